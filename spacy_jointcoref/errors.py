@@ -1,0 +1,21 @@
+"""The plugin's exceptions. Every message names the cause and the cure."""
+
+
+class CorefError(ValueError):
+    """Input or a setting that the plugin cannot use."""
+
+
+class ModelError(CorefError):
+    """A model that is damaged, too new, or does not match its features."""
+
+
+class ConstraintError(CorefError):
+    """Links that contradict each other, or that the decoder cannot honour."""
+
+
+class FormatError(CorefError):
+    """A file that cannot be read, or cannot be written in the format asked for."""
+
+
+class SolverError(RuntimeError):
+    """HiGHS failed."""
