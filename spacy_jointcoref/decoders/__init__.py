@@ -1,0 +1,1 @@
+"""Decoders turn a scored graph into clusters. Import each from its own module."""
