@@ -1,0 +1,1 @@
+"""Commands of `project.yml`. None of this is needed at run time."""

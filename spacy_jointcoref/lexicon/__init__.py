@@ -1,0 +1,1 @@
+"""English word knowledge: closed word lists, and tables built from public lexicons."""
