@@ -1,0 +1,183 @@
+"""Who speaks each token, and to whom: from given turns, transcript lines and quotations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Ints
+from ..clusters import SPEAKERS_KEY
+from ..errors import CorefError
+from .attribution import Attributor
+from .quotations import find_quotations
+from .segments import GIVEN, INFERRED, TAGGED, TRANSCRIPT, UNKNOWN, Segment, SpeakerIds
+from .speech_tags import Narration
+from .tokens import Tokens
+
+__all__ = ["GIVEN", "INFERRED", "TAGGED", "TRANSCRIPT", "UNKNOWN", "Speech", "find_speech"]
+
+
+@dataclass
+class Speech:
+    """The speech of a batch. All but `segment` and `label_ranges` have one item a segment.
+
+    Segments are sorted by start, and a segment comes before those inside it. A quotation
+    includes its marks, and a transcript turn leaves out its label.
+    """
+
+    segment: Ints
+    """For each token row, the innermost segment that holds it, or -1 in narration."""
+    start: Ints
+    end: Ints
+    source: Ints
+    speaker: Ints
+    """From 1, and unique across the batch. Equal ids are believed to be one speaker."""
+    speaker_row: Ints
+    """The head of the words that name the speaker, or -1."""
+    addressee: Ints
+    """The speaker id of who is addressed, or 0."""
+    addressee_row: Ints
+    labels: list[str]
+    """The label of a given or transcript turn, and "" for a quotation."""
+    label_ranges: list[tuple[int, int, int]]
+    """The start row, end row and speaker id of each transcript label."""
+
+
+def find_speech(tokens: Tokens) -> Speech:
+    ids = SpeakerIds()
+    attributor = None
+    segments: list[Segment] = []
+    label_ranges: list[tuple[int, int, int]] = []
+    bounds = tokens.doc_starts.tolist()
+    for number, doc in enumerate(tokens.docs):
+        ids.begin_doc()
+        turns = _given_turns(tokens, number, ids) if SPEAKERS_KEY in doc.spans else []
+        if not turns and tokens.layouts[number].turns:
+            turns = _transcript_turns(tokens, number, ids, label_ranges)
+        _address_turns(turns)
+        segments += turns
+        if quotations := _quotations(tokens, number):
+            attributor = attributor or Attributor(Narration(tokens), ids)
+            whole = Segment(bounds[number], bounds[number + 1])
+            _nest(whole, turns, quotations)
+            for holder in (whole, *turns):
+                segments += _attribute_inside(holder, attributor)
+    segments.sort(key=lambda segment: (segment.start, -segment.end))
+    innermost = np.full(len(tokens), -1)
+    for index, segment in enumerate(segments):
+        innermost[segment.start : segment.end] = index
+    rows = [
+        (s.start, s.end, s.source, s.speaker, s.speaker_row, s.addressee, s.addressee_row)
+        for s in segments
+    ]
+    start, end, source, speaker, speaker_row, addressee, addressee_row = (
+        np.array(rows, dtype=np.int64).reshape(-1, 7).T
+    )
+    labels = [segment.label for segment in segments]
+    return Speech(
+        innermost,
+        start,
+        end,
+        source,
+        speaker,
+        speaker_row,
+        addressee,
+        addressee_row,
+        labels,
+        label_ranges,
+    )
+
+
+def _given_turns(tokens: Tokens, number: int, ids: SpeakerIds) -> list[Segment]:
+    spans = sorted(tokens.docs[number].spans[SPEAKERS_KEY], key=lambda span: (span.start, span.end))
+    for span, following in zip(spans, [*spans[1:], None], strict=False):
+        if not span.label_.strip():
+            raise CorefError(
+                f'The turn {span.text[:40]!r} in doc.spans["{SPEAKERS_KEY}"] has no label. '
+                "Name its speaker with Span(doc, start, end, label=...)."
+            )
+        if following is not None and following.start < span.end:
+            raise CorefError(
+                f"The turns {span.text[:40]!r} and {following.text[:40]!r} in "
+                f'doc.spans["{SPEAKERS_KEY}"] overlap. Give each token at most one speaker.'
+            )
+    positions = np.array([(span.start, span.end) for span in spans], dtype=np.int64)
+    return [
+        Segment(start, end, GIVEN, ids.named((span.label_, "")), label=span.label_)
+        for span, (start, end) in zip(spans, tokens.rows(number, positions).tolist(), strict=True)
+        if start < end
+    ]
+
+
+def _transcript_turns(
+    tokens: Tokens, number: int, ids: SpeakerIds, label_ranges: list[tuple[int, int, int]]
+) -> list[Segment]:
+    turns = tokens.layouts[number].turns
+    labels = _rows(tokens, number, [(t.label_start, t.label_start + len(t.label)) for t in turns])
+    bodies = _rows(tokens, number, [(turn.start, turn.end) for turn in turns])
+    segments = []
+    for turn, (first, last), (start, end) in zip(turns, labels, bodies, strict=True):
+        speaker = ids.named((turn.label.lower(), ""))
+        label_ranges.append((first, last, speaker))
+        if max(start, last) < end:
+            start = max(start, last)
+            segments.append(Segment(start, end, TRANSCRIPT, speaker, last - 1, label=turn.label))
+    return segments
+
+
+def _address_turns(turns: list[Segment]) -> None:
+    """A turn answers the last other speaker, and an opening turn addresses the next."""
+    if not turns:
+        return
+    other = next((turn for turn in turns if turn.speaker != turns[0].speaker), None)
+    for previous, turn in zip([turns[0], *turns], turns, strict=False):
+        if previous.speaker != turn.speaker:
+            other = previous
+        if other:
+            turn.addressee, turn.addressee_row = other.speaker, other.speaker_row
+
+
+def _quotations(tokens: Tokens, number: int) -> list[Segment]:
+    found = find_quotations(tokens.texts[number], tokens.layouts[number])
+    if not found:
+        return []
+    rows = _rows(tokens, number, [(quotation.start, quotation.end) for quotation in found])
+    return [
+        Segment(start, end, is_closed=quotation.is_closed)
+        for quotation, (start, end) in zip(found, rows, strict=True)
+    ]
+
+
+def _rows(tokens: Tokens, number: int, ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The rows that each range of one Doc's characters touches."""
+    first, last = tokens.doc_starts[number : number + 2]
+    starts, ends = np.array(ranges).T
+    start_rows = first + np.searchsorted(tokens.end_char[first:last], starts, side="right")
+    end_rows = first + np.searchsorted(tokens.start_char[first:last], ends)
+    return list(zip(start_rows.tolist(), end_rows.tolist(), strict=True))
+
+
+def _nest(whole: Segment, turns: list[Segment], quotations: list[Segment]) -> None:
+    """Files each quotation under what holds it, and cuts it where that ends or a turn begins."""
+    holders = [whole]
+    for segment in sorted(turns + quotations, key=lambda segment: segment.start):
+        if segment.label:
+            for holder in holders[1:]:
+                holder.end = min(holder.end, segment.start)
+            holders = [whole, segment]
+            continue
+        # One token can hold the end of a quotation and the start of the next.
+        while len(holders) > 1 and holders[-1].end <= segment.start + (not holders[-1].label):
+            segment.start = max(segment.start, holders.pop().end)
+        segment.end = min(segment.end, holders[-1].end)
+        if segment.start < segment.end:
+            holders[-1].inner.append(segment)
+            holders.append(segment)
+
+
+def _attribute_inside(holder: Segment, attributor: Attributor) -> list[Segment]:
+    inner = [quotation for quotation in holder.inner if quotation.start < quotation.end]
+    speech = attributor.attribute(inner, holder.start, holder.end)
+    for quotation in inner:
+        if quotation.inner:
+            speech += _attribute_inside(quotation, attributor)
+    return speech

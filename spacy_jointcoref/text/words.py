@@ -1,0 +1,78 @@
+"""The English words by which layout and speech are recognised."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word.replace("_", " ") for word in text.split())
+
+
+MAIL_HEADERS = _words("from to cc bcc subject date sent reply-to attachments re fw fwd")
+
+FIELD_NAMES = MAIL_HEADERS | _words(
+    """
+    abstract act action address advice age agenda aim also alternative amount analysis answer api
+    appendix approach arg argument aside assignee attendee attention attribute audience author
+    background benefit beware body bonus book budget bug call caption case category cause caution
+    caveat change chapter city class code color colour command comment company con conclusion
+    constraint contact content context copyright correction cost country credit danger data day
+    deadline debug decision default definition deprecated description detail diagnosis direction
+    disclaimer disclosure discussion doi download due duration e-mail edit email error estimate
+    evidence example exception exercise expected actual explanation fact fatal fax feature feedback
+    fig figure file finally finding first fix fixme focus follow-up footnote format fyi goal
+    headline help highlight hint history homepage hour how hypothesis id idea image impact
+    important info information ingredient input install installation instruction introduction isbn
+    issue item keyword label language lemma length lesson level licence license limitation link
+    location log material meaning message method mission motivation n.b n.b. name nb news next note
+    notice number objective observation option order outcome output overview owner p.s p.s. page
+    parameter part participant password path phone photo place plan platform point pps prerequisite
+    present absent price priority pro problem procedure project proof proposal ps purpose quantity
+    question quote raise rating rationale reason recap recommendation ref reference related release
+    remark remember reminder request requirement resolution response result return risk role rule
+    scenario scene schedule scope score second section see setting setup severity size solution
+    source spoiler status step success suggestion summary symptom syntax table tag takeaway target
+    task tel term test text theme theorem third time tip title tl;dr tldr todo topic total
+    traceback translation trace type update url usage username value venue verdict version warn
+    warning website weight what when where who why workaround year yield
+    monday tuesday wednesday thursday friday saturday sunday today tomorrow yesterday
+    """
+)
+"""Words that label a line without naming a speaker. Plurals count too."""
+
+NAME_PARTICLES = _words("al bin da de del der di du el la le of van von")
+
+TITLES = _words(
+    """
+    aunt capt capt. captain col col. colonel count countess dr dr. doctor father general judge king
+    lady lord madam madame major master miss mister mme. monsieur mother mr mr. mrs mrs. ms ms.
+    prince princess prof prof. professor queen rev. sir st. uncle
+    """
+)
+
+SPEECH_VERBS = _words(
+    """
+    acknowledge add admit advise affirm agree announce answer apologise apologize argue ask assent
+    assert assure bark bawl beg begin bellow blurt boast breathe call caution chuckle claim coax
+    command comment complain concede conclude confess confide confirm continue correct counter
+    croak cry declare demand drawl echo ejaculate enquire entreat exclaim explain falter gasp
+    giggle groan growl grumble grunt hiss howl implore inform inquire insist interject interpose
+    interrupt joke lament laugh moan mumble murmur muse mutter note object observe offer order pant
+    persist plead ponder pray proceed proclaim promise propose protest pursue query question quip
+    quoth recall reflect rejoin remark remind remonstrate repeat reply report respond resume retort
+    return roar say scold scream shout shriek sigh snap snarl sneer sob speak stammer state stutter
+    suggest tease tell testify think thunder tweet urge venture vow wail warn whimper whine whisper
+    wonder write yell
+    """
+)
+IRREGULAR_SPEECH_VERBS = _words("began said spoke thought told wrote")
+ADDRESSING_VERBS = _words(
+    "advise answer ask assure beg implore inform remind tell told urge warn asked answered"
+)
+"""Verbs whose object is the listener."""
+
+SUBJECT_PRONOUNS = _words("i you he she we they")
+OBJECT_PRONOUNS = _words("me you him her us them")
+PARTICIPANT_PRONOUNS = _words(
+    "i me my mine myself we us our ours you your yours yourself thou thee thy ye"
+)
+DETERMINERS = _words("a an the this that my his her our their your its one another")
+ELISIONS = _words("bout cause cos e ee em ere im n neath round t til till tis twas twere twill")
+"""Words that an apostrophe, not a quotation mark, stands before."""
