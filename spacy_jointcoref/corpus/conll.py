@@ -1,0 +1,137 @@
+"""CoNLL-2012 columns, and the shorter layouts that end in the same coreference column."""
+
+import re
+from collections.abc import Iterator
+
+from ..errors import FormatError
+from .brackets import OpenMentions, parse_brackets
+from .document import Document, Range
+from .limits import MAX_WORDS
+from .source import Line, Source
+
+BEGIN = re.compile(r"#\s*begin\s+document\b\s*(.*)", re.IGNORECASE)
+_END = re.compile(r"#\s*end\s+document", re.IGNORECASE)
+_TITLE = re.compile(r"(?:\((.*)\)|(.*?))(?:;\s*(?:part\s+([0-9]{1,9}))?)?", re.IGNORECASE)
+_EMPTY = ("-", "_")
+_TAG, _SPEAKER, _FULL_WIDTH = 4, 9, 12
+
+
+def read_conll(source: Source) -> Iterator[Document | FormatError]:
+    for count, (begin, lines, ended) in enumerate(_split_documents(source), 1):
+        try:
+            if begin and not ended:
+                raise source.error(
+                    begin[0],
+                    "the document that begins here has no '#end document'. Add that line, "
+                    "unless the file was cut short.",
+                )
+            if ended and not begin:
+                raise source.error(
+                    lines[0][0], "these words have no '#begin document' before them. Add it."
+                )
+            yield _read_document(source, begin[1] if begin else "", lines, count)
+        except FormatError as error:
+            yield error
+
+
+def _split_documents(source: Source) -> Iterator[tuple[Line | None, list[Line], bool]]:
+    """Each document's title, its other lines, and whether it has an end line."""
+    begin: Line | None = None
+    lines: list[Line] = []
+    for number, line in source.lines():
+        if not line.startswith("#"):
+            if line or (lines and lines[-1][1]):
+                lines.append((number, line))
+            if len(lines) > MAX_WORDS:
+                cause = f"the document passes the limit of {MAX_WORDS:,} lines. Split it."
+                raise source.error(number, cause)
+        elif (title := BEGIN.match(line)) or _END.match(line):
+            if begin or lines:
+                yield begin, lines, not title
+            begin, lines = (number, title[1]) if title else None, []
+    if begin or lines:
+        yield begin, lines, False
+
+
+def _read_document(source: Source, title: str, lines: list[Line], count: int) -> Document:
+    source.check_characters(lines[0][0] - 1 if lines else 1, title)
+    found = _TITLE.fullmatch(title)
+    assert found, "the pattern's second branch matches anything"
+    name = found[1] or found[2] or source.path.stem + (f"_{count}" if count > 1 else "")
+    document = Document(name, [], part=int(found[3]) if found[3] else None)
+    rows: list[list[str]] = []
+    numbers = []
+    for index, (number, line) in enumerate(lines):
+        if line:
+            source.check_characters(number, line)
+            if index == 0 or not lines[index - 1][1]:
+                document.sentence_starts.append(len(rows))
+            rows.append(_split_row(line))
+            numbers.append(number)
+    width = max(map(len, rows), default=0)
+    word_column = min(width - 2, 3)
+    for number, row in zip(numbers, rows, strict=True):
+        # LitBank leaves the last column empty, and an empty last column is a trailing tab.
+        if len(row) == width - 1 and row[-1] == "_" and width > 5:
+            row.append("_")
+        if width < 3 or len(row) < min(width, 5):
+            raise source.error(
+                number,
+                f"this line has {len(row)} of the {max(width, 3)} columns expected. A CoNLL line "
+                "holds a word's number, the word, and in its last column the coreference or '-'.",
+            )
+        if not row[word_column - 1].isdigit():
+            raise source.error(
+                number,
+                f"column {word_column} should number the word, but holds "
+                f"{row[word_column - 1][:40]!r}. Check this document's columns.",
+            )
+        document.words.append(row[word_column])
+    document.clusters = _read_clusters(source, numbers, [row[-1] for row in rows])
+    document.speakers = _read_column(rows, _SPEAKER)
+    if tags := _read_column(rows, _TAG):
+        document.columns["tag"] = tags
+    document.original["conll"] = (title, [row[:-1] for row in rows])
+    return document
+
+
+def _split_row(line: str) -> list[str]:
+    cells = [cell for part in line.split("\t") if (cell := part.strip(" "))]
+    # Between tabs a word may hold a space. Elsewhere a space stands for a tab.
+    if len(cells) < 3 or " " in cells[0] or " " in cells[-1]:
+        return re.split("[ \t]+", line)
+    return cells
+
+
+def _read_column(rows: list[list[str]], column: int) -> list[str]:
+    values = [
+        row[column] if len(row) >= _FULL_WIDTH - 1 and row[column] not in _EMPTY else ""
+        for row in rows
+    ]
+    return values if any(values) else []
+
+
+def _read_clusters(source: Source, numbers: list[int], cells: list[str]) -> list[list[Range]]:
+    clusters: dict[str, set[Range]] = {}
+    pending = OpenMentions(source)
+    for word, (number, cell) in enumerate(zip(numbers, cells, strict=True)):
+        if cell in _EMPTY:
+            continue
+        brackets = parse_brackets(cell)
+        if not brackets or not all(label[-1].isdigit() for label, _, _ in brackets):
+            raise source.error(
+                number,
+                f"the last column holds {cell[:40]!r}, which is not coreference. "
+                "It should be '-', or brackets such as '(1', '1)' or '(1)|(2'.",
+            )
+        # The reference scorer meets one-word mentions first. The order of the entities decides
+        # which of them keeps a span that is in two.
+        for entity, _, _ in sorted(brackets, key=lambda bracket: not bracket[2]):
+            clusters.setdefault(entity, set())
+        for entity, opens, closes in brackets:
+            if opens:
+                pending.open(entity, word, number)
+            if closes:
+                clusters[entity].add((pending.close(entity, number)[0], word + 1))
+    pending.check_all_closed()
+    return [sorted(cluster) for cluster in clusters.values()]

@@ -1,0 +1,234 @@
+"""Reads CoNLL-U with CorefUD's `Entity` attribute (Nedoluzhko et al. 2022)."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from ..errors import FormatError
+from .brackets import OpenMentions, parse_brackets
+from .document import Document, Range, split_key
+from .limits import MAX_WORDS
+from .source import Line, Source
+
+COLUMNS = {"lemma": 2, "pos": 3, "tag": 4, "morph": 5, "dep": 7}
+SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
+NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
+_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_DEFAULT_ATTRIBUTES = "eid-etype-head-other"
+
+
+def read_conllu(source: Source) -> Iterator[Document | FormatError]:
+    attributes = _DEFAULT_ATTRIBUTES
+    left_out: Counter[str] = Counter()
+    for count, lines in enumerate(_split_documents(source), 1):
+        name = source.path.stem + (f"_{count}" if count > 1 else "")
+        reader = _DocumentReader(source, name, attributes, left_out)
+        try:
+            yield reader.read(lines)
+        except FormatError as error:
+            yield error
+        # Some files declare the attributes once for all their documents.
+        attributes = reader.attributes
+    if left_out:
+        counts = ", ".join(f"{what}: {count}" for what, count in left_out.items())
+        source.notify(f"{source.path}: left out what is not a run of words ({counts}).")
+
+
+def read_misc(cell: str) -> dict[str, str]:
+    return {key: value for key, _, value in (item.partition("=") for item in cell.split("|"))}
+
+
+def _split_documents(source: Source) -> Iterator[list[Line]]:
+    lines: list[Line] = []
+    # Comments above `# newdoc` belong to the document that it starts.
+    comments: list[Line] = []
+    started = False
+    for number, line in source.lines():
+        if NEW_DOCUMENT.match(line):
+            if started:
+                yield lines
+            lines, comments, started = [*comments, (number, line)], [], True
+        elif line.startswith("#"):
+            comments.append((number, line))
+        elif line:
+            lines += [*comments, (number, line)]
+            comments, started = [], True
+        if len(lines) + len(comments) > MAX_WORDS:
+            cause = f"the document passes the limit of {MAX_WORDS:,} lines. Split it."
+            raise source.error(number, cause)
+    if started:
+        yield lines + comments
+
+
+class _DocumentReader:
+    """Finds sentences by their word numbers, so blank lines may be doubled or missing."""
+
+    def __init__(self, source: Source, name: str, attributes: str, left_out: Counter[str]) -> None:
+        self.source, self.attributes, self.left_out = source, attributes, left_out
+        self.document = Document(name, [])
+        self.spaces: list[str] = []
+        self.rows: list[list[str]] = []
+        self.numbers: list[int] = []
+        self.clusters: dict[str, set[Range]] = {}
+        self.pending = OpenMentions(source)
+        self.comments: dict[str, str] = {}
+        self.speaker = ""
+        self.multiword: list[tuple[int, int, list[str]]] = []
+        self.paragraph_starts: list[int] = []
+
+    def read(self, lines: list[Line]) -> Document:
+        kept: list[str | list[str]] = []
+        for number, line in lines:
+            self.source.check_characters(number, line)
+            if line.startswith("#"):
+                self._read_comment(line)
+                kept.append(line)
+            else:
+                row = self._split_row(number, line)
+                self._read_row(number, row)
+                kept.append(row)
+        self.pending.check_all_closed()
+        document = self.document
+        document.name, document.part = split_key(document.name, document.part)
+        document.clusters = [sorted(cluster) for cluster in self.clusters.values() if cluster]
+        document.speakers = document.speakers if any(document.speakers) else []
+        document.spaces = self._finish_spaces()
+        document.heads = self._read_heads()
+        for name, column in COLUMNS.items():
+            values = ["" if row[column] == "_" else row[column] for row in self.rows]
+            if any(values):
+                document.columns[name] = values
+        document.original["conllu"] = (kept, self.attributes, list(map(list, document.clusters)))
+        return document
+
+    def _read_comment(self, line: str) -> None:
+        key, _, value = (part.strip() for part in line[1:].partition("="))
+        words = key.split()
+        if words == ["newdoc", "id"] and value:
+            self.document.name = value
+        elif words[:1] == ["newpar"]:
+            self.paragraph_starts.append(len(self.rows))
+        elif key == "global.Entity":
+            self.attributes = value
+        elif key == "meta::part" and re.fullmatch("[0-9]{1,9}", value):
+            self.document.part = int(value)
+        elif key in ("speaker", "speaker_id"):
+            self.comments["speaker"] = value
+
+    def _split_row(self, number: int, line: str) -> list[str]:
+        row = [cell.strip(" ") or "_" for cell in line.split("\t")]
+        if len(row) < 10:
+            row = re.split("[ \t]+", line, maxsplit=9)
+        if len(row) != 10:
+            cause = f"this line has {len(row)} columns. CoNLL-U has 10, with '_' for an empty one."
+            raise self.source.error(number, cause)
+        if not re.fullmatch("_|[0-9]{1,9}", row[6]):
+            cause = (
+                f"column 7 should be a head's number or '_', not {row[6][:40]!r}. Check the tabs."
+            )
+            raise self.source.error(number, cause)
+        return row
+
+    def _read_row(self, number: int, row: list[str]) -> None:
+        found = _ID.fullmatch(row[0])
+        if not found:
+            cause = f"column 1 should be a word's number, not {row[0][:40]!r}. Check the columns."
+            raise self.source.error(number, cause)
+        position, misc = len(self.rows), read_misc(row[9])
+        if found[2] == "-":
+            self.multiword.append((position, position + int(found[3]) - int(found[1]) + 1, row))
+            if "Entity" in misc:
+                cause = "a multiword token has an Entity. Move it to the token's words."
+                raise self.source.error(number, cause)
+        elif found[2] == ".":
+            self.left_out["empty nodes"] += 1
+        else:
+            self._read_word(number, int(found[1]), row, misc)
+        if "Entity" in misc:
+            self._read_entities(number, misc["Entity"], position)
+
+    def _read_word(self, number: int, word_id: int, row: list[str], misc: dict[str, str]) -> None:
+        starts = self.document.sentence_starts
+        if word_id == 1:
+            starts.append(len(self.rows))
+            self.speaker = self.comments.pop("speaker", "")
+        elif not starts or word_id != len(self.rows) - starts[-1] + 1:
+            cause = f"word {word_id} is out of order. Number each sentence's words from 1."
+            raise self.source.error(number, cause)
+        if not self.rows:
+            self.document.indent = _unescape_spaces(misc.get("SpacesBefore", ""))
+        self.rows.append(row)
+        self.numbers.append(number)
+        self.document.words.append(row[1])
+        self.document.speakers.append(misc.get("Speaker", self.speaker))
+        self.spaces.append(_space_after(misc))
+
+    def _read_entities(self, number: int, cell: str, position: int) -> None:
+        brackets = parse_brackets(cell)
+        if not brackets:
+            cause = f"Entity={cell[:40]} is not brackets such as '(e1-person', 'e1)' or '(e2)'."
+            raise self.source.error(number, cause)
+        names = self.attributes.split("-")
+        id_name = next((name for name in ("eid", "GRP") if name in names), names[0])
+        for label, opens, closes in brackets:
+            values = dict(zip(names, label.split("-"), strict=False))
+            entity = values.get(id_name, label) if opens or "-" in label else label
+            if opens:
+                self.clusters.setdefault(entity, set())
+                kind = values.get("etype", values.get("entity", ""))
+                self.pending.open(entity, position, number, kind)
+            if closes:
+                start, kind = self.pending.close(entity, number)
+                self._add_mention(entity, (start, len(self.rows)), kind)
+
+    def _add_mention(self, entity: str, mention: Range, kind: str) -> None:
+        if entity.endswith("]"):
+            if "[1/" in entity:
+                self.left_out["discontinuous mentions"] += 1
+        elif mention[0] == mention[1]:
+            self.left_out["mentions of empty nodes"] += 1
+        else:
+            self.clusters[entity].add(mention)
+            if kind:
+                self.document.types[mention] = kind
+
+    def _finish_spaces(self) -> list[str]:
+        spaces, words = self.spaces, self.document.words
+        for start, end, row in self.multiword:
+            if start < end <= len(words):
+                # Words that do not spell their token, like "de el" for "del", stay apart.
+                if "".join(words[start:end]) == row[1]:
+                    spaces[start:end] = [""] * (end - start)
+                spaces[end - 1] = _space_after(read_misc(row[9]))
+        for start in self.paragraph_starts:
+            if 0 < start < len(words) and spaces[start - 1] in ("", " "):
+                spaces[start - 1] = "\n\n"
+        if spaces and spaces[-1] == " " and "SpacesAfter" not in self.rows[-1][9]:
+            spaces[-1] = ""
+        return spaces
+
+    def _read_heads(self) -> list[int]:
+        if any(row[6] == "_" for row in self.rows):
+            return []
+        heads = []
+        for start, end in self.document.sentences():
+            for word in range(start, end):
+                head = int(self.rows[word][6])
+                if head > end - start:
+                    cause = f"the head, {head}, is past the sentence's end. Is the file cut short?"
+                    raise self.source.error(self.numbers[word], cause)
+                heads.append(start + head - 1 if head else word)
+        return heads
+
+
+def _space_after(misc: dict[str, str]) -> str:
+    if "SpacesAfter" in misc:
+        return _unescape_spaces(misc["SpacesAfter"])
+    return "" if misc.get("SpaceAfter") == "No" else " "
+
+
+def _unescape_spaces(value: str) -> str:
+    for space, escape in SPACE_ESCAPES.items():
+        value = value.replace(escape, space)
+    value = re.sub(r"\\u([0-9A-Fa-f]{4})", lambda found: chr(int(found[1], 16)), value)
+    return "".join(filter(str.isspace, value))

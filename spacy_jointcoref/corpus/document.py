@@ -1,0 +1,114 @@
+"""One document of a corpus, whatever file it came from."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from .spacing import guess_spaces, unescape
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+    from spacy.vocab import Vocab
+
+Range = tuple[int, int]
+"""A start and an exclusive end, in words or in characters."""
+
+
+@dataclass(slots=True)
+class Document:
+    """Words and their coreference. Unlike a prediction, it keeps singletons and shared spans.
+
+    Whitespace is never a word, so positions mean the same in every format.
+    """
+
+    name: str
+    words: list[str]
+    sentence_starts: list[int] = field(default_factory=list)
+    clusters: list[list[Range]] = field(default_factory=list)
+    speakers: list[str] = field(default_factory=list)
+    """One a word, "" where unknown; or none at all."""
+    spaces: list[str] | None = None
+    """The whitespace after each word, if the file says."""
+    indent: str = ""
+    """The whitespace before the first word."""
+    part: int | None = None
+    types: dict[Range, str] = field(default_factory=dict)
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    """Any of lemma, pos, tag, morph and dep, one value a word, "" where unknown."""
+    heads: list[int] = field(default_factory=list)
+    """Each word's syntactic head, a root being its own; or none at all."""
+    fields: dict[str, Any] = field(default_factory=dict)
+    """The other fields of a JSON record."""
+    original: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    """What was read, under its format's name, so that writing that format again loses nothing."""
+
+    @property
+    def key(self) -> str:
+        """The name and the part in one, as research code writes them."""
+        return self.name if self.part is None else f"{self.name}_{self.part}"
+
+    @property
+    def text(self) -> str:
+        forms, spaces = self.surface()
+        return self.indent + "".join(map(str.__add__, forms, spaces))
+
+    def surface(self) -> tuple[list[str], list[str]]:
+        """Each word as it stands in the text, and the whitespace after it."""
+        if self.spaces is not None:
+            return self.words, self.spaces
+        return list(map(unescape, self.words)), guess_spaces(self.words, self.sentence_starts)
+
+    def offsets(self) -> list[Range]:
+        """Where each word is in the text."""
+        offsets, position = [], len(self.indent)
+        for form, space in zip(*self.surface(), strict=True):
+            offsets.append((position, position + len(form)))
+            position += len(form) + len(space)
+        return offsets
+
+    def sentences(self) -> list[Range]:
+        starts = sorted({0, *self.sentence_starts}) if self.words else []
+        return list(zip(starts, [*starts[1:], len(self.words)], strict=False))
+
+    def turns(self) -> list[tuple[int, int, str]]:
+        """The runs of words that have one known speaker."""
+        turns, start = [], 0
+        for speaker, run in groupby(self.speakers):
+            end = start + sum(1 for _ in run)
+            if speaker:
+                turns.append((start, end, speaker))
+            start = end
+        return turns
+
+    def char_clusters(self) -> list[list[Range]]:
+        at = self.offsets()
+        return [[(at[a][0], at[b - 1][1]) for a, b in cluster] for cluster in self.clusters]
+
+    def char_turns(self) -> list[tuple[int, int, str]]:
+        at = self.offsets()
+        return [(at[a][0], at[b - 1][1], speaker) for a, b, speaker in self.turns()]
+
+    def mention_types(self) -> dict[Range, str]:
+        """Each mention's entity type, by character offsets."""
+        at = self.offsets()
+        return {(at[a][0], at[b - 1][1]): kind for (a, b), kind in self.types.items()}
+
+    def to_doc(self, vocab: "Vocab", *, syntax: bool = True) -> "Doc":
+        """A Doc with this text, these sentences, speakers and clusters, and the file's syntax."""
+        from .spacy_docs import to_doc
+
+        return to_doc(self, vocab, syntax)
+
+    @staticmethod
+    def from_doc(doc: "Doc", name: str = "document") -> "Document":
+        """The inverse of `to_doc`. The name is used if the Doc has none."""
+        from .spacy_docs import from_doc
+
+        return from_doc(doc, name)
+
+
+def split_key(key: str, part: int | None) -> tuple[str, int | None]:
+    """The name and the part that `Document.key` joined."""
+    if part is not None and key.endswith(f"_{part}"):
+        return key.removesuffix(f"_{part}"), part
+    return key, None

@@ -1,0 +1,190 @@
+"""Documents as spaCy's Docs, and the .spacy files that hold them."""
+
+import zlib
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any
+
+from spacy.tokens import Doc, DocBin, Span, SpanGroup
+from spacy.vocab import Vocab
+
+from ..clusters import SPEAKERS_KEY, read_clusters, read_info, write_clusters
+from ..errors import CorefError, FormatError
+from .document import Document, Range
+from .limits import MAX_UNPACKED_BYTES
+from .source import Source
+
+_NAME_KEY = "jointcoref_document"
+# Each column's argument of Doc, its attribute, and its value on a whitespace token.
+_COLUMNS = {
+    "lemma": ("lemmas", "LEMMA", ""),
+    "pos": ("pos", "POS", "SPACE"),
+    "tag": ("tags", "TAG", "_SP"),
+    "morph": ("morphs", "MORPH", ""),
+    "dep": ("deps", "DEP", "dep"),
+}
+_UNIVERSAL_TAGS = frozenset(
+    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
+)
+
+
+def to_doc(document: Document, vocab: Vocab, syntax: bool) -> Doc:
+    tokens, spaces, positions = _spell_out(document)
+    arguments: dict[str, Any] = _syntax(document, len(tokens), positions) if syntax else {}
+    # A file with one long sentence, like GUM's three columns, has not marked its sentences.
+    if "heads" not in arguments and len(document.sentences()) > 1:
+        starts = {0, *(positions[start] for start, _ in document.sentences()[1:])}
+        arguments["sent_starts"] = [token in starts for token in range(len(tokens))]
+    doc = Doc(vocab, tokens, spaces, **arguments)
+    if turns := document.turns():
+        spans = [Span(doc, positions[a], positions[b - 1] + 1, name) for a, b, name in turns]
+        doc.spans[SPEAKERS_KEY] = SpanGroup(doc, name=SPEAKERS_KEY, spans=spans)
+    write_clusters(
+        doc,
+        [[(positions[a], positions[b - 1] + 1) for a, b in item] for item in document.clusters],
+        cluster_attrs=[
+            {"types": [document.types.get(mention, "") for mention in cluster]}
+            for cluster in (document.clusters if document.types else ())
+        ],
+    )
+    store_name(doc, document)
+    return doc
+
+
+def store_name(doc: Doc, document: Document) -> None:
+    doc.user_data[_NAME_KEY] = {"name": document.name, "part": document.part}
+
+
+def from_doc(doc: Doc, name: str) -> Document:
+    stored = doc.user_data.get(_NAME_KEY, {})
+    words = [token for token in doc if not token.is_space and not token.text.isspace()]
+    document = Document(stored.get("name", name), [word.text for word in words])
+    document.part = stored.get("part")
+    text = doc.text
+    starts = [*(word.idx for word in words), len(text)]
+    document.indent = text[: starts[0]]
+    document.spaces = [
+        text[word.idx + len(word) : end] for word, end in zip(words, starts[1:], strict=True)
+    ]
+    is_word = [False] * len(doc)
+    for word in words:
+        is_word[word.i] = True
+    before = list(accumulate(is_word, initial=0))
+    sentence_starts = {0, *(before[token.i] for token in doc if token.is_sent_start)}
+    document.sentence_starts = sorted(sentence_starts - {len(words)})
+    for span in doc.spans.get(SPEAKERS_KEY, ()):
+        document.speakers = document.speakers or [""] * len(words)
+        start, end = before[span.start], before[span.end]
+        document.speakers[start:end] = [span.label_] * (end - start)
+    for group in read_clusters(doc):
+        mentions = [(before[span.start], before[span.end]) for span in group]
+        if cluster := sorted({(start, end) for start, end in mentions if start < end}):
+            document.clusters.append(cluster)
+        if len(types := group.attrs.get("types", ())) == len(mentions):
+            document.types.update(item for item in zip(mentions, types, strict=True) if item[1])
+    for column, (_, attribute, _) in _COLUMNS.items():
+        if words and doc.has_annotation(attribute):
+            read = "morph" if column == "morph" else f"{column}_"
+            document.columns[column] = [str(getattr(word, read)) for word in words]
+    if "dep" in document.columns:
+        for word in words:
+            head = next((above for above in word.ancestors if is_word[above.i]), word)
+            document.heads.append(before[head.i])
+    return document
+
+
+def read_spacy(source: Source) -> Iterator[Document | FormatError]:
+    for count, doc in enumerate(_read_docs(source), 1):
+        try:
+            read_info(doc)
+            document = from_doc(doc, f"{source.path.stem}_{count}")
+        except CorefError as error:
+            yield source.error(None, f"document {count}: {error}")
+            continue
+        document.original["spacy"] = (doc, list(map(list, document.clusters)))
+        yield document
+
+
+def _read_docs(source: Source) -> Iterator[Doc]:
+    with source.binary() as raw:
+        packed = raw.read()
+    try:
+        if not _unpacks_within_limit(packed):
+            cause = f"it unpacks to over {MAX_UNPACKED_BYTES:,} bytes, the limit. Split it."
+            raise source.error(None, cause)
+        yield from DocBin(store_user_data=True).from_bytes(packed).get_docs(Vocab())
+    except FormatError:
+        raise
+    except Exception as error:
+        # A damaged file fails in zlib, msgpack, NumPy or spaCy, each with its own exceptions.
+        cause = f"this is not a whole DocBin ({type(error).__name__}). Write the file again."
+        raise source.error(None, cause) from None
+
+
+def _unpacks_within_limit(packed: bytes) -> bool:
+    unpacker, size, step = zlib.decompressobj(), 0, 1 << 16
+    for start in range(0, len(packed), step):
+        size += len(unpacker.decompress(packed[start : start + step]))
+        if size > MAX_UNPACKED_BYTES:
+            return False
+    return True
+
+
+def _spell_out(document: Document) -> tuple[list[str], list[bool], list[int]]:
+    """Tokens as spaCy has them, whitespace included, and the position of each word among them."""
+    tokens = [document.indent] if document.indent else []
+    spaces = [False] * len(tokens)
+    positions = []
+    for form, space in zip(*document.surface(), strict=True):
+        positions.append(len(tokens))
+        tokens.append(form)
+        spaces.append(space.startswith(" "))
+        if rest := space.removeprefix(" "):
+            tokens.append(rest)
+            spaces.append(False)
+    return tokens, spaces, positions
+
+
+def _syntax(document: Document, length: int, positions: list[int]) -> dict[str, Any]:
+    arguments: dict[str, Any] = {}
+    has_trees = _has_one_tree_a_sentence(document)
+    for column, values in document.columns.items():
+        if column == "pos" and not _UNIVERSAL_TAGS.issuperset(filter(None, values)):
+            continue
+        if column == "dep" and not has_trees:
+            continue
+        argument, _, on_whitespace = _COLUMNS[column]
+        arguments[argument] = [on_whitespace] * length
+        for position, value in zip(positions, values, strict=True):
+            is_malformed = column == "morph" and any(x.count("=") != 1 for x in value.split("|"))
+            arguments[argument][position] = "" if is_malformed else value
+    if "deps" in arguments:
+        # Whitespace hangs from the word before it, or at the very start from the word after.
+        arguments["heads"] = [token - 1 if token else 1 for token in range(length)]
+        for position, head in zip(positions, document.heads, strict=True):
+            arguments["heads"][position] = positions[head]
+    return arguments
+
+
+def _has_one_tree_a_sentence(document: Document) -> bool:
+    """spaCy reads sentences off the trees, and never returns from a cycle of heads."""
+    heads = document.heads
+    if not heads or not all(document.columns.get("dep", [""])):
+        return False
+    return all(_is_tree(heads, sentence) for sentence in document.sentences())
+
+
+def _is_tree(heads: list[int], sentence: Range) -> bool:
+    words = range(*sentence)
+    rooted = {word for word in words if heads[word] == word}
+    if len(rooted) != 1:
+        return False
+    for word in words:
+        path = set()
+        while word not in rooted:
+            if word in path or word not in words:
+                return False
+            path.add(word)
+            word = heads[word]
+        rooted |= path
+    return True
