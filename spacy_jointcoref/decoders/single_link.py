@@ -1,6 +1,5 @@
 """Single-link clustering, as in Song et al.'s MLN-Local."""
 
-from .graphs import components
 from .problem import Problem, Solution
 
 
@@ -10,6 +9,9 @@ class SingleLink:
     honours_constraints = False
 
     def __call__(self, problem: Problem) -> Solution:
+        # Imported on first use, so that registering this class does not load scipy.
+        from .graphs import components
+
         linked = problem.scores > problem.root_scores[problem.anaphors]
         return Solution(
             labels=components(

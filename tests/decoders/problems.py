@@ -1,5 +1,6 @@
 """Seeded problems, and slow but plain statements of what a decoder should do."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -88,3 +89,16 @@ def all_partitions(size: int) -> Iterator[list[int]]:
     for labels in all_partitions(size - 1):
         for label in range(max(labels, default=-1) + 2):
             yield [*labels, label]
+
+
+def document(seed: int, size: int, noise: float = 1.0) -> tuple[Problem, np.ndarray]:
+    """Noisy scores for a window of pairs and each mention's last few matches, and the truth."""
+    rng = np.random.default_rng(seed)
+    entities = np.where(rng.random(size) < 0.5, rng.zipf(1.5, size) % 20, 20 + np.arange(size))
+    scores, seen = {}, defaultdict(list)
+    for anaphor, entity in enumerate(entities.tolist()):
+        for antecedent in {*range(max(anaphor - 15, 0), anaphor), *seen[entity][-4:]}:
+            mean = 1.5 if entities[antecedent] == entity else -3
+            scores[antecedent, anaphor] = rng.normal(mean, noise)
+        seen[entity].append(anaphor)
+    return problem_of(size, scores), entities
