@@ -1,7 +1,7 @@
 """The bracket notation for mentions that CoNLL-2012 and CorefUD share."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from .document import Range
@@ -69,7 +69,16 @@ class OpenMentions:
             )
 
 
-def without_crossing(cluster: Sequence[Range]) -> list[Range]:
+def writable_clusters(
+    clusters: Sequence[Sequence[Range]], losses: Counter[str]
+) -> list[list[Range]]:
+    kept = [_without_crossing(cluster) for cluster in clusters]
+    if dropped := sum(len(set(cluster)) for cluster in clusters) - sum(map(len, kept)):
+        losses["mentions that partly overlap another of their entity"] += dropped
+    return kept
+
+
+def _without_crossing(cluster: Sequence[Range]) -> list[Range]:
     """Drops each mention that overlaps an earlier one of its entity without nesting in it.
 
     Brackets cannot say which of the two ends first, so it would read back as other mentions.

@@ -59,6 +59,7 @@ def _read_document(source: Source, title: str, lines: list[Line], count: int) ->
     assert found, "the pattern's second branch matches anything"
     name = found[1] or found[2] or source.path.stem + (f"_{count}" if count > 1 else "")
     document = Document(name, [], part=int(found[3]) if found[3] else None)
+    document.has_name = bool(found[1] or found[2])
     rows: list[list[str]] = []
     numbers = []
     for index, (number, line) in enumerate(lines):
@@ -68,31 +69,46 @@ def _read_document(source: Source, title: str, lines: list[Line], count: int) ->
                 document.sentence_starts.append(len(rows))
             rows.append(_split_row(line))
             numbers.append(number)
-    width = max(map(len, rows), default=0)
-    word_column = min(width - 2, 3)
-    for number, row in zip(numbers, rows, strict=True):
-        # LitBank leaves the last column empty, and an empty last column is a trailing tab.
-        if len(row) == width - 1 and row[-1] == "_" and width > 5:
-            row.append("_")
-        if width < 3 or len(row) < min(width, 5):
-            raise source.error(
-                number,
-                f"this line has {len(row)} of the {max(width, 3)} columns expected. A CoNLL line "
-                "holds a word's number, the word, and in its last column the coreference or '-'.",
-            )
-        if not row[word_column - 1].isdigit():
-            raise source.error(
-                number,
-                f"column {word_column} should number the word, but holds "
-                f"{row[word_column - 1][:40]!r}. Check this document's columns.",
-            )
-        document.words.append(row[word_column])
+    document.words = _read_words(source, numbers, rows)
     document.clusters = _read_clusters(source, numbers, [row[-1] for row in rows])
     document.speakers = _read_column(rows, _SPEAKER)
     if tags := _read_column(rows, _TAG):
         document.columns["tag"] = tags
     document.original["conll"] = (title, [row[:-1] for row in rows])
     return document
+
+
+def _read_words(source: Source, numbers: list[int], rows: list[list[str]]) -> list[str]:
+    """Also puts back the empty cells that splitting dropped."""
+    width = max([2, *map(len, rows)])
+    # The reference scorer's own tests have two columns, with a name in the place of every word.
+    column = min(width - 2, 3)
+    for number, row in zip(numbers, rows, strict=True):
+        if width > 5 and len(row) == width - 1 and row[-1] == "_":
+            # LitBank leaves the last column empty, which looks like a trailing tab.
+            row.append("_")
+        elif width == 3 and len(row) == 2 and row[0].isdigit() and _is_coreference(row[1]):
+            source.notify(f"{source.path}, line {number}: the word is missing, and read as '_'.")
+            row.insert(1, "_")
+        if len(row) < min(width, 5):
+            raise source.error(
+                number,
+                f"this line has {len(row)} of {width} columns. A CoNLL line holds a word's number, "
+                "the word, and in its last column the coreference or '-'.",
+            )
+        if column and not row[column - 1].isdigit():
+            raise source.error(
+                number,
+                f"column {column} should number the word, but holds {row[column - 1][:40]!r}. "
+                "Check this document's columns.",
+            )
+    return [row[column] for row in rows]
+
+
+def _is_coreference(cell: str) -> bool:
+    """An entity ends in a digit, which tells it from a column of names such as `(PERSON)`."""
+    brackets = parse_brackets(cell)
+    return cell in _EMPTY or bool(brackets and all(label[-1].isdigit() for label, *_ in brackets))
 
 
 def _split_row(line: str) -> list[str]:
@@ -118,7 +134,7 @@ def _read_clusters(source: Source, numbers: list[int], cells: list[str]) -> list
         if cell in _EMPTY:
             continue
         brackets = parse_brackets(cell)
-        if not brackets or not all(label[-1].isdigit() for label, _, _ in brackets):
+        if not brackets or not _is_coreference(cell):
             raise source.error(
                 number,
                 f"the last column holds {cell[:40]!r}, which is not coreference. "

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from ..errors import FormatError
 from .brackets import OpenMentions, parse_brackets
@@ -14,11 +15,11 @@ COLUMNS = {"lemma": 2, "pos": 3, "tag": 4, "morph": 5, "dep": 7}
 SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
-_DEFAULT_ATTRIBUTES = "eid-etype-head-other"
+ATTRIBUTES = "eid-etype-head-other"
 
 
 def read_conllu(source: Source) -> Iterator[Document | FormatError]:
-    attributes = _DEFAULT_ATTRIBUTES
+    attributes = ATTRIBUTES
     left_out: Counter[str] = Counter()
     for count, lines in enumerate(_split_documents(source), 1):
         name = source.path.stem + (f"_{count}" if count > 1 else "")
@@ -65,14 +66,13 @@ class _DocumentReader:
 
     def __init__(self, source: Source, name: str, attributes: str, left_out: Counter[str]) -> None:
         self.source, self.attributes, self.left_out = source, attributes, left_out
-        self.document = Document(name, [])
+        self.document = Document(name, [], has_name=False)
         self.spaces: list[str] = []
         self.rows: list[list[str]] = []
         self.numbers: list[int] = []
         self.clusters: dict[str, set[Range]] = {}
         self.pending = OpenMentions(source)
-        self.comments: dict[str, str] = {}
-        self.speaker = ""
+        self.speaker = self.next_speaker = ""
         self.multiword: list[tuple[int, int, list[str]]] = []
         self.paragraph_starts: list[int] = []
 
@@ -98,14 +98,14 @@ class _DocumentReader:
             values = ["" if row[column] == "_" else row[column] for row in self.rows]
             if any(values):
                 document.columns[name] = values
-        document.original["conllu"] = (kept, self.attributes, list(map(list, document.clusters)))
+        document.original["conllu"] = kept
         return document
 
     def _read_comment(self, line: str) -> None:
         key, _, value = (part.strip() for part in line[1:].partition("="))
         words = key.split()
         if words == ["newdoc", "id"] and value:
-            self.document.name = value
+            self.document.name, self.document.has_name = value, True
         elif words[:1] == ["newpar"]:
             self.paragraph_starts.append(len(self.rows))
         elif key == "global.Entity":
@@ -113,7 +113,7 @@ class _DocumentReader:
         elif key == "meta::part" and re.fullmatch("[0-9]{1,9}", value):
             self.document.part = int(value)
         elif key in ("speaker", "speaker_id"):
-            self.comments["speaker"] = value
+            self.next_speaker = value
 
     def _split_row(self, number: int, line: str) -> list[str]:
         row = [cell.strip(" ") or "_" for cell in line.split("\t")]
@@ -151,7 +151,7 @@ class _DocumentReader:
         starts = self.document.sentence_starts
         if word_id == 1:
             starts.append(len(self.rows))
-            self.speaker = self.comments.pop("speaker", "")
+            self.speaker, self.next_speaker = self.next_speaker, ""
         elif not starts or word_id != len(self.rows) - starts[-1] + 1:
             cause = f"word {word_id} is out of order. Number each sentence's words from 1."
             raise self.source.error(number, cause)
@@ -160,7 +160,9 @@ class _DocumentReader:
         self.rows.append(row)
         self.numbers.append(number)
         self.document.words.append(row[1])
-        self.document.speakers.append(misc.get("Speaker", self.speaker))
+        self.document.speakers.append(
+            unquote(misc["Speaker"]) if "Speaker" in misc else self.speaker
+        )
         self.spaces.append(_space_after(misc))
 
     def _read_entities(self, number: int, cell: str, position: int) -> None:

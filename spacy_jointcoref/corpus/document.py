@@ -39,6 +39,8 @@ class Document:
     """Each word's syntactic head, a root being its own; or none at all."""
     fields: dict[str, Any] = field(default_factory=dict)
     """The other fields of a JSON record."""
+    has_name: bool = field(default=True, compare=False)
+    """False where the name was made up from the file's."""
     original: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
     """What was read, under its format's name, so that writing that format again loses nothing."""
 
@@ -79,6 +81,13 @@ class Document:
                 turns.append((start, end, speaker))
             start = end
         return turns
+
+    def head_of(self, mention: Range) -> int:
+        """The first word that depends on nothing in the mention, punctuation as a last resort."""
+        words = range(*mention)
+        tops = [word for word in words if self.heads[word] == word or self.heads[word] not in words]
+        worded = (word for word in tops if any(map(str.isalnum, self.words[word])))
+        return next(worded, tops[0] if tops else mention[0])
 
     def char_clusters(self) -> list[list[Range]]:
         at = self.offsets()

@@ -41,10 +41,12 @@ def read_jsonl(source: Source) -> Iterator[Document | FormatError]:
 
 
 def record_name(source: Source, record: Record, count: int) -> str:
-    for field in ("doc_key", "doc_id", "id", "name"):
-        if isinstance(record.get(field), str | int) and record[field] != "":
-            return str(record[field])
-    return f"{source.path.stem}_{count}"
+    return _given_name(record) or f"{source.path.stem}_{count}"
+
+
+def _given_name(record: Record) -> str:
+    names = (record.get(field) for field in ("doc_key", "doc_id", "id", "name"))
+    return next((str(name) for name in names if isinstance(name, str | int)), "")
 
 
 def to_document(source: Source, line: int, record: Record, count: int) -> Document:
@@ -73,18 +75,22 @@ def _to_document(record: Record, key: str) -> Document:
     if "subtoken_map" in record:
         raise FormatError("these are a transformer's word pieces. Use the file with whole words.")
     if not isinstance(sentences, list) or not all(isinstance(item, list) for item in sentences):
-        raise FormatError("a corpus record needs 'sentences', a list of lists of words.")
+        raise FormatError(
+            "a corpus record needs 'sentences', a list of lists of words. To get words from plain "
+            "text, annotate it with an output that ends in .conllu."
+        )
     words = list(chain.from_iterable(sentences))
     if len(words) > MAX_WORDS:
         raise FormatError(f"the document passes the limit of {MAX_WORDS:,} words. Split it.")
     for position, word in enumerate(words):
-        if not isinstance(word, str) or not word:
+        if not isinstance(word, str) or not word.strip():
             raise FormatError(f"word {position} is {json.dumps(word)[:40]}. Make it a word.")
     ontonotes = _ONTONOTES_KEY.fullmatch(key)
     part = record.get("part", int(ontonotes[1]) if ontonotes else None)
     name, part = split_key(key, part if type(part) is int and part >= 0 else None)
     lengths = [len(sentence) for sentence in sentences if sentence]
     document = Document(name, words, list(accumulate(lengths, initial=0))[:-1], part=part)
+    document.has_name = bool(_given_name(record))
     document.clusters = read_clusters(record.get("clusters") or [], len(words))
     document.speakers = _read_speakers(record.get("speakers") or [], sentences)
     document.fields = {field: value for field, value in record.items() if field not in _OWN_FIELDS}
@@ -117,18 +123,36 @@ def _read_speakers(given: Any, sentences: list[list[str]]) -> list[str]:
 
 def _read_values(source: Source) -> Iterator[tuple[int, Any] | FormatError]:
     first = [line for _, line in islice((line for line in source.lines() if line[1]), 2)]
-    if first and (first[0].startswith("[") or first[0] == "{" or first[-1].startswith('"')):
+    if first and _is_spread(first):
         yield from _read_spread_values(source)
         return
     for number, line in source.lines():
         if line:
             try:
                 source.check_characters(number, line)
-                yield number, json.loads(line)
+                value = json.loads(line)
+                yield number, {"turns": value} if _is_conversation(value) else value
             except FormatError as error:
                 yield error
             except (ValueError, RecursionError) as error:
                 yield _broken_json(source, number, error)
+
+
+def _is_spread(first_lines: list[str]) -> bool:
+    if not first_lines[0].startswith("["):
+        return first_lines[0] == "{" or (
+            not first_lines[0].endswith("}") and first_lines[-1].startswith('"')
+        )
+    try:
+        return not _is_conversation(json.loads(first_lines[0]))
+    except (ValueError, RecursionError):
+        return True
+
+
+def _is_conversation(value: Any) -> bool:
+    """A line that lists speakers' turns is one document, and not an array of documents."""
+    turns = value if isinstance(value, list) else []
+    return bool(turns) and all(isinstance(t, dict) and {"speaker", "role"} & {*t} for t in turns)
 
 
 def _read_spread_values(source: Source) -> Iterator[tuple[int, Any] | FormatError]:

@@ -22,6 +22,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+_PACKED = (b"PK\x03\x04", b"%PDF-", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")
 _BLOCK = 1 << 20
 _UNREADABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -98,6 +99,8 @@ class Source:
         for mark, encoding in _MARKS:
             if block.startswith(mark):
                 return encoding
+        if block.startswith(_PACKED):
+            raise self.error(None, "this is not a text file. Unpack it, or save it as plain text.")
         if self.encoding:
             return self.encoding
         # English in UTF-16 has a zero in nearly every other byte.

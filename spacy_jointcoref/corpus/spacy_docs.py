@@ -8,7 +8,7 @@ from typing import Any
 from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.vocab import Vocab
 
-from ..clusters import SPEAKERS_KEY, read_clusters, read_info, write_clusters
+from ..clusters import SPEAKERS_KEY, read_clusters, write_clusters
 from ..errors import CorefError, FormatError
 from .document import Document, Range
 from .limits import MAX_UNPACKED_BYTES
@@ -59,7 +59,7 @@ def from_doc(doc: Doc, name: str) -> Document:
     stored = doc.user_data.get(_NAME_KEY, {})
     words = [token for token in doc if not token.is_space and not token.text.isspace()]
     document = Document(stored.get("name", name), [word.text for word in words])
-    document.part = stored.get("part")
+    document.part, document.has_name = stored.get("part"), bool(stored)
     text = doc.text
     starts = [*(word.idx for word in words), len(text)]
     document.indent = text[: starts[0]]
@@ -96,12 +96,11 @@ def from_doc(doc: Doc, name: str) -> Document:
 def read_spacy(source: Source) -> Iterator[Document | FormatError]:
     for count, doc in enumerate(_read_docs(source), 1):
         try:
-            read_info(doc)
             document = from_doc(doc, f"{source.path.stem}_{count}")
         except CorefError as error:
             yield source.error(None, f"document {count}: {error}")
             continue
-        document.original["spacy"] = (doc, list(map(list, document.clusters)))
+        document.original["spacy"] = doc
         yield document
 
 

@@ -1,0 +1,137 @@
+"""Turns each document into bytes of an output format, and counts what the format cannot hold.
+
+An output is its documents' bytes one after another, so a run can stop and go on between any two.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from .conll_writing import format_conll
+from .conllu import ATTRIBUTES
+from .conllu_writing import format_conllu
+from .document import Document
+from .spacing import guess_spaces
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, DocBin
+
+_LENGTH_BYTES = 8
+_CONLL_COLUMNS_READ = (0, 1, 2, 3, 4, 9)
+
+
+def encode_document(document: Document, target: str, number: int, losses: Counter[str]) -> bytes:
+    """`target` is conll, conllu, jsonl or spacy, and `number` counts the file's documents."""
+    count_losses(document, target, losses)
+    if target == "conll":
+        return format_conll(document, losses).encode()
+    if target == "conllu":
+        return format_conllu(document, number, losses).encode()
+    if target == "jsonl":
+        return encode_record(to_record(document))
+    if "spacy" in document.original:
+        return encode_doc(document.original["spacy"])
+    from spacy.vocab import Vocab
+
+    return encode_doc(document.to_doc(Vocab()))
+
+
+def to_record(document: Document) -> dict[str, Any]:
+    sentences = document.sentences()
+    speakers = [speaker or "-" for speaker in document.speakers or [""] * len(document.words)]
+    record: dict[str, Any] = {"doc_key": document.key}
+    if document.part is not None:
+        record["part"] = document.part
+    if document.spaces is not None:
+        record["text"] = document.text
+    record["sentences"] = [document.words[start:end] for start, end in sentences]
+    record["speakers"] = [speakers[start:end] for start, end in sentences]
+    record["clusters"] = [[[a, b - 1] for a, b in cluster] for cluster in document.clusters]
+    return record | {name: value for name, value in document.fields.items() if name not in record}
+
+
+def encode_record(record: dict[str, Any]) -> bytes:
+    line = json.dumps(record, ensure_ascii=False)
+    # JSON allows these in a string, but many programs split lines at them.
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line.encode() + b"\n"
+
+
+def encode_doc(doc: "Doc") -> bytes:
+    """A DocBin of one Doc after its length. `join_docs` makes a .spacy file of a run of these."""
+    from spacy.tokens import DocBin
+
+    packed = DocBin(docs=[doc], store_user_data=True).to_bytes()
+    return len(packed).to_bytes(_LENGTH_BYTES, "big") + packed
+
+
+def join_docs(path: Path) -> "DocBin":
+    from spacy.tokens import DocBin
+
+    joined = DocBin(store_user_data=True)
+    with path.open("rb") as stream:
+        for packed in _frames(stream):
+            joined.merge(DocBin(store_user_data=True).from_bytes(packed))
+    return joined
+
+
+def count_losses(document: Document, target: str, losses: Counter[str]) -> None:
+    losses.update(f"{what} (documents)" for what in _lost(document, target))
+
+
+def _frames(stream: BinaryIO) -> Iterator[bytes]:
+    while length := stream.read(_LENGTH_BYTES):
+        yield stream.read(int.from_bytes(length, "big"))
+
+
+def _lost(document: Document, target: str) -> Iterator[str]:
+    original = document.original
+    if document.types and target in ("conll", "jsonl"):
+        yield "entity types"
+    if document.fields and target != "jsonl":
+        yield "other JSON fields"
+    held = {"conll": {"tag"}, "jsonl": set()}.get(target)
+    if held is not None and (document.heads or document.columns.keys() - held):
+        yield "syntax and lemmas" if target == "conll" else "tags, syntax and lemmas"
+    if target == "conll" and document.spaces not in (
+        None,
+        guess_spaces(document.words, document.sentence_starts),
+    ):
+        yield "spacing and paragraphs"
+    if "conll" in original and target != "conll" and _has_other_columns(original["conll"][1]):
+        yield "parse trees, names, senses and roles of CoNLL-2012"
+    if "conllu" in original:
+        yield from _lost_from_conllu(original["conllu"], target, bool(document.types))
+    if "spacy" in original and target != "spacy" and _has_other_spans(original["spacy"]):
+        yield "named entities and other spans"
+
+
+def _has_other_columns(rows: list[list[str]]) -> bool:
+    return any(
+        cell not in ("-", "_", "*")
+        for row in rows
+        for column, cell in enumerate(row)
+        if column not in _CONLL_COLUMNS_READ
+    )
+
+
+def _lost_from_conllu(lines: Iterable[str | list[str]], target: str, typed: bool) -> Iterator[str]:
+    if target != "conllu":
+        yield "comments, multiword tokens, empty nodes, DEPS and MISC of CoNLL-U"
+    elif typed and any(
+        "Bridge=" in line[9] or "SplitAnte=" in line[9]
+        if isinstance(line, list)
+        else "global.Entity" in line and not line.endswith(ATTRIBUTES)
+        for line in lines
+    ):
+        yield "bridging, split antecedents, and attributes of entities other than the type"
+
+
+def _has_other_spans(doc: "Doc") -> bool:
+    from ..clusters import INFO_KEY, SPEAKERS_KEY, read_clusters
+
+    others = doc.spans.keys() - {INFO_KEY, SPEAKERS_KEY}
+    return bool(doc.ents) or len(others) > len(read_clusters(doc))
