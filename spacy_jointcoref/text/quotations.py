@@ -127,6 +127,8 @@ def _single_direction(mark: str, before: str, after: str) -> float | None:
         return -1.0 if left.isalnum() else None if right.isalnum() else -_CERTAIN
     before, after = before.rstrip(), after.lstrip()
     if before[-1:].isalnum():
+        if before.lower().endswith(("in", " an", " o", " y", " d")):  # goin ', an ', o '
+            return None
         return -1.0 if mark == "’" or not after[:1].isupper() or before[-1] == "s" else 1.5
     if mark == "’":
         return -_CERTAIN

@@ -1,5 +1,6 @@
 """Who speaks each token, and to whom: from given turns, transcript lines and quotations."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from .quotations import find_quotations
 from .segments import GIVEN, INFERRED, TAGGED, TRANSCRIPT, UNKNOWN, Segment, SpeakerIds
 from .speech_tags import Narration
 from .tokens import Tokens
+from .words import GREETINGS, TITLES
 
 __all__ = ["GIVEN", "INFERRED", "TAGGED", "TRANSCRIPT", "UNKNOWN", "Speech", "find_speech"]
 
@@ -44,7 +46,7 @@ class Speech:
 
 def find_speech(tokens: Tokens) -> Speech:
     ids = SpeakerIds()
-    attributor = None
+    narration = None
     segments: list[Segment] = []
     label_ranges: list[tuple[int, int, int]] = []
     bounds = tokens.doc_starts.tolist()
@@ -53,14 +55,15 @@ def find_speech(tokens: Tokens) -> Speech:
         turns = _given_turns(tokens, number, ids) if SPEAKERS_KEY in doc.spans else []
         if not turns and tokens.layouts[number].turns:
             turns = _transcript_turns(tokens, number, ids, label_ranges)
-        _address_turns(turns)
+        if turns:
+            _address_turns(turns, tokens.words)
         segments += turns
         if quotations := _quotations(tokens, number):
-            attributor = attributor or Attributor(Narration(tokens), ids)
+            narration = narration or Narration(tokens)
             whole = Segment(bounds[number], bounds[number + 1])
             _nest(whole, turns, quotations)
             for holder in (whole, *turns):
-                segments += _attribute_inside(holder, attributor)
+                segments += _attribute_inside(holder, narration, ids)
     segments.sort(key=lambda segment: (segment.start, -segment.end))
     innermost = np.full(len(tokens), -1)
     for index, segment in enumerate(segments):
@@ -124,16 +127,34 @@ def _transcript_turns(
     return segments
 
 
-def _address_turns(turns: list[Segment]) -> None:
-    """A turn answers the last other speaker, and an opening turn addresses the next."""
-    if not turns:
-        return
+def _address_turns(turns: list[Segment], words: list[str]) -> None:
+    """A turn is for whom it calls by name, or else the last other speaker, or else the next."""
+    by_name: dict[str, Segment] = {}
+    for turn in turns:
+        by_name.setdefault(re.split(r"[ ._]", turn.label.lower())[0], turn)
+        by_name.setdefault(turn.label.lower().split()[-1], turn)
     other = next((turn for turn in turns if turn.speaker != turns[0].speaker), None)
     for previous, turn in zip([turns[0], *turns], turns, strict=False):
         if previous.speaker != turn.speaker:
             other = previous
+        called = next(filter(None, map(by_name.get, _vocatives(turn, words))), None)
+        if called and called.speaker != turn.speaker:
+            other = called
         if other:
             turn.addressee, turn.addressee_row = other.speaker, other.speaker_row
+
+
+def _vocatives(turn: Segment, words: list[str]) -> list[str]:
+    """The words in the places of "Omar, ...", "@omar ...", "Thanks Omar, ..." and "..., Omar?"."""
+    first = ["", *words[turn.start : min(turn.start + 4, turn.end)], "", "", "", ""]
+    last = words[max(turn.start, turn.end - 3) : turn.end]
+    found = [first[1][1:]] if first[1].startswith("@") else []
+    found += [
+        word
+        for before, word, after in zip(first[:3], first[1:], first[2:], strict=False)
+        if (not before or before in GREETINGS) and after in (",", ":", "!", ".", "?")
+    ]
+    return [word for word in found + (last[1:2] if last[0] == "," else []) if word not in TITLES]
 
 
 def _quotations(tokens: Tokens, number: int) -> list[Segment]:
@@ -174,10 +195,11 @@ def _nest(whole: Segment, turns: list[Segment], quotations: list[Segment]) -> No
             holders.append(segment)
 
 
-def _attribute_inside(holder: Segment, attributor: Attributor) -> list[Segment]:
-    inner = [quotation for quotation in holder.inner if quotation.start < quotation.end]
-    speech = attributor.attribute(inner, holder.start, holder.end)
-    for quotation in inner:
-        if quotation.inner:
-            speech += _attribute_inside(quotation, attributor)
+def _attribute_inside(holder: Segment, narration: Narration, ids: SpeakerIds) -> list[Segment]:
+    holder.inner = [quotation for quotation in holder.inner if quotation.start < quotation.end]
+    if not holder.inner:
+        return []
+    speech = list(Attributor(narration, holder).attribute(ids))
+    for quotation in holder.inner:
+        speech += _attribute_inside(quotation, narration, ids)
     return speech

@@ -3,13 +3,19 @@
 The parser often takes an inverted subject for an object, so word order comes first here.
 """
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
-from .labels import DEP, TAG
+import numpy as np
+
+from .labels import DEP, ENTITY, TAG
 from .tokens import Tokens
 from .words import (
     ADDRESSING_VERBS,
     DETERMINERS,
+    ENDEARMENTS,
+    EXCLAMATIONS,
+    FORMS_OF_ADDRESS,
     IRREGULAR_SPEECH_VERBS,
     OBJECT_PRONOUNS,
     SPEECH_VERBS,
@@ -22,6 +28,8 @@ _REACH = 40
 """Tokens. No search goes further, which keeps text without sentence ends linear."""
 _LONGEST_PHRASE = 8
 _NOUNS = frozenset(TAG[name] for name in ("NN", "NNS", "NNP", "NNPS"))
+_SINGULAR_NOUNS = (TAG["NN"], TAG["NNP"])
+_OPENS_CLAUSE = FULL_STOPS | {",", '"', "'"}
 _MODIFIERS = frozenset(TAG[name] for name in ("JJ", "JJR", "JJS", "CD", "HYPH", "POS"))
 _FINITE = frozenset(TAG[name] for name in ("VBD", "VBZ", "VBP", "MD"))
 _SUBJECTS = (DEP["nsubj"], DEP["nsubjpass"])
@@ -46,6 +54,15 @@ class Narration:
         self.block: list[int] = tokens.block.tolist()
         self.capitalised: list[bool] = tokens.capitalised.tolist()
         self.subject: list[int] = tokens.child(DEP.among(tokens.dep, "nsubj nsubjpass")).tolist()
+        is_place = ENTITY.among(tokens.ent_type, "DATE TIME GPE LOC FAC NORP")
+        self.is_place: list[bool] = is_place.tolist()
+        is_name = (tokens.tag == TAG["NNP"]) & tokens.capitalised & ~is_place
+        may_address = (is_name & ~tokens.among(tokens.word, EXCLAMATIONS)) | tokens.among(
+            tokens.word, FORMS_OF_ADDRESS
+        )
+        self._surely_person = (tokens.ent_type == ENTITY["PERSON"]) | (may_address & ~is_name)
+        pauses = tokens.among(tokens.word, (",", ";", *FULL_STOPS))
+        self._before_pause: list[int] = np.flatnonzero(may_address[:-1] & pauses[1:]).tolist()
 
     def is_speech_verb(self, row: int) -> bool:
         word = self.words[row]
@@ -58,6 +75,8 @@ class Narration:
     def sentence_end(self, start: int, limit: int) -> int:
         """The row after the first full stop from `start`, or the limit."""
         for row in range(start, min(limit, start + 3 * _REACH)):
+            if self.block[row] != self.block[start]:
+                return row
             if self.words[row] in FULL_STOPS:
                 return row + 1
         return min(limit, start + 3 * _REACH)
@@ -65,13 +84,13 @@ class Narration:
     def sentence_start(self, limit: int, end: int) -> int:
         """The first row of the sentence that ends just before `end`."""
         for row in range(end - 2, max(limit, end - 2 * _REACH) - 1, -1):
-            if self.words[row] in FULL_STOPS:
+            if self.words[row] in FULL_STOPS or self.block[row] != self.block[end - 1]:
                 return row + 1
         return max(limit, end - 2 * _REACH)
 
     def tag_after(self, start: int, end: int, any_verb: bool) -> Tag | None:
         """The tag that begins at `start`. After a comma, any verb serves: "Go," he smiled."""
-        while start < end and self.words[start] in (",", "-", "--", "—", "("):
+        while start < end and self.words[start] in (",", "-", "--", "—"):
             start += 1
         end = min(end, start + _REACH)
         verb = start + (start + 1 < end and self.tag[start] == TAG["RB"])
@@ -83,13 +102,18 @@ class Narration:
             while after < end and self.tag[after] in (TAG["RP"], TAG["RB"]):
                 after += 1
             speaker = self._phrase_head(after, end, SUBJECT_PRONOUNS)
+            if self.words[verb] in ("was", "came"):  # "was the reply" names nobody.
+                return None
             return Tag(speaker, self._listener(speaker + 1, end)) if speaker >= 0 else None
         speaker = self._phrase_head(start, end, SUBJECT_PRONOUNS)
         if speaker < 0:
             return None
         for verb in range(speaker + 1, end):
+            if self.words[verb] == "heard":  # The hearer is not the speaker.
+                break
             if self.is_speech_verb(verb) or (any_verb and self.tag[verb] in _FINITE):
-                return Tag(speaker, self._addressee(verb, end))
+                reports = not any_verb and self.words[verb + 1 : verb + 2] == ["that"]
+                return None if reports else Tag(speaker, self._addressee(verb, end))
             if self.tag[verb] in _FINITE and self.subject[verb] == speaker:
                 break
         return None
@@ -106,16 +130,38 @@ class Narration:
                 addressee = self._addressee(verb, end)
                 return Tag(speaker, addressee if addressee != speaker else -1)
         actor = self.actor(start, end) if any_verb else -1
-        return Tag(actor) if actor >= 0 else None
+        return Tag(actor) if actor >= 0 and self.tag[actor] != TAG["NN"] else None
 
     def actor(self, start: int, end: int) -> int:
         """The subject of a sentence's main clause, if it may be a person."""
         for row in range(start, end):
             verb = self.head[row]
             if self.dep[row] in _SUBJECTS and self.dep[verb] not in (DEP["advcl"], DEP["relcl"]):
-                if self.words[row] in SUBJECT_PRONOUNS or self.tag[row] == TAG["NNP"]:
-                    return row
-                return -1
+                is_one = self.words[row] in ("i", "he", "she") or self.tag[row] in _SINGULAR_NOUNS
+                return row if is_one and not self.is_place[row] else -1
+        return -1
+
+    def vocative(self, start: int, end: int) -> int:
+        """The head of the first name or title set off by punctuation, as in "Go, Tom!"."""
+        first = bisect_left(self._before_pause, start)
+        for head in self._before_pause[
+            first : min(first + 8, bisect_left(self._before_pause, end))
+        ]:
+            row = head - 1
+            while row > max(start, head - 5) and (
+                self.tag[row] == TAG["NNP"]
+                or self.words[row] in TITLES
+                or self.words[row] in ENDEARMENTS
+            ):
+                row -= 1
+            if row < start or self.words[row] not in _OPENS_CLAUSE:
+                continue
+            if self.words[row] == ",":
+                if self.tag[row - 1] != TAG["NNP"] and self.dep[head] != DEP["conj"]:
+                    return head
+            # The tagger takes many a sentence's first word for a name.
+            elif self.words[head + 1] in ",!" and self._surely_person[head]:
+                return head
         return -1
 
     def name(self, head: int) -> tuple[str, ...]:
@@ -173,7 +219,7 @@ class Narration:
             elif head >= 0 and self.is_speech_verb(row) and not self.capitalised[row]:
                 break
             elif tag in _NOUNS or word in TITLES or self._is_name(row, start):
-                if head >= 0 and self._ends_name(head, row):
+                if head >= 0 and (word == "voice" or self._ends_name(head, row)):
                     break
                 head = row
             elif word in ("other", "latter", "former") or (word == "." and self._is_title(row - 1)):

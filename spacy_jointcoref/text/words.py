@@ -73,6 +73,17 @@ OBJECT_PRONOUNS = _words("me you him her us them")
 PARTICIPANT_PRONOUNS = _words(
     "i me my mine myself we us our ours you your yours yourself thou thee thy ye"
 )
+PERSON_OF = {
+    **{pronoun: pronoun for pronoun in SUBJECT_PRONOUNS},
+    **{"me": "i", "him": "he", "her": "she", "us": "we", "them": "they"},
+}
+ANSWERS = _words("yes no nay ay aye yeah nothing not certainly because well oh")
+FORMS_OF_ADDRESS = _words(
+    "aunt captain doctor father madam mamma miss mother ma'am papa sir uncle mum mom dad"
+)
+ENDEARMENTS = _words("my dear dearest good old poor little oh o")
 DETERMINERS = _words("a an the this that my his her our their your its one another")
 ELISIONS = _words("bout cause cos e ee em ere im n neath round t til till tis twas twere twill")
 """Words that an apostrophe, not a quotation mark, stands before."""
+EXCLAMATIONS = _words("ah alas ay aye christ god goodness ha heaven hush jesus lord nay oh")
+GREETINGS = _words("and hello hey hi morning ok okay so sorry thanks")
