@@ -31,8 +31,8 @@ def read_conllu(source: Source) -> Iterator[Document | FormatError]:
         # Some files declare the attributes once for all their documents.
         attributes = reader.attributes
     if left_out:
-        counts = ", ".join(f"{what}: {count}" for what, count in left_out.items())
-        source.notify(f"{source.path}: left out what is not a run of words ({counts}).")
+        counts = ", ".join(f"{what} ({count})" for what, count in left_out.items())
+        source.notify(f"{source.path}: not read as words or mentions: {counts}.")
 
 
 def read_misc(cell: str) -> dict[str, str]:

@@ -49,7 +49,7 @@ class Source:
             )
 
     def lines(self) -> Iterator[Line]:
-        """Numbered lines without their ends, or the spaces, tabs and byte-order marks round them."""
+        """Numbered lines, without the whitespace and byte-order marks round them."""
         with self._decoded(newline=None) as stream:
             number = 0
             while line := stream.readline(MAX_CHARACTERS + 1):

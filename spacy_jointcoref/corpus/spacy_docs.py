@@ -47,12 +47,17 @@ def to_doc(document: Document, vocab: Vocab, syntax: bool) -> Doc:
             for cluster in (document.clusters if document.types else ())
         ],
     )
-    store_name(doc, document)
+    store_name(doc, document.name, document.part)
     return doc
 
 
-def store_name(doc: Doc, document: Document) -> None:
-    doc.user_data[_NAME_KEY] = {"name": document.name, "part": document.part}
+def store_name(doc: Doc, name: str, part: int | None) -> None:
+    doc.user_data[_NAME_KEY] = {"name": name, "part": part}
+
+
+def detached(doc: Doc) -> Doc:
+    """A copy with a vocabulary of its own, since a Doc is pickled with all of its vocabulary."""
+    return next(DocBin(docs=[doc], store_user_data=True).get_docs(Vocab()))
 
 
 def from_doc(doc: Doc, name: str) -> Document:

@@ -4,8 +4,10 @@ An output is its documents' bytes one after another, so a run can stop and go on
 """
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -17,9 +19,12 @@ from .spacing import guess_spaces
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, DocBin
+    from spacy.vocab import Vocab
 
 _LENGTH_BYTES = 8
 _CONLL_COLUMNS_READ = (0, 1, 2, 3, 4, 9)
+_COMMENTS_READ = re.compile(r"#\s*(newdoc|newpar|global.Entity|meta::part|sent_id|speaker|text)\b")
+_MISC_READ = ("_", "Entity=", "Space", "Speaker=")
 
 
 def encode_document(document: Document, target: str, number: int, losses: Counter[str]) -> bytes:
@@ -33,9 +38,7 @@ def encode_document(document: Document, target: str, number: int, losses: Counte
         return encode_record(to_record(document))
     if "spacy" in document.original:
         return encode_doc(document.original["spacy"])
-    from spacy.vocab import Vocab
-
-    return encode_doc(document.to_doc(Vocab()))
+    return encode_doc(document.to_doc(_shared_vocab()))
 
 
 def to_record(document: Document) -> dict[str, Any]:
@@ -82,6 +85,13 @@ def count_losses(document: Document, target: str, losses: Counter[str]) -> None:
     losses.update(f"{what} (documents)" for what in _lost(document, target))
 
 
+@cache
+def _shared_vocab() -> "Vocab":
+    from spacy.vocab import Vocab
+
+    return Vocab()
+
+
 def _frames(stream: BinaryIO) -> Iterator[bytes]:
     while length := stream.read(_LENGTH_BYTES):
         yield stream.read(int.from_bytes(length, "big"))
@@ -120,7 +130,8 @@ def _has_other_columns(rows: list[list[str]]) -> bool:
 
 def _lost_from_conllu(lines: Iterable[str | list[str]], target: str, typed: bool) -> Iterator[str]:
     if target != "conllu":
-        yield "comments, multiword tokens, empty nodes, DEPS and MISC of CoNLL-U"
+        if any(map(_is_conllu_only, lines)):
+            yield "comments, multiword tokens, empty nodes, DEPS and MISC of CoNLL-U"
     elif typed and any(
         "Bridge=" in line[9] or "SplitAnte=" in line[9]
         if isinstance(line, list)
@@ -128,6 +139,13 @@ def _lost_from_conllu(lines: Iterable[str | list[str]], target: str, typed: bool
         for line in lines
     ):
         yield "bridging, split antecedents, and attributes of entities other than the type"
+
+
+def _is_conllu_only(line: str | list[str]) -> bool:
+    if isinstance(line, str):
+        return not _COMMENTS_READ.match(line)
+    has_other_misc = not all(item.startswith(_MISC_READ) for item in line[9].split("|"))
+    return not line[0].isdigit() or line[8] != "_" or has_other_misc
 
 
 def _has_other_spans(doc: "Doc") -> bool:

@@ -1,0 +1,95 @@
+"""Loads the pipeline that the options describe."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import __version__
+from ..corpus.source import Source
+from ..errors import CorefError
+from .known_names import read_known_names
+from .messages import note
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+RESOLVER = "joint_coref"
+PREPARER = "joint_coref_prepare"
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """All that a worker needs to build the same pipeline, in a form that can key a cache."""
+
+    pipeline: str
+    resolver_config: str
+    """As JSON, and only what the user set."""
+    version: str = __version__
+
+
+def make_settings(
+    pipeline: str, decoder: str | None, min_confidence: float | None, known_names: Path | None
+) -> Settings:
+    names = read_known_names(Source(known_names, note)) if known_names else None
+    config = {"decoder": decoder, "min_confidence": min_confidence, "known_names": names}
+    if (Path(pipeline) / "config.cfg").is_file():
+        # A worker may have started in another folder.
+        pipeline = str(Path(pipeline).resolve())
+    return Settings(pipeline, json.dumps({k: v for k, v in config.items() if v is not None}))
+
+
+def load_pipeline(settings: Settings) -> "Language":
+    """The base with the preparer and the resolver, each added unless the pipeline has its own."""
+    if settings.version != __version__:
+        raise CorefError(
+            f"A worker has spacy-jointcoref {__version__}, and this command is {settings.version}. "
+            "Install the same release everywhere."
+        )
+    config = json.loads(settings.resolver_config)
+    own = _saved_resolvers(settings.pipeline)
+    nlp = load_base(settings.pipeline, {"components": dict.fromkeys(own, config)} if own else {})
+    if not names_of(nlp, RESOLVER):
+        nlp.add_pipe(RESOLVER, config=config)
+    if not names_of(nlp, PREPARER):
+        nlp.add_pipe(PREPARER, first=True)
+    return nlp
+
+
+def load_base(pipeline: str, config: dict[str, Any] | None = None) -> "Language":
+    import spacy
+
+    if _config_path(pipeline) is None:
+        if Path(pipeline).exists() or not pipeline.isidentifier():
+            raise CorefError(f"{pipeline} holds no config.cfg. Give a saved pipeline's folder.")
+        raise CorefError(
+            f"The pipeline {pipeline} is not installed. Install it with:\n"
+            f"    python -m spacy download {pipeline}"
+        )
+    try:
+        return spacy.load(pipeline, config=config or {})
+    except CorefError:
+        raise
+    except (OSError, ValueError, KeyError) as error:
+        raise CorefError(f"The pipeline {pipeline} does not load. Reinstall it. {error}") from None
+
+
+def names_of(nlp: "Language", factory: str) -> list[str]:
+    return [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory == factory]
+
+
+def _saved_resolvers(pipeline: str) -> list[str]:
+    from spacy.util import load_config
+
+    path = _config_path(pipeline)
+    components = load_config(path).get("components", {}) if path else {}
+    return [name for name, block in components.items() if block.get("factory") == RESOLVER]
+
+
+def _config_path(pipeline: str) -> Path | None:
+    from spacy.util import get_package_path, is_package
+
+    if pipeline.isidentifier() and is_package(pipeline):
+        return next(get_package_path(pipeline).glob("*/config.cfg"), None)
+    path = Path(pipeline) / "config.cfg"
+    return path if path.is_file() else None

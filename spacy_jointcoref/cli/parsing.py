@@ -1,0 +1,122 @@
+"""Parses a text of any length in pieces, and joins them so that it resolves as one."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..errors import CorefError
+from .loading import PREPARER, RESOLVER
+
+# The parser's memory grows with a piece, by a few hundred MiB for 100,000 characters.
+PIECE_CHARACTERS = 100_000
+PIECE_TOKENS = 20_000
+MAX_RESOLVED_CHARACTERS = 10_000_000
+
+# Best first: a paragraph's end, a sentence's, a line's, a word's.
+_BREAKS = [
+    re.compile(pattern)
+    for pattern in (
+        r"\n[^\S\n]*\n\s*",
+        r"[.!?][\"'”’]?[^\S\n]*\n\s*",
+        r"[.!?]\s+",
+        r"\n\s*",
+        r"\s+",
+    )
+]
+
+
+def text_pieces(nlp: Language, text: str) -> Iterator[Doc]:
+    check_length(len(text))
+    return map(nlp.make_doc, split_text(text, min(PIECE_CHARACTERS, nlp.max_length)))
+
+
+def token_pieces(doc: Doc, vocab: Vocab) -> Iterator[Doc]:
+    """Bare copies of a Doc's tokens and sentence starts, cut between sentences."""
+    check_length(len(doc.text))
+    marks = [token.is_sent_start for token in doc]
+    # One sentence, or none, means that nobody has marked them.
+    has_sentences = any(marks[1:])
+    start = 0
+    while True:
+        end = min(start + PIECE_TOKENS, len(doc))
+        if end < len(doc):
+            latest_first = range(end, start + PIECE_TOKENS // 2, -1)
+            end = next((i for i in latest_first if doc[i - 1].text == "."), end)
+            end = next((i for i in latest_first if marks[i]), end)
+        tokens = doc[start:end]
+        yield Doc(
+            vocab,
+            [token.text for token in tokens],
+            [bool(token.whitespace_) for token in tokens],
+            sent_starts=[True, *marks[start + 1 : end]] if has_sentences else None,
+        )
+        if (start := end) == len(doc):
+            return
+
+
+def split_text(text: str, size: int) -> Iterator[str]:
+    """Pieces of at most this size that spell the text exactly."""
+    start = 0
+    while len(text) - start > size:
+        end = start + size
+        for pattern in _BREAKS:
+            if breaks := [found.end() for found in pattern.finditer(text, end - size // 2, end)]:
+                end = breaks[-1]
+                break
+        yield text[start:end]
+        start = end
+    yield text[start:]
+
+
+def parse(nlp: Language, texts: Sequence[Iterable[Doc]], *, raw: bool) -> list[Doc]:
+    """Runs what comes before coreference. Only raw text may have its tokens changed."""
+    pipes = [
+        pipe
+        for factory, pipe in _split_pipeline(nlp)[0]
+        if raw or factory not in (PREPARER, "merge_entities", "merge_noun_chunks")
+    ]
+    docs: dict[int, Doc] = {}
+    short: dict[int, Doc] = {}
+    for index, pieces in enumerate(map(iter, texts)):
+        first = list(islice(pieces, 2))
+        if len(first) == 1:
+            short[index] = first[0]
+        else:
+            parsed = [_run(pipes, [piece])[0] for piece in chain(first, pieces)]
+            docs[index] = Doc.from_docs(parsed, ensure_whitespace=False)
+    docs.update(zip(short, _run(pipes, list(short.values())), strict=True))
+    return [docs[index] for index in range(len(texts))]
+
+
+def resolve_parsed(nlp: Language, docs: list[Doc]) -> list[Doc]:
+    """Runs the rest of the pipeline."""
+    return _run([pipe for _, pipe in _split_pipeline(nlp)[1]], docs)
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_RESOLVED_CHARACTERS:
+        raise CorefError(
+            f"the text has {characters:,} characters, and the limit for one document is "
+            f"{MAX_RESOLVED_CHARACTERS:,}. Split it into documents."
+        )
+
+
+def _split_pipeline(nlp: Language) -> tuple[list[tuple[str, Any]], list[tuple[str, Any]]]:
+    pipes = [(nlp.get_pipe_meta(name).factory, pipe) for name, pipe in nlp.pipeline]
+    is_coref = [factory.startswith(RESOLVER) and factory != PREPARER for factory, _ in pipes]
+    first = [*is_coref, True].index(True)
+    return pipes[:first], pipes[first:]
+
+
+def _run(pipes: list[Any], docs: list[Doc]) -> list[Doc]:
+    for pipe in pipes if docs else ():
+        docs = list(pipe.pipe(docs) if hasattr(pipe, "pipe") else map(pipe, docs))
+    for doc in docs:
+        # The tensor is most of a parsed Doc's memory, and coreference does not read it.
+        doc.tensor = doc.tensor[:0].copy()
+    return docs

@@ -1,0 +1,193 @@
+"""`jointcoref score`."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..corpus import Document, read_documents
+from ..corpus.document import Range
+from ..corpus.jsonl import read_clusters
+from ..corpus.spacing import unescape
+from ..errors import FormatError
+from ..metrics import Score, conll_f1, evaluate
+from .messages import BadDocuments, counted, note, say, warn
+
+_TITLES = {
+    "mentions": "Mentions",
+    "muc": "MUC",
+    "bcub": "B-cubed",
+    "ceafm": "CEAF-m",
+    "ceafe": "CEAF-e",
+    "blanc": "BLANC",
+    "lea": "LEA",
+}
+
+_Pair = tuple[Document, Document]
+_Clusters = list[list[Range]]
+
+
+def score(
+    key: Path,
+    response: Path,
+    *,
+    drop_singletons: bool,
+    by_head: bool,
+    pipeline: str,
+    encoding: str | None,
+    skip_bad: bool,
+) -> dict[str, Score]:
+    bad = BadDocuments(skip_bad)
+    keys, responses = list(_read(key, encoding, bad)), list(_read(response, encoding, bad))
+    for document in responses:
+        _take_predictions(document, response)
+    if key.is_file() and response.is_file():
+        _name_by_position(keys, responses)
+    pairs = _pair_up(keys, responses, forgiving=bad.count > 0)
+    if not pairs:
+        raise FormatError(f"{key} and {response} have no document to score. Check the paths.")
+    _compare_words(pairs)
+    if drop_singletons:
+        for document in (*keys, *responses):
+            document.clusters = [cluster for cluster in document.clusters if len(cluster) > 1]
+    _warn_of_shared_spans(pairs)
+    if by_head:
+        for ours, theirs in pairs:
+            ours.heads = ours.heads or theirs.heads
+        _parse_heads([ours for ours, _ in pairs if ours.words and not ours.heads], pipeline)
+        for ours, theirs in pairs:
+            theirs.clusters = _match_by_head(ours, theirs.clusters)
+    say(f"Scored {counted(len(pairs))}.")
+    return evaluate((ours.clusters, theirs.clusters) for ours, theirs in pairs)
+
+
+def format_json(scores: dict[str, Score]) -> str:
+    metrics = {name: value._asdict() for name, value in scores.items()}
+    return json.dumps({**metrics, "conll": {"f1": conll_f1(scores)}})
+
+
+def format_table(scores: dict[str, Score]) -> str:
+    lines = [f"{'':10}{'Recall':>10}{'Precision':>10}{'F1':>10}"]
+    for name, title in _TITLES.items():
+        lines.append(f"{title:10}" + "".join(f"{100 * value:10.2f}" for value in scores[name]))
+    return "\n".join([*lines, f"{'CoNLL':30}{100 * conll_f1(scores):10.2f}"])
+
+
+def _read(path: Path, encoding: str | None, bad: BadDocuments) -> Iterator[Document]:
+    for document in read_documents(path, encoding=encoding, notify=note, on_error=bad):
+        # Both corpora are held at once, and the lines as read are most of their size.
+        document.original, document.columns = {}, {}
+        yield document
+
+
+def _take_predictions(document: Document, path: Path) -> None:
+    """Research code leaves the key in `clusters`, and adds its own answer beside it."""
+    if "predicted_clusters" in document.fields:
+        try:
+            predicted = document.fields["predicted_clusters"]
+            document.clusters = read_clusters(predicted, len(document.words))
+        except FormatError as error:
+            raise FormatError(f"{path}, predicted_clusters of {document.key}: {error}") from None
+
+
+def _name_by_position(keys: list[Document], responses: list[Document]) -> None:
+    unnamed = any(not any(document.has_name for document in side) for side in (keys, responses))
+    if unnamed and len(keys) == len(responses):
+        for ours, theirs in zip(keys, responses, strict=True):
+            theirs.name, theirs.part = ours.name, ours.part
+
+
+def _pair_up(keys: list[Document], responses: list[Document], forgiving: bool) -> list[_Pair]:
+    """Pairs documents by name. A skipped document's partner is left out with it."""
+    ours, theirs = _by_name(keys), _by_name(responses)
+    for side, other, title in ((ours, theirs, "response"), (theirs, ours, "key")):
+        missing = [document.key for name, document in side.items() if name not in other]
+        listed = ", ".join(missing[:5]) + (", …" if len(missing) > 5 else "")
+        message = f"The {title} lacks {counted(len(missing))} of the other file: {listed}."
+        if missing and not forgiving:
+            raise FormatError(f"{message} Score files that hold the same documents.")
+        if missing:
+            warn(f"{message} The scores leave them out.")
+    return [(document, theirs[name]) for name, document in ours.items() if name in theirs]
+
+
+def _by_name(documents: list[Document]) -> dict[tuple[str, int], Document]:
+    seen: Counter[str] = Counter()
+    named = {}
+    for document in documents:
+        # Formats differ in whether they spell out part 0, and in whether a name may hold spaces.
+        name = "_".join(document.key.split())
+        while name.endswith("_0"):
+            name = name.removesuffix("_0")
+        seen[name] += 1
+        named[name, seen[name]] = document
+    return named
+
+
+def _compare_words(pairs: list[_Pair]) -> None:
+    differences = []
+    for ours, theirs in pairs:
+        if len(ours.words) != len(theirs.words):
+            raise FormatError(
+                f"{ours.key} has {counted(len(ours.words), 'token')} in the key and "
+                f"{len(theirs.words):,} in the response. Make the response from the key's own "
+                "tokens, as `jointcoref annotate KEY` does."
+            )
+        differences += [
+            f"token {position} of {ours.key} is {a!r} in the key and {b!r} in the response"
+            for position, (a, b) in enumerate(zip(ours.words, theirs.words, strict=True), 1)
+            if a != b and unescape(a).split() != unescape(b).split()
+        ]
+    if differences:
+        warn(f"The words differ in {counted(len(differences), 'place')}: {differences[0]}.")
+
+
+def _warn_of_shared_spans(pairs: list[_Pair]) -> None:
+    for side, title in enumerate(("key", "response")):
+        clusters = [pair[side].clusters for pair in pairs]
+        if shared := sum(sum(map(len, each)) - len(set().union(*each)) for each in clusters):
+            warn(
+                f"The {title} repeats {counted(shared, 'span')} in a second cluster. They count as "
+                "in the reference scorer, where even a perfect response then scores under 100."
+            )
+
+
+def _parse_heads(documents: list[Document], pipeline: str) -> None:
+    if not documents:
+        return
+    from .loading import load_base
+    from .parsing import parse, token_pieces
+
+    nlp = load_base(pipeline)
+    note(f"{counted(len(documents))} had no trees, so the heads are those of {pipeline}.")
+    for document in documents:
+        pieces = token_pieces(document.to_doc(nlp.vocab, syntax=False), nlp.vocab)
+        document.heads = Document.from_doc(parse(nlp, [pieces], raw=False)[0]).heads
+        if len(document.heads) != len(document.words):
+            raise FormatError(
+                f"{pipeline} did not give each token of {document.key} a head. Use a key in "
+                "CoNLL-U, or a --pipeline that has a parser."
+            )
+
+
+def _match_by_head(key: Document, response: _Clusters) -> _Clusters:
+    """Gives each response mention the span of a key mention with its head, one to one.
+
+    Where several share a head, as in "Ann" and "Ann and Bob", the closest spans pair first.
+    """
+    wanted = {mention for cluster in key.clusters for mention in cluster}
+    given = {mention for cluster in response for mention in cluster}
+    by_head = defaultdict(list)
+    for mention in wanted - given:
+        by_head[key.head_of(mention)].append(mention)
+    candidates = sorted(
+        (abs(ours[0] - theirs[0]) + abs(ours[1] - theirs[1]), ours, theirs)
+        for theirs in given - wanted
+        for ours in by_head[key.head_of(theirs)]
+    )
+    matches: dict[Range, Range] = {}
+    for _, ours, theirs in candidates:
+        if ours in wanted and theirs not in matches:
+            wanted.remove(ours)
+            matches[theirs] = ours
+    return [[matches.get(mention, mention) for mention in cluster] for cluster in response]

@@ -1,0 +1,74 @@
+"""What a worker does: a batch of jobs in, the output's bytes out. Every way of running calls it."""
+
+import threading
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from ..errors import CorefError, FormatError
+from .inputs import Job
+from .loading import Settings, load_pipeline
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+# A Dask worker may run several threads, and they share the one pipeline.
+_PIPELINE_LOCK = threading.Lock()
+
+
+@dataclass(slots=True)
+class Outcome:
+    output: bytes = b""
+    written: int = 0
+    errors: list[str] = field(default_factory=list)
+    losses: Counter[str] = field(default_factory=Counter)
+
+
+def annotate_batch(jobs: list[Job], settings: Settings, target: str) -> Outcome:
+    with _PIPELINE_LOCK:
+        nlp = cached_pipeline(settings)
+        # Without the zone, the vocabulary would keep every word of the corpus.
+        with nlp.memory_zone():
+            return _annotate_or_isolate(nlp, jobs, target)
+
+
+@lru_cache(maxsize=1)
+def cached_pipeline(settings: Settings) -> "Language":
+    nlp = load_pipeline(settings)
+    # What loads on first use must load outside a memory zone. A pipeline that cannot resolve at
+    # all also fails here, once, and not for each document.
+    nlp("Ann met Bob. She thanked him.")
+    return nlp
+
+
+def _annotate_or_isolate(nlp: "Language", jobs: list[Job], target: str) -> Outcome:
+    try:
+        return _annotate(nlp, jobs, target)
+    except Exception as error:
+        # Whatever one document sets off, in any component, must not cost the others.
+        if len(jobs) == 1:
+            cause = error if isinstance(error, CorefError) else f"{type(error).__name__}: {error}"
+            return Outcome(errors=[f"{jobs[0].where}: {cause}"])
+    parts = [_annotate_or_isolate(nlp, [job], target) for job in jobs]
+    return Outcome(
+        b"".join(part.output for part in parts),
+        sum(part.written for part in parts),
+        [error for part in parts for error in part.errors],
+        sum((part.losses for part in parts), Counter()),
+    )
+
+
+def _annotate(nlp: "Language", jobs: list[Job], target: str) -> Outcome:
+    # Imported here, so that a process that only hands out work never loads spaCy.
+    from .results import encode_result, resolve_contents
+
+    errors = [str(job.content) for job in jobs if isinstance(job.content, FormatError)]
+    good = {job.number: job.content for job in jobs if not isinstance(job.content, FormatError)}
+    losses: Counter[str] = Counter()
+    docs = resolve_contents(nlp, list(good.values()))
+    chunks = [
+        encode_result(content, doc, target, number, losses)
+        for (number, content), doc in zip(good.items(), docs, strict=True)
+    ]
+    return Outcome(b"".join(chunks), len(chunks), errors, losses)
