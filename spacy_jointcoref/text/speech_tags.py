@@ -21,6 +21,7 @@ from .words import (
     SPEECH_VERBS,
     SUBJECT_PRONOUNS,
     TITLES,
+    UTTERANCE_NOUNS,
 )
 
 FULL_STOPS = frozenset(".!?")
@@ -102,7 +103,7 @@ class Narration:
             while after < end and self.tag[after] in (TAG["RP"], TAG["RB"]):
                 after += 1
             speaker = self._phrase_head(after, end, SUBJECT_PRONOUNS)
-            if self.words[verb] in ("was", "came"):  # "was the reply" names nobody.
+            if speaker >= 0 and self.words[speaker] in UTTERANCE_NOUNS:
                 return None
             return Tag(speaker, self._listener(speaker + 1, end)) if speaker >= 0 else None
         speaker = self._phrase_head(start, end, SUBJECT_PRONOUNS)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from .words import FIELD_NAMES, NAME_PARTICLES, PARTICIPANT_PRONOUNS
+from .words import FIELD_NAMES, NAME_PARTICLES
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,6})?)?(?:[ \u202f]?[AaPp][Mm])?"
 _TIME = rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}},?[ T])?{_CLOCK}Z?"
@@ -18,11 +18,13 @@ _LABELLED = re.compile(
     rf"(?:{_NICK}|{_BOLD}@?{_NAME}{_BOLD}{_ASIDE}{_BOLD} ?:{_BOLD})(?:\s+|$)"
 )
 _CONVERSATION = re.compile(
-    rf"\?|\b(?:{'|'.join(sorted(PARTICIPANT_PRONOUNS))}|hi|hello|hey|thanks|ok|okay|yeah|yes)\b",
+    r"\?|\b(?:i|me|my|we|let['’]s|hi|hello|hey|thanks?|ok|okay|yeah|yes|sorry)\b|^you\b",
     re.IGNORECASE,
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
-_ABSTRACT_NOUN = re.compile(r"\w{3}(?:tion|sion|ment|ness|ing|bility|ology|ure)s?$")
+_ABSTRACT_NOUN = re.compile(
+    r"\w{3}(?:tion|sion|ment|ness|ing|bility|ology|ure)s?$|(?:al|ous|est|ate|ent|ant)ly$"
+)
 _HTML_ELEMENTS = frozenset("a b br code div em hr i li ol p pre span td th tr ul".split())  # noqa: SIM905
 
 
@@ -85,10 +87,10 @@ def speaker_lines(lines: list[LabelledLine]) -> list[LabelledLine]:
     named = [line for line in lines if not line.may_be_wrapped or line.is_chat]
     if len(named) == 1:
         only = named[0]
-        speaks = only.label[0].isupper() and _FIRST_PERSON.search(only.body)
-        return named if only.is_chat or speaks else []
+        is_name = only.start == 0 and only.label[0].isupper()
+        return named if only.is_chat or (is_name and _FIRST_PERSON.search(only.body)) else []
     talking = sum(bool(line.is_chat or _CONVERSATION.search(line.body)) for line in named)
-    if talking and talking * 5 >= len(named):
+    if talking and talking * (5 if len(counts) < len(named) else 3) >= len(named):
         return lines
     # Without "I" or "you", only whole sentences tell a dialogue from a list of settings.
     sentences = sum(line.body.rstrip().endswith((".", "!")) for line in named)

@@ -87,3 +87,5 @@ ELISIONS = _words("bout cause cos e ee em ere im n neath round t til till tis tw
 """Words that an apostrophe, not a quotation mark, stands before."""
 EXCLAMATIONS = _words("ah alas ay aye christ god goodness ha heaven hush jesus lord nay oh")
 GREETINGS = _words("and hello hey hi morning ok okay so sorry thanks")
+UTTERANCE_NOUNS = _words("answer comment cry question remark reply response retort word words")
+"""In "came the reply", nobody is named."""

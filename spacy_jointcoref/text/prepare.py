@@ -1,0 +1,133 @@
+"""Readies a tokenised Doc for the parser: splits glued tokens and sets sentence starts."""
+
+import re
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..arrays import Bools, Ints
+from ..errors import CorefError
+from .layout import Layout, read_layout
+from .quotations import find_quotations
+
+# Dashes, double quotes and table bars; single quotes and emphasis marks, unless inside a word.
+_SEPARATOR = re.compile(r"-{2,}|[—―…“”\"|\[\]]|(?<!\w)‘|\*+|(?<![^\W_])_+|(?<!_)_+(?![\w])")
+_ENDS_SENTENCE = re.compile(r"[.!?…][\"'”’_*)]{0,3}\s+$")
+_UNSET, _STARTS, _CONTINUES = 0, 1, -1
+
+
+def prepare(doc: Doc) -> Doc:
+    """The same text, so tokenised and marked that no parse crosses a heading, item or turn."""
+    if len(doc) == 0:
+        return doc
+    if doc.has_annotation("DEP") or doc.has_annotation("TAG"):
+        raise CorefError(
+            "joint_coref_prepare got a Doc that is already tagged or parsed, and changes its "
+            'tokens. Put it first: nlp.add_pipe("joint_coref_prepare", first=True).'
+        )
+    text = doc.text
+    layout = read_layout(text)
+    doc = _split_tokens(doc, text, _cuts(text, layout))
+    doc.from_array(["SENT_START"], _sentence_starts(doc, text, layout).astype(np.uint64))
+    return doc
+
+
+def _in_ranges(offsets: Ints, ranges: list[tuple[int, int]]) -> Bools:
+    """Which offsets lie strictly inside one of the sorted, disjoint ranges."""
+    starts, ends = np.array([(-1, -1), *ranges]).T
+    return offsets < ends[np.searchsorted(starts, offsets) - 1]
+
+
+def _cuts(text: str, layout: Layout) -> Ints:
+    """The character offsets at which a token must begin or end."""
+    marks = np.array([match.span() for match in _SEPARATOR.finditer(text)], dtype=np.int64).ravel()
+    edges = [offset for opaque in layout.opaque for offset in opaque]
+    for turn in layout.turns:
+        edges += [turn.label_start, turn.label_start + len(turn.label)]
+    structure = np.array(layout.breaks + edges, dtype=np.int64)
+    return np.unique(np.concatenate((marks[~_in_ranges(marks, layout.opaque)], structure)))
+
+
+def _extents(doc: Doc) -> tuple[Ints, Ints, Bools]:
+    start, length, is_space = doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).astype(np.int64).T
+    return start, start + length, is_space.astype(bool)
+
+
+def _split_tokens(doc: Doc, text: str, cuts: Ints) -> Doc:
+    """A new Doc if any token is cut. Splitting in place takes time quadratic in the length."""
+    starts, ends, is_space = _extents(doc)
+    first_cut, end_cut = np.searchsorted(cuts, starts + 1), np.searchsorted(cuts, ends)
+    glued = np.flatnonzero((end_cut > first_cut) & ~is_space)
+    if len(glued) == 0:
+        return doc
+    pieces = [[text[start:end]] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    for index in glued.tolist():
+        bounds = [starts[index], *cuts[first_cut[index] : end_cut[index]], ends[index]]
+        pieces[index] = [word for a, b in pairwise(bounds) for word in _tokenise(text[a:b])]
+    counts = np.array([len(words) for words in pieces])
+    moved = np.concatenate(([0], np.cumsum(counts)))
+    spaces = np.zeros(moved[-1], dtype=bool)
+    spaces[moved[1:] - 1] = doc.to_array("SPACY")
+    split = Doc(doc.vocab, [word for words in pieces for word in words], spaces.tolist())
+    _carry_over(doc, split, moved)
+    return split
+
+
+def _tokenise(piece: str) -> list[str]:
+    if piece.isalpha() or _SEPARATOR.fullmatch(piece):
+        return [piece]
+    return [token.text for token in _english_tokenizer()(piece)]
+
+
+@cache
+def _english_tokenizer() -> Tokenizer:
+    from spacy.lang.en import English
+
+    return English().tokenizer  # type: ignore[return-value]
+
+
+def _carry_over(doc: Doc, split: Doc, moved: Ints) -> None:
+    """Copies what the user and the tokenizer left on a Doc. `moved` maps token positions."""
+    columns = ["NORM", "SENT_START"]
+    old, new = doc.to_array(columns), split.to_array(columns)
+    whole = np.diff(moved) == 1
+    new[moved[:-1][whole]] = old[whole]
+    new[moved[:-1], 1] = old[:, 1]
+    split.from_array(columns, new)
+
+    def move(span: Span) -> Span:
+        start, end = moved[span.start], moved[span.end]
+        return Span(split, start, end, label=span.label, kb_id=span.kb_id, span_id=span.id)
+
+    for key, group in doc.spans.items():
+        spans = [move(span) for span in group]
+        split.spans[key] = SpanGroup(split, name=group.name, attrs=group.attrs, spans=spans)
+    if doc.ents:
+        split.set_ents([move(entity) for entity in doc.ents], default="unmodified")
+    split.cats, split.user_data, split.user_hooks = doc.cats, doc.user_data, doc.user_hooks
+    split.user_span_hooks, split.user_token_hooks = doc.user_span_hooks, doc.user_token_hooks
+    split._context = doc._context  # type: ignore[attr-defined]  # What `as_tuples` hands back.
+
+
+def _sentence_starts(doc: Doc, text: str, layout: Layout) -> Ints:
+    starts, _, is_space = _extents(doc)
+    words = np.flatnonzero(~is_space)
+    marks = np.where(is_space | _in_ranges(starts, layout.opaque), _CONTINUES, _UNSET)
+
+    def mark(offsets: list[int], value: int) -> None:
+        """Marks the first word at or after each offset."""
+        found = np.searchsorted(starts[words], offsets)
+        marks[words[found[found < len(words)]]] = value
+
+    quotations = find_quotations(text, layout)
+    opening = [quotation.start for quotation in quotations if not text[quotation.start].isalnum()]
+    mark([offset + 1 for offset in opening], _CONTINUES)
+    mark([quotation.end - 1 for quotation in quotations if quotation.is_closed], _CONTINUES)
+    mark([at for at in opening if _ENDS_SENTENCE.search(text[max(at - 12, 0) : at])], _STARTS)
+    mark(layout.breaks, _STARTS)
+    marks[0] = _STARTS
+    given = doc.to_array("SENT_START").astype(np.int64)
+    return np.where(given == _UNSET, marks, given)
