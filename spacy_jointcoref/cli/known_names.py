@@ -22,6 +22,7 @@ _SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
 _BLANK = ("", "-", "?", "unknown", "n/a", "na", "#n/a", "null", "none")
 
 _Entries = Iterator[tuple[int, dict[str, Any]]]
+_Rows = Iterator[tuple[int, list[str]]]
 
 
 def read_known_names(source: Source) -> list[dict[str, Any]]:
@@ -64,23 +65,29 @@ def _table_entries(source: Source, text: str) -> _Entries:
         yield line, entry
 
 
-def _find_table(source: Source, text: str) -> tuple[int, list[str], list[tuple[int, list[str]]]]:
+def _find_table(source: Source, text: str) -> tuple[int, list[str], _Rows]:
     """The header's line, its columns and all rows, under the delimiter that finds most columns."""
-    tables = []
+    headers = []
     for delimiter in ",;\t|":
-        stream = io.StringIO(text, newline=None)
-        reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=False)
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise source.error(reader.line_num, f"{error}. Check the quotation marks.") from None
-        for line, row in rows:
+        for line, row in _rows(source, text, delimiter, strict=False):
             if "name" in (header := list(map(_column_name, row))):
-                tables.append((line, header, rows))
+                headers.append((line, header, delimiter))
                 break
-    if not tables:
+    if not headers:
         raise source.error(None, "no row is a header. Begin with 'name,aliases,gender,number'.")
-    return max(tables, key=lambda table: sum(title in _FIELDS for title in table[1]))
+    line, header, delimiter = max(headers, key=lambda found: len({*found[1]} & {*_FIELDS}))
+    # Strictly, or one stray quotation mark would swallow the rows after it.
+    return line, header, _rows(source, text, delimiter, strict=True)
+
+
+def _rows(source: Source, text: str, delimiter: str, *, strict: bool) -> _Rows:
+    stream = io.StringIO(text, newline=None)
+    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    try:
+        for row in reader:
+            yield reader.line_num, [cell.strip() for cell in row]
+    except csv.Error as error:
+        raise source.error(reader.line_num, f"{error}. Check the quotation marks.") from None
 
 
 def _column_name(cell: str) -> str:

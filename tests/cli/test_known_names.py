@@ -1,0 +1,53 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from spacy_jointcoref.cli.known_names import read_known_names
+from spacy_jointcoref.corpus.source import Source
+from spacy_jointcoref.errors import FormatError
+
+NAMES = [
+    {"name": "Zoë Ray", "aliases": ["Zo", "Dr Ray"], "gender": "feminine"},
+    {"name": "Acme, Inc.", "aliases": [], "number": "singular"},
+]
+TABLE = 'name,aliases,gender,number\nZoë Ray,Zo; Dr Ray,feminine,\n"Acme, Inc.",,,singular\n'
+
+
+def read(content):
+    content = content.encode() if isinstance(content, str) else content
+    return read_known_names(Source(Path("names"), lambda message: None, content=content))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(NAMES, indent=2),
+        "\n".join(map(json.dumps, NAMES)),
+        TABLE,
+        TABLE.replace("\n", "\r\n").encode("cp1252"),
+        "sep=,\nCast list,,,\n\n" + TABLE + ",,,\n",
+        'Name;Aliases;Gender;Number\nZoë Ray;"Zo, Dr Ray";F;\nAcme, Inc.;;;sg',
+        "number\tname\talias 1\talias 2\tgender\tnotes\n\tZoë Ray\tZo\tDr Ray\tFemale\tlead\n"
+        "Singular\tAcme, Inc.".encode("utf-16"),
+    ],
+)
+def test_every_form_gives_the_same_names(content):
+    assert read(content) == NAMES
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (TABLE.replace("feminine", "blue"), "line 2: 'blue' is no gender"),
+        (TABLE.replace("Zoë Ray", ""), "line 2: this entry has no name"),
+        (TABLE.replace("singular", "singular,more"), "line 3: a cell has no heading"),
+        (TABLE.replace("Zo;", '"Zo;'), "quotation marks"),
+        ("Ann,Annie\n", "no row is a header"),
+        ('{"name": "Ann", "sex": "f"}', "'sex' is not one of"),
+        ("name\n", "lists no names"),
+    ],
+)
+def test_a_bad_file_names_the_cause(content, message):
+    with pytest.raises(FormatError, match=message):
+        read(content)
