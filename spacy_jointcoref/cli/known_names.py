@@ -28,7 +28,7 @@ _Rows = Iterator[tuple[int, list[str]]]
 def read_known_names(source: Source) -> list[dict[str, Any]]:
     """The `known_names` setting of the resolver."""
     text = source.text()
-    is_json = text.lstrip().startswith(("[", "{"))
+    is_json = text.lstrip().startswith(("[", "{")) or ".json" in source.path.suffix.lower()
     entries = _json_entries(source) if is_json else _table_entries(source, text)
     names = [_checked(source, line, entry) for line, entry in entries]
     if not names:
@@ -37,13 +37,15 @@ def read_known_names(source: Source) -> list[dict[str, Any]]:
 
 
 def _json_entries(source: Source) -> _Entries:
+    others: set[str] = set()
     for item in read_records(source):
         if isinstance(item, FormatError):
             raise item
         line, record = item
-        if unknown := record.keys() - set(_FIELDS):
-            raise source.error(line, f"{min(unknown)!r} is not one of {', '.join(_FIELDS)}.")
+        others |= record.keys() - set(_FIELDS)
         yield line, record
+    if others:
+        source.notify(f"{source.path}: ignored the fields {', '.join(sorted(others))}.")
 
 
 def _table_entries(source: Source, text: str) -> _Entries:
@@ -102,15 +104,15 @@ def _split_aliases(cell: str) -> list[str]:
 
 def _checked(source: Source, line: int, entry: dict[str, Any]) -> dict[str, Any]:
     name, aliases = entry.get("name"), entry.get("aliases") or []
-    if not isinstance(name, str) or not name.strip():
-        raise source.error(line, "this entry has no name. Give it one, or remove it.")
+    if not isinstance(name, str) or not any(map(str.isalnum, name)):
+        raise source.error(line, "this entry has no name. Give it a 'name', or remove it.")
     if "\n" in name.strip():
         raise source.error(line, "a name runs over several lines. Check the quotation marks.")
     if isinstance(aliases, str):
         aliases = _split_aliases(aliases)
     if not isinstance(aliases, list) or not all(isinstance(alias, str) for alias in aliases):
         raise source.error(line, "'aliases' should be a list of names.")
-    checked = {"name": name.strip(), "aliases": aliases}
+    checked = {"name": " ".join(name.split()), "aliases": [" ".join(a.split()) for a in aliases]}
     for field, spellings in _SPELLINGS.items():
         given = str(entry.get(field)).strip().lower()
         value = next((v for v, others in spellings.items() if given in (v, *others)), None)

@@ -85,7 +85,7 @@ def _new_lines(
 ) -> _Lines:
     forms, spaces = document.surface()
     if any(_one_line(form) != form for form in forms):
-        losses["tabs and line breaks within words, which became spaces (documents)"] += 1
+        losses["tabs and line breaks within words (documents)"] += 1
     speakers = document.speakers or [""] * len(forms)
     for count, (start, end) in enumerate(sentences, 1):
         if start:
@@ -98,7 +98,7 @@ def _new_lines(
         text = "".join(forms[word] + " " * bool(spaces[word]) for word in range(start, end))
         yield f"# text = {_one_line(text)}"
         for word in range(start, end):
-            row = [str(word - start + 1), _one_line(forms[word]), *"________"]
+            row = [str(word - start + 1), _one_line(forms[word]) or "_", *"________"]
             for column, values in document.columns.items():
                 row[COLUMNS[column]] = _one_line(values[word]) or "_"
             if document.heads:

@@ -61,13 +61,18 @@ def read_clusters(clusters: Any, length: int) -> list[list[Range]]:
     if not isinstance(clusters, list) or not all(isinstance(item, list) for item in clusters):
         raise FormatError("'clusters' should be a list of lists of [first word, last word] pairs.")
     for mention in chain.from_iterable(clusters):
-        is_pair = isinstance(mention, list) and [type(end) for end in mention] == [int, int]
+        is_pair = isinstance(mention, list) and list(map(_is_whole, mention)) == [True, True]
         if not is_pair or not 0 <= mention[0] <= mention[1] < length:
             raise FormatError(
                 f"the mention {json.dumps(mention)[:40]} is not a [first word, last word] pair "
                 f"within {length} words. Count from 0 through the whole document."
             )
-    return [sorted({(first, last + 1) for first, last in item}) for item in clusters if item]
+    return [sorted({(int(a), int(b) + 1) for a, b in item}) for item in clusters if item]
+
+
+def _is_whole(number: Any) -> bool:
+    """Data frames write 3 as 3.0."""
+    return type(number) is int or (type(number) is float and number.is_integer())
 
 
 def _to_document(record: Record, key: str) -> Document:
@@ -83,7 +88,7 @@ def _to_document(record: Record, key: str) -> Document:
     if len(words) > MAX_WORDS:
         raise FormatError(f"the document passes the limit of {MAX_WORDS:,} words. Split it.")
     for position, word in enumerate(words):
-        if not isinstance(word, str) or not word.strip():
+        if not isinstance(word, str) or not word:
             raise FormatError(f"word {position} is {json.dumps(word)[:40]}. Make it a word.")
     ontonotes = _ONTONOTES_KEY.fullmatch(key)
     part = record.get("part", int(ontonotes[1]) if ontonotes else None)

@@ -103,6 +103,8 @@ def _lost(document: Document, target: str) -> Iterator[str]:
         yield "entity types"
     if document.fields and target != "jsonl":
         yield "other JSON fields"
+    if target == "spacy" and any(map(str.isspace, document.words)):
+        yield "words that are only whitespace, other than as spacing"
     held = {"conll": {"tag"}, "jsonl": set()}.get(target)
     if held is not None and (document.heads or document.columns.keys() - held):
         yield "syntax and lemmas" if target == "conll" else "tags, syntax and lemmas"

@@ -25,6 +25,7 @@ def read(content):
         json.dumps(NAMES, indent=2),
         "\n".join(map(json.dumps, NAMES)),
         TABLE,
+        TABLE.replace("ë R", "ë\xa0R"),
         TABLE.replace("\n", "\r\n").encode("cp1252"),
         "sep=,\nCast list,,,\n\n" + TABLE + ",,,\n",
         'Name;Aliases;Gender;Number\nZoë Ray;"Zo, Dr Ray";F;\nAcme, Inc.;;;sg',
@@ -44,7 +45,7 @@ def test_every_form_gives_the_same_names(content):
         (TABLE.replace("singular", "singular,more"), "line 3: a cell has no heading"),
         (TABLE.replace("Zo;", '"Zo;'), "quotation marks"),
         ("Ann,Annie\n", "no row is a header"),
-        ('{"name": "Ann", "sex": "f"}', "'sex' is not one of"),
+        ('{"Ann": ["Annie"]}', "Give it a 'name'"),
         ("name\n", "lists no names"),
     ],
 )

@@ -77,6 +77,11 @@ def test_json_as_an_array_or_indented(read, samples, indent):
     assert read(json.dumps(record, indent=indent), "json") == expected
 
 
+def test_positions_from_a_data_frame(read, samples):
+    floats = samples["jsonl"].replace("[3, 3]", "[3.0, 3.0]")
+    assert mentions(read(floats, "jsonl")[0]) == [["Zoë", "She"]]
+
+
 def test_an_ontonotes_key_has_its_part(read):
     (document,) = read('{"doc_key": "bc/cnn/00/cnn_0001_12", "sentences": [["Hi"]]}', "jsonl")
     assert (document.name, document.part) == ("bc/cnn/00/cnn_0001", 12)
