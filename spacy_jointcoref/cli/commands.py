@@ -37,7 +37,8 @@ DecoderOption = Annotated[
     Decoder | None, typer.Option(help="How links become clusters. By default, the pipeline's own.")
 ]
 MinConfidence = Annotated[
-    float | None, typer.Option(min=0, max=1, metavar="P", help="Drop links less likely than this.")
+    float | None,
+    typer.Option(min=0, max=1, metavar="P", help="Replace no pronoun less sure than this."),
 ]
 KnownNames = Annotated[
     Path | None,

@@ -87,7 +87,7 @@ def parse(nlp: Language, texts: Sequence[Iterable[Doc]], *, raw: bool) -> list[D
         if len(first) == 1:
             short[index] = first[0]
         else:
-            parsed = [_run(pipes, [piece])[0] for piece in chain(first, pieces)]
+            parsed = [_without_tensor(*_run(pipes, [piece])) for piece in chain(first, pieces)]
             docs[index] = Doc.from_docs(parsed, ensure_whitespace=False)
     docs.update(zip(short, _run(pipes, list(short.values())), strict=True))
     return [docs[index] for index in range(len(texts))]
@@ -116,7 +116,10 @@ def _split_pipeline(nlp: Language) -> tuple[list[tuple[str, Any]], list[tuple[st
 def _run(pipes: list[Any], docs: list[Doc]) -> list[Doc]:
     for pipe in pipes if docs else ():
         docs = list(pipe.pipe(docs) if hasattr(pipe, "pipe") else map(pipe, docs))
-    for doc in docs:
-        # The tensor is most of a parsed Doc's memory, and coreference does not read it.
-        doc.tensor = doc.tensor[:0].copy()
     return docs
+
+
+def _without_tensor(doc: Doc) -> Doc:
+    """The tensor is most of a parsed Doc's memory, and coreference does not read it."""
+    doc.tensor = doc.tensor[:0].copy()
+    return doc

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from ..clusters import read_info
 from ..corpus.source import Source
 from .loading import Settings, load_pipeline
 from .messages import note
@@ -19,6 +20,12 @@ def resolve(file: Path | None, settings: Settings, encoding: str | None) -> None
     text = source.text()
     nlp = load_pipeline(settings)
     (doc,) = resolve_parsed(nlp, parse(nlp, [text_pieces(nlp, text)], raw=True))
+    info = read_info(doc)
+    if info.get("optimal") is False:
+        note(
+            f"the clusters are not proved optimal as a whole. Of {info['pieces']} pieces, "
+            f"{info['optimal_pieces']} are."
+        )
     resolved = doc._.coref_resolved
     if resolved and not resolved.endswith(("\n", "\r")):
         resolved += "\n"

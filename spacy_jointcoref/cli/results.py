@@ -17,6 +17,8 @@ from ..render.entities import find_entities
 from .inputs import RawText
 from .parsing import parse, resolve_parsed, text_pieces, token_pieces
 
+_SOLVER_STATUS = ("optimal", "gap", "pieces", "optimal_pieces")
+
 
 def resolve_contents(nlp: Language, contents: list[RawText | Document]) -> list[Doc]:
     texts = {i: content for i, content in enumerate(contents) if isinstance(content, RawText)}
@@ -84,10 +86,10 @@ def _with_results(record: dict[str, Any], doc: Doc, losses: Counter[str]) -> dic
             }
             for entity in find_entities(doc)
         ],
-        "coref_info": read_info(doc),
+        "coref_solver": {name: read_info(doc).get(name) for name in _SOLVER_STATUS},
     }
     record = dict(record)
-    is_earlier_output = "coref_info" in record
+    is_earlier_output = "coref_solver" in record
     for name, value in results.items():
         if not is_earlier_output and record.get(name, value) != value:
             moved = f"input_{name}"

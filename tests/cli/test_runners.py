@@ -1,0 +1,114 @@
+"""Real processes, really killed. Each run must give the bytes of one unbroken process."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from spacy_jointcoref.cli.annotate import annotate
+from spacy_jointcoref.cli.inputs import BATCH_DOCUMENTS
+from spacy_jointcoref.cli.loading import make_settings
+
+DOCUMENTS = 10 * BATCH_DOCUMENTS
+COMMAND = [sys.executable, "-m", "spacy_jointcoref.cli", "annotate"]
+PATIENCE = 300
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "in.jsonl"
+    texts = (f"Laura met David in room {i}. She gave him a ticket." for i in range(DOCUMENTS))
+    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    return path
+
+
+@pytest.fixture(scope="module")
+def unbroken(corpus):
+    output = corpus.with_name("out.jsonl")
+    settings = make_settings("en_core_web_sm", None, None, None)
+    options = {"n_process": 1, "scheduler": None, "encoding": None, "skip_bad": False}
+    annotate([corpus], output, settings, protected=[], **options)
+    assert output.read_bytes().count(b"\n") == DOCUMENTS
+    return output.read_bytes()
+
+
+@contextmanager
+def started(*command, **options):
+    process = subprocess.Popen(list(map(str, command)), **options)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def wait_until(condition, process):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert process.poll() is None, "the process ended too soon"
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def has_begun(output):
+    log = output.with_name(f".{output.name}.partial") / "log"
+    return lambda: log.exists() and log.read_bytes().count(b"\n") > 1
+
+
+def test_a_killed_pool_resumes_in_one_process(run, corpus, unbroken, tmp_path):
+    output = tmp_path / "out.jsonl"
+    output.write_text("earlier")
+    command = [*COMMAND, corpus, "-o", output, "--n-process", 2]
+    with started(*command, stdout=subprocess.PIPE) as process:
+        wait_until(has_begun(output), process)
+        process.kill()
+        # The workers share this pipe, so it closes only when none of them is left behind.
+        process.communicate(timeout=PATIENCE)
+    assert output.read_text() == "earlier"
+    result = run("annotate", corpus, "-o", output)
+    assert "going on after" in result.err
+    assert output.read_bytes() == unbroken
+
+
+def test_two_processes_keep_the_order(corpus, unbroken, tmp_path):
+    output = tmp_path / "out.jsonl"
+    subprocess.run([*COMMAND, corpus, "-o", output, "--n-process", "2"], check=True)
+    assert output.read_bytes() == unbroken
+
+
+def test_dask_outlives_a_killed_worker(corpus, unbroken, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    output, contact = tmp_path / "out.jsonl", tmp_path / "scheduler.json"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+
+        def dask(*arguments):
+            command = [sys.executable, "-m", "dask", *arguments, *local]
+            return stack.enter_context(started(*command, cwd=tmp_path))
+
+        scheduler = dask("scheduler", "--port", 0, "--scheduler-file", contact)
+        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"), scheduler)
+        address = json.loads(contact.read_text())["address"]
+        options = ["--nthreads", 1, "--no-nanny", "--local-directory", tmp_path]
+        workers = [dask("worker", address, "--name", name, *options) for name in ("a", "b")]
+        client = stack.enter_context(distributed.Client(address, set_as_default=False))
+        client.wait_for_workers(2, timeout=PATIENCE)
+        listed = client.scheduler_info()["workers"]
+        victim = next(place for place, worker in listed.items() if worker["name"] == "a")
+        command = stack.enter_context(
+            started(*COMMAND, corpus, "-o", output, "--scheduler", address)
+        )
+        wait_until(lambda: client.processing()[victim] and has_begun(output)(), command)
+        workers[0].kill()
+        assert command.wait(PATIENCE) == 0
+    assert output.read_bytes() == unbroken
+
+
+def test_an_address_that_is_no_scheduler(run, corpus):
+    pytest.importorskip("distributed")
+    result = run("annotate", corpus, "-o", "out.jsonl", "--scheduler", "nonsense://")
+    assert result.code == 1
+    assert "dask scheduler" in result.err
