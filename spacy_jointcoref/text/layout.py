@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .opaque import inline_opaque, merge_ranges
 from .turns import LabelledLine, is_field, read_label, speaker_lines
@@ -26,6 +27,8 @@ _CODE_SIGNS = re.compile(
     r"[={}\\]|\w\(|\w\[|\w_\w|\w/\w|\s--?[a-z]|^(?:[$#%]|>>>|//) |^(?:import|def|class|return) "
     r"|^(?:pip|npm|git|cd|sudo|make|python3?|docker|curl|cargo|conda) |^(?:for|if|while) .*:$"
 )
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_NARROWEST_WRAP, _WIDEST_WRAP = 40, 160
 _SENTENCE_ENDS = tuple(".!?:\"”'’)…")
 _LONGEST_TURN = 4000
 """Characters. Labels further apart than this have other text between them than one turn."""
@@ -113,7 +116,8 @@ class _LineReader:
         depth = 0
         if line[:1] == ">" and (quoted := _QUOTED.match(line)):
             depth, at, line = quoted[0].count(">"), at + quoted.end(), line[quoted.end() :]
-        if depth > self.quote_depth or (depth < self.quote_depth and self._ended()):
+        begins_quote = depth > self.quote_depth or (depth and not self.previous)
+        if begins_quote or (depth < self.quote_depth and self._ended()):
             self.breaks += [start, at]
             self.previous = ""
         self.quote_depth = depth
@@ -132,10 +136,11 @@ class _LineReader:
             self.breaks += [start, *cells, end]
             self.previous, self.in_table = "", True
         else:
-            self._read_prose(line, start, at, end)
+            self._read_prose(line, number, at)
         return number + 1
 
-    def _read_prose(self, line: str, start: int, at: int, end: int) -> None:
+    def _read_prose(self, line: str, number: int, at: int) -> None:
+        start, end = self.offsets[number], self.offsets[number + 1]
         item = _ITEM.match(line)
         # A wrapped sentence can put "12." or a dash at the start of a line.
         if item and (self.in_list or self._ended() or item["number"] in (None, "1")):
@@ -143,19 +148,41 @@ class _LineReader:
             self.previous, self.in_list = "", True
         elif not self.previous and at == start:
             self.in_list = False
+        elif self._is_paragraph_on_new_line(line):
+            self.breaks.append(start)
         wrapped = not (self._ended() or self.after_label)
-        label = read_label(line, at, wrapped) if ":" in line or "<" in line else None
+        may_be_label = ":" in line or "<" in line
+        label = read_label(line, self._below(number), at, wrapped) if may_be_label else None
         self.previous = line
         if label is None:
             return
         self.labelled.append(label)
         self.after_label = self.after_label or not wrapped
-        if not wrapped and label.label[0].isupper() and is_field(label.label):
+        if not (wrapped or label.is_chat) and label.label[0].isupper() and is_field(label.label):
             self.breaks += [start, label.body_start]
             self.dividers.append(start)
             if label.label.lower() in MAIL_HEADERS:
                 self.breaks.append(end)
                 self.previous = ""
+
+    def _is_paragraph_on_new_line(self, line: str) -> bool:
+        """In a text with no blank lines, a line that ends early or was never wrapped ends one."""
+        if not self.previous or not self._ended() or self._width is None:
+            return False
+        if self._width > _WIDEST_WRAP:
+            return True
+        has_room = len(self.previous) + len(line.split(None, 1)[0]) + 1 < self._width
+        return has_room and (line[0] in "\"“‘'" or self.previous[-1] in "\"”’'")
+
+    @cached_property
+    def _width(self) -> int | None:
+        """The longest line, or None where blank lines mark the paragraphs."""
+        if _BLANK_LINE.search(self.text.strip()):
+            return None
+        return max(_NARROWEST_WRAP, max(len(line.strip()) for line in self.lines))
+
+    def _below(self, number: int) -> str:
+        return self.lines[number + 1].strip() if number + 1 < len(self.lines) else ""
 
     def _ended(self) -> bool:
         return not self.previous or self.previous.endswith(_SENTENCE_ENDS)
@@ -168,7 +195,7 @@ class _LineReader:
     def _is_table_row(self, line: str, number: int) -> bool:
         if self.in_table or (line[0] == "|" == line[-1]):
             return True
-        below = self.lines[number + 1].strip() if number + 1 < len(self.lines) else ""
+        below = self._below(number)
         return "|" in below and "-" in below and _TABLE_RULE.match(below) is not None
 
     def _turns(self) -> list[Turn]:

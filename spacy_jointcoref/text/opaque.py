@@ -3,13 +3,15 @@
 import re
 
 # Every repeat is bounded or stops at the next opening mark, so that no input is quadratic.
-_CODE = re.compile(r"(?<!`)(`{1,3})(?!`)((?:[^`\n]|\n(?![^\S\n]*\n)){1,400}?)\1(?!`)")
+_CODE = re.compile(r"(?<!`)(`{1,3})(?!`)((?:(?!\1)[^\n]|\n(?![^\S\n]*\n)){1,400})\1(?!`)")
 _URL = re.compile(
     r"(?:https?://|ftp://|file://|mailto:|www\.)[^\s<>\"“”`|]*[^\s<>\"“”`|.,;:!?)\]'’*]"
 )
 _MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _MAIL_USER = re.compile(r"[\w.+-]+")
-_LINK_TARGET = re.compile(r"\](\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)|\[[^\[\]\n]{0,100}\])")
+_LINK_TARGET = re.compile(
+    r"\](\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)|\[(?!\d)[^\[\]\n]{0,99}\])"
+)
 _HTML = re.compile(r"</?[A-Za-z][\w:-]{0,40}(?:\s[^<>]{0,2000})?/?>")
 _HTML_CODE_OPENS = re.compile(r"<!--|<(code|pre|script|style|kbd)\b[^<>]{0,400}>")
 _LONGEST_MAIL_USER = 64

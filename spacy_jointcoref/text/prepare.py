@@ -31,8 +31,8 @@ def prepare(doc: Doc) -> Doc:
     text = doc.text
     layout = read_layout(text)
     doc = _split_tokens(doc, text, _cuts(text, layout))
-    doc.from_array(["SENT_START"], _sentence_starts(doc, text, layout).astype(np.uint64))
-    return doc
+    marks: Ints = _sentence_starts(doc, text, layout).astype(np.uint64)
+    return doc.from_array(["SENT_START"], marks)
 
 
 def _in_ranges(offsets: Ints, ranges: list[tuple[int, int]]) -> Bools:
@@ -91,8 +91,9 @@ def _english_tokenizer() -> Tokenizer:
 
 def _carry_over(doc: Doc, split: Doc, moved: Ints) -> None:
     """Copies what the user and the tokenizer left on a Doc. `moved` maps token positions."""
-    columns = ["NORM", "SENT_START"]
-    old, new = doc.to_array(columns), split.to_array(columns)
+    columns: list[int | str] = ["NORM", "SENT_START"]
+    old: Ints = doc.to_array(columns)
+    new: Ints = split.to_array(columns)
     whole = np.diff(moved) == 1
     new[moved[:-1][whole]] = old[whole]
     new[moved[:-1], 1] = old[:, 1]

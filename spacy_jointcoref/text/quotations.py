@@ -17,6 +17,7 @@ _CERTAIN = 9.0
 _UNPAIRED = 3.0
 """The cost of a quotation that is never closed, or never opened, against the marks' own cues."""
 _CONTEXT = 40
+_BLANKS = " \t\r\n\xa0_*"
 _SAYING = (
     IRREGULAR_SPEECH_VERBS
     | {verb.removesuffix("e") + "ed" for verb in SPEECH_VERBS}
@@ -57,7 +58,10 @@ def find_quotations(text: str, layout: Layout) -> list[Quotation]:
         before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
         is_single = match[0] in _SINGLE
         opens = (_single_direction if is_single else _direction)(match[0], before, after)
-        if opens is not None:
+        is_inches = (
+            before[-1:].isdigit() and not is_single and not (doubles and doubles[-1].opens > 0)
+        )
+        if opens is not None and not is_inches:
             block = bisect_right(layout.breaks, start)
             (singles if is_single else doubles).append(_Mark(start, end, block, opens))
     if not doubles and not singles:
@@ -70,7 +74,7 @@ def find_quotations(text: str, layout: Layout) -> list[Quotation]:
     return _nested(found)
 
 
-def _direction(mark: str, before: str, after: str) -> float | None:
+def _direction(mark: str, before: str, after: str) -> float:
     if mark in _OPENING:
         return _CERTAIN
     if mark in _CLOSING:
@@ -78,12 +82,12 @@ def _direction(mark: str, before: str, after: str) -> float | None:
     left, right = before.rstrip("_*")[-1:], after.lstrip("_*")[:1]
     space_left, space_right = not left.strip() or left in "([", not right.strip()
     if space_left and space_right:
-        return _spaced_direction(before.rstrip(), after.lstrip())
+        return _spaced_direction(before.rstrip(_BLANKS), after.lstrip(_BLANKS))
     if space_left:
         # Text that was split into tokens may have had only its punctuation joined up again.
         return -2.0 if right in ",;:)!?" or after[:2] == ". " else _CERTAIN
     if space_right:
-        return None if left.isdigit() and mark == '"' and '"' not in before else -_CERTAIN
+        return -_CERTAIN
     return 2.0 if right.isalnum() else -2.0
 
 
@@ -125,7 +129,7 @@ def _single_direction(mark: str, before: str, after: str) -> float | None:
         return _CERTAIN
     if left.strip():
         return -1.0 if left.isalnum() else None if right.isalnum() else -_CERTAIN
-    before, after = before.rstrip(), after.lstrip()
+    before, after = before.rstrip(_BLANKS), after.lstrip(_BLANKS)
     if before[-1:].isalnum():
         if before.lower().endswith(("in", " an", " o", " y", " d")):  # goin ', an ', o '
             return None

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from .words import FIELD_NAMES, NAME_PARTICLES
+from .words import FIELD_NAMES, LOG_LEVELS, NAME_PARTICLES
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,6})?)?(?:[ \u202f]?[AaPp][Mm])?"
 _TIME = rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}},?[ T])?{_CLOCK}Z?"
@@ -18,7 +18,7 @@ _LABELLED = re.compile(
     rf"(?:{_NICK}|{_BOLD}@?{_NAME}{_BOLD}{_ASIDE}{_BOLD} ?:{_BOLD})(?:\s+|$)"
 )
 _CONVERSATION = re.compile(
-    r"\?|\b(?:i|me|my|we|let['’]s|hi|hello|hey|thanks?|ok|okay|yeah|yes|sorry)\b|^you\b",
+    r"\?|\b(?:i|me|my|we|let['’]s|hi|hello|hey|thanks?|ok|okay|yeah|yes|sorry)\b|(?-i:^You)\b",
     re.IGNORECASE,
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
@@ -44,7 +44,7 @@ class LabelledLine:
     """The line before it stops in mid-sentence."""
 
 
-def read_label(line: str, offset: int, may_be_wrapped: bool) -> LabelledLine | None:
+def read_label(line: str, below: str, offset: int, may_be_wrapped: bool) -> LabelledLine | None:
     match = _LABELLED.match(line)
     if match is None:
         return None
@@ -57,7 +57,7 @@ def read_label(line: str, offset: int, may_be_wrapped: bool) -> LabelledLine | N
         label=match[group],
         label_start=offset + match.start(group),
         body_start=offset + match.end(),
-        body=line[match.end() :],
+        body=line[match.end() :] or below,
         stamp=(offset + match.start(stamp), offset + match.end(stamp)) if stamp else None,
         is_chat=bool(stamp or (group == "nick" and match.end() < len(line))),
         may_be_wrapped=may_be_wrapped,
@@ -75,7 +75,7 @@ def is_field(label: str) -> bool:
 
 def speaker_lines(lines: list[LabelledLine]) -> list[LabelledLine]:
     """Those of the labelled lines whose label is a speaker, judged by the company they keep."""
-    lines = [line for line in lines if _looks_like_name(line) and not is_field(line.label)]
+    lines = [line for line in lines if _looks_like_name(line)]
     counts = Counter(line.label.lower() for line in lines)
 
     def is_plausible(line: LabelledLine) -> bool:
@@ -99,6 +99,8 @@ def speaker_lines(lines: list[LabelledLine]) -> list[LabelledLine]:
 
 
 def _looks_like_name(line: LabelledLine) -> bool:
+    if line.label.lower() in LOG_LEVELS or (is_field(line.label) and not line.is_chat):
+        return False
     words = line.label.split()
     if len(words) == 1 or (line.is_chat and len(words) == 2):
         return True

@@ -10,7 +10,7 @@ MAIL_HEADERS = _words("from to cc bcc subject date sent reply-to attachments re 
 FIELD_NAMES = MAIL_HEADERS | _words(
     """
     abstract act action address advice age agenda aim also alternative amount analysis answer api
-    appendix approach arg argument aside assignee attendee attention attribute audience author
+    appendix approach arg argument aside assignee attendees attention attribute audience author
     background benefit beware body bonus book budget bug call caption case category cause caution
     caveat change chapter city class code color colour command comment company con conclusion
     constraint contact content context copyright correction cost country credit danger data day
@@ -23,7 +23,7 @@ FIELD_NAMES = MAIL_HEADERS | _words(
     issue item keyword label language lemma length lesson level licence license limitation link
     location log material meaning message method mission motivation n.b n.b. name nb news next note
     notice number objective observation option order outcome output overview owner p.s p.s. page
-    parameter part participant password path phone photo place plan platform point pps prerequisite
+    parameter part participants password path phone photo place plan platform point pps prerequisite
     present absent price priority pro problem procedure project proof proposal ps purpose quantity
     question quote raise rating rationale reason recap recommendation ref reference related release
     remark remember reminder request requirement resolution response result return risk role rule
@@ -36,6 +36,8 @@ FIELD_NAMES = MAIL_HEADERS | _words(
     """
 )
 """Words that label a line without naming a speaker. Plurals count too."""
+
+LOG_LEVELS = _words("critical debug error fatal info note notice trace warn warning")
 
 NAME_PARTICLES = _words("al bin da de del der di du el la le of van von")
 

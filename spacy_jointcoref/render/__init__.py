@@ -1,0 +1,1 @@
+"""What users read off a resolved Doc: entities, resolved text, explanations and a picture."""

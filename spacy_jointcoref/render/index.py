@@ -1,0 +1,187 @@
+"""A Doc's clusters in a form that answers each look-up in constant time.
+
+An index holds positions and never a Span, or it would keep its Doc alive in the weak cache.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..arrays import Bools, Ints
+from ..clusters import INFO_KEY, SPEAKERS_KEY, Reading, read_clusters, read_info, read_readings
+from ..errors import CorefError
+from ..text.layout import read_layout
+from .guesses import guess_reading
+
+_MENTIONS_CHECKED_A_LOOK_UP = 25
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    chain: "Chain"
+    start: int
+    end: int
+    head: int
+    kind: str
+    type: str
+    gender: str
+    number: str
+    confidence: float
+    outer: "Mention | None" = None
+    """The smallest mention that holds this one."""
+
+
+@dataclass(slots=True, eq=False)
+class Chain:
+    """A cluster, or a singleton, which has no number."""
+
+    id: int | None
+    mentions: list[Mention] = field(default_factory=list)
+    memo: dict[str, Any] = field(default_factory=dict)
+    """What has been worked out about it, such as its name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    start: int
+    end: int
+    label: str
+    named_at: int
+    """The position of the token that names the speaker, or -1."""
+
+
+class Index:
+    def __init__(self, doc: Doc) -> None:
+        info = read_info(doc)
+        groups = read_clusters(doc)
+        if INFO_KEY not in doc.spans and not groups:
+            raise CorefError(
+                'This Doc has no coreference. Add the resolver with nlp.add_pipe("joint_coref") '
+                "and process the text with that pipeline. Span.as_doc() drops the clusters: use "
+                "the Span itself."
+            )
+        self.text = doc.text
+        self.length = len(doc)
+        self.is_parsed = doc.has_annotation("DEP")
+        self.min_confidence: float = info.get("min_confidence", 0.0)
+        self.chains = [
+            self._chain(_number(group, place), self._readings(group))
+            for place, group in enumerate(groups, 1)
+            if len(group)
+        ]
+        if INFO_KEY in doc.spans:
+            self.chains += [self._chain(None, [one]) for one in self._readings(doc.spans[INFO_KEY])]
+        mentions = [mention for chain in self.chains for mention in chain.mentions]
+        self.mentions = sorted(mentions, key=lambda mention: (mention.start, -mention.end))
+        self.starts = [mention.start for mention in self.mentions]
+        _link_outer(self.mentions)
+        given = [
+            (span.start, span.end, span.label_, -1) for span in doc.spans.get(SPEAKERS_KEY, ())
+        ]
+        self.turns = [Turn(*turn) for turn in info.get("turns", given)]
+        self._offsets: Ints = doc.to_array(["IDX", "LENGTH"]).astype(np.int64)
+        self._info = doc.spans.get(INFO_KEY)
+        self._group_count = len(doc.spans)
+        self._fingerprint = _fingerprint(doc)
+        self._unchecked = 0
+
+    def mention_at(self, position: int) -> Mention | None:
+        """The innermost mention that holds a token."""
+        number = self._innermost_mention[position]
+        return self.mentions[number] if number >= 0 else None
+
+    def turn_at(self, position: int) -> Turn | None:
+        number = self.innermost_turn[position]
+        return self.turns[number] if number >= 0 else None
+
+    @cached_property
+    def innermost_turn(self) -> Ints:
+        return _paint(self.turns, self.length)
+
+    @cached_property
+    def _innermost_mention(self) -> Ints:
+        return _paint(self.mentions, self.length)
+
+    @cached_property
+    def opaque(self) -> Bools:
+        """For each character, whether it is code, an address or a tag."""
+        opaque = np.zeros(len(self.text), dtype=bool)
+        for start, end in read_layout(self.text).opaque:
+            opaque[start:end] = True
+        return opaque
+
+    @cached_property
+    def apostrophe(self) -> str:
+        return "’" if self.text.count("’") > self.text.count("'") else "'"
+
+    def characters(self, start: int, end: int) -> tuple[int, int]:
+        return int(self._offsets[start, 0]), int(self._offsets[end - 1].sum())
+
+    def is_current(self, doc: Doc, thorough: bool) -> bool:
+        """A new run shows at once. Edits by hand take a pass, which look-ups pay for in shares."""
+        if doc.spans.get(INFO_KEY) is not self._info:
+            return False
+        if (len(doc), len(doc.spans)) != (self.length, self._group_count):
+            return False
+        self._unchecked += _MENTIONS_CHECKED_A_LOOK_UP
+        if not thorough and self._unchecked < len(self.mentions) + self._group_count:
+            return True
+        self._unchecked = 0
+        return _fingerprint(doc) == self._fingerprint
+
+    def _readings(self, group: SpanGroup) -> list[Reading]:
+        readings = read_readings(group)
+        if readings is None or any(not r.span.start <= r.head < r.span.end for r in readings):
+            spans: Iterable[Span] = group  # type: ignore[assignment]
+            return [guess_reading(span, self.is_parsed) for span in spans if len(span)]
+        return readings
+
+    @staticmethod
+    def _chain(number: int | None, readings: list[Reading]) -> Chain:
+        chain = Chain(number)
+        for r in sorted(readings, key=lambda reading: (reading.span.start, -reading.span.end)):
+            known = (r.head, r.kind, r.type, r.gender, r.number, r.confidence)
+            chain.mentions.append(Mention(chain, r.span.start, r.span.end, *known))
+        return chain
+
+
+_INDEXES: "WeakKeyDictionary[Doc, Index]" = WeakKeyDictionary()
+
+
+def index_of(doc: Doc, thorough: bool = False) -> Index:
+    index = _INDEXES.get(doc)
+    if index is None or not index.is_current(doc, thorough):
+        index = _INDEXES[doc] = Index(doc)
+    return index
+
+
+def _number(group: SpanGroup, place: int) -> int:
+    suffix = group.name.rpartition("_")[2]
+    return int(suffix) if suffix.isdecimal() else place
+
+
+def _fingerprint(doc: Doc) -> list[list[tuple[int, int]]]:
+    groups: list[Any] = read_clusters(doc)
+    return [[(span.start, span.end) for span in group] for group in groups]
+
+
+def _link_outer(mentions: list[Mention]) -> None:
+    holders: list[Mention] = []
+    for mention in mentions:
+        while holders and holders[-1].end < mention.end:
+            holders.pop()
+        mention.outer = holders[-1] if holders else None
+        holders.append(mention)
+
+
+def _paint(ranges: list[Mention] | list[Turn], length: int) -> Ints:
+    """For each token, the number of the shortest range that holds it, or -1."""
+    innermost = np.full(length, -1)
+    for number in sorted(range(len(ranges)), key=lambda n: ranges[n].start - ranges[n].end):
+        innermost[ranges[number].start : ranges[number].end] = number
+    return innermost

@@ -1,0 +1,138 @@
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+from spacy_jointcoref.clusters import write_clusters
+from spacy_jointcoref.errors import CorefError
+from spacy_jointcoref.render.html import render_html
+from spacy_jointcoref.render.key import find_faults
+
+STORY = "{Alice|a} rang {{her|a} brother|b}. {He|b:0.8} thanked {her|a} for {the book|c}."
+MARKUP = '</script><script>window.ran = 1</script> <img src=x onerror="window.ran = 1"> <!-- &amp;'
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("needs chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def show(browser):
+    page = browser.new_page()
+    problems = []
+    page.on("pageerror", problems.append)
+    page.on("request", problems.append)
+
+    def load(html):
+        page.set_content(html)
+        return page
+
+    yield load
+    page.close()
+    assert problems == []
+
+
+def lit(page):
+    return page.locator(".mention.lit").all_text_contents()
+
+
+def explaining(mention, antecedent, feature):
+    chosen = SimpleNamespace(
+        span=antecedent, score=1.5, contributions={feature: 2.0, "far": -0.5}, constraint=None
+    )
+    new = SimpleNamespace(span=None, score=0.0, contributions={}, constraint=None)
+    explanation = SimpleNamespace(
+        mention=mention, antecedent=antecedent, candidates=[chosen, new], constraint=None
+    )
+    return SimpleNamespace(explain_all=lambda doc: [explanation])
+
+
+def test_hover_and_focus_light_the_whole_entity(annotate, show):
+    page = show(render_html([annotate(STORY), annotate(STORY)]))
+    assert page.locator(".mention .mention").all_text_contents() == ["her", "her"]
+    page.locator(".mention .mention").first.hover()
+    assert lit(page) == ["Alice", "her", "her"]
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    assert lit(page) == ["her brother", "He"]
+
+
+def test_click_and_enter_show_the_explanation(annotate, show):
+    doc = annotate(STORY)
+    page = show(render_html(doc, resolver=explaining(doc[5:6], doc[2:4], "gender")))
+    page.get_by_text("He", exact=True).click()
+    panel = page.locator(".panel").text_content()
+    for expected in ("confidence 0.80", "Chosen: “her brother”+1.50", "gender+2.00", "new entity"):
+        assert expected in panel
+    assert page.locator(".antecedent").all_text_contents() == ["her brother"]
+    page.get_by_text("the book").press("Enter")
+    assert "In no cluster" in page.locator(".panel").text_content()
+
+
+def test_text_stays_text(base, show):
+    doc = base.make_doc(f"{MARKUP} it {MARKUP}")
+    middle = len(doc) // 2
+    write_clusters(doc, [[(0, middle), (middle, middle + 1)]])
+    resolver = explaining(doc[middle : middle + 1], doc[:middle], MARKUP)
+    page = show(render_html(doc, resolver=resolver, key=doc))
+    page.get_by_text("it", exact=True).click()
+    assert page.locator(".text").text_content() == doc.text
+    assert MARKUP in page.locator(".panel").text_content()
+    assert page.locator("img").count() == 0
+    assert page.evaluate("window.ran") is None
+
+
+def test_crossing_mentions_keep_the_text_whole(base, show):
+    doc = base.make_doc("a b c d e")
+    write_clusters(doc, [[(0, 2), (3, 4)], [(1, 3), (4, 5)]])
+    page = show(render_html(doc))
+    assert page.locator(".text").text_content() == doc.text
+    assert page.locator('.text [data-entity="2"]').all_text_contents() == ["b", " c", "e"]
+
+
+def test_a_notebook_shows_it_without_taking_its_styles(annotate, show):
+    page = show(f"<p>cell</p>{render_html(annotate(STORY))._repr_html_()}")
+    frame = page.frame_locator("iframe")
+    frame.get_by_text("He", exact=True).click()
+    assert lit(frame) == ["her brother", "He"]
+    assert page.evaluate("document.styleSheets.length") == 0
+
+
+def test_a_key_marks_faults(annotate, show):
+    doc = annotate("{Ann|a} met {Mia|b}. {She|a} paid {her|b}. {It|b} rained on Ann.")
+    key = annotate("{Ann|a} met {Mia|b}. {She|b} paid {her|b}. It rained on {Ann|a}.", parse=False)
+    page = show(render_html(doc, key=key))
+    marked = {
+        kind: page.locator(f".text .{kind}").all_text_contents()
+        for kind in ("missed", "wrong", "spurious")
+    }
+    assert marked == {"missed": ["Ann"], "wrong": ["She"], "spurious": ["It"]}
+    page.locator(".text .wrong").click()
+    assert "The key links it to “Mia”" in page.locator(".panel").text_content()
+
+
+def test_a_doc_has_no_faults_against_itself(annotate):
+    assert find_faults(annotate(STORY), annotate(STORY)) == {}
+
+
+def test_bad_input(annotate, base):
+    doc = annotate(STORY)
+    for arguments, message in [
+        ({"docs": base.make_doc("Hi")}, "add_pipe"),
+        ({"docs": "Hi"}, "not str"),
+        ({"docs": doc[:2]}, "not Span"),
+        ({"docs": doc, "key": [doc, doc]}, "one key"),
+        ({"docs": doc, "key": annotate("Hi")}, "same text"),
+        ({"docs": doc, "resolver": base}, "get_pipe"),
+    ]:
+        with pytest.raises(CorefError, match=message):
+            render_html(**arguments)
