@@ -1,5 +1,6 @@
 """Small array idioms that numpy has no name for."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,3 +42,66 @@ def follow(parents: Ints) -> Ints:
             break
         parents = grandparents
     return parents
+
+
+def gather(column: Ints, rows: Ints, missing: int = 0) -> Ints:
+    """`column[rows]`, where row -1 gives `missing`."""
+    return np.append(column, np.array(missing, column.dtype))[rows]
+
+
+def bucket(values: Ints, edges: tuple[int, ...]) -> Ints:
+    """How many of the rising edges each value has reached."""
+    return _bucket_table(edges)[np.clip(values, 0, edges[-1])]
+
+
+@cache
+def _bucket_table(edges: tuple[int, ...]) -> Ints:
+    return np.searchsorted(edges, np.arange(edges[-1] + 1), side="right")
+
+
+def first_true(*conditions: Bools) -> Ints:
+    """The number, from 1, of the first condition that holds, or 0."""
+    codes = np.zeros(len(conditions[0]), dtype=np.int64)
+    for code in range(len(conditions), 0, -1):
+        codes[conditions[code - 1]] = code
+    return codes
+
+
+def pad_groups(owners: Ints, values: Ints, n_owners: int, width: int) -> Ints:
+    """The first values of each owner as a row, padded with 0. Owners are sorted."""
+    rank = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    table = np.zeros((n_owners, width), dtype=np.int32)
+    table[owners[rank < width], rank[rank < width]] = values[rank < width]
+    return table
+
+
+def nearest_before(
+    keys: Ints, places: Ints, wanted: Ints, limits: Ints, count: int
+) -> tuple[Ints, Ints]:
+    """For each wanted key, its last `count` places below a limit, as (query number, place)."""
+    width = max(places.max(initial=0), limits.max(initial=0)) + 1
+    entries = np.sort(keys * width + places)
+    end = np.searchsorted(entries, wanted * width + limits)
+    start = np.maximum(np.searchsorted(entries, wanted * width), end - count)
+    queries, found = expand_ranges(start, end)
+    return queries, entries[found] % width
+
+
+def neighbours(keys: Ints) -> tuple[Ints, Ints]:
+    """The previous and the next item with the same key, or -1. Key 0 matches nothing."""
+    order = np.argsort(keys, kind="stable")
+    same = (keys[order[1:]] == keys[order[:-1]]) & (keys[order[1:]] != 0)
+    previous, following = np.full((2, len(keys)), -1)
+    previous[order[1:][same]] = order[:-1][same]
+    following[order[:-1][same]] = order[1:][same]
+    return previous, following
+
+
+def choice_probabilities(i: Ints, scores: Floats, roots: Floats) -> tuple[Floats, Floats, Floats]:
+    """A softmax over each mention's pairs and its root; also the log of its normaliser."""
+    best = roots.copy()
+    np.maximum.at(best, i, scores)
+    best[np.isinf(best)] = 0
+    pairs, new = np.exp(scores - best[i]), np.exp(roots - best)
+    total = np.maximum(new + np.bincount(i, pairs, len(roots)).astype(roots.dtype), 1e-30)
+    return pairs / total[i], new / total, best + np.log(total)

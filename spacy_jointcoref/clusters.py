@@ -13,6 +13,7 @@ DOC_FORMAT = 1
 DEFAULT_PREFIX = "coref_clusters"
 INFO_KEY = "coref_info"
 MENTIONS_KEY = "coref_mentions"
+FEATURES_KEY = "coref_features"
 SPEAKERS_KEY = "speakers"
 MUST_LINK_PREFIX = "coref_must_link"
 CANNOT_LINK_PREFIX = "coref_cannot_link"
@@ -89,6 +90,12 @@ def read_readings(group: SpanGroup) -> list[Reading] | None:
 
 def write_mentions(doc: Doc, mentions: Sequence[TokenRange], **attrs: Any) -> None:
     _write_group(doc, MENTIONS_KEY, mentions, {"found": True, **attrs})
+
+
+def write_attributes(
+    doc: Doc, mentions: Sequence[TokenRange], attributes: Sequence[dict[str, str]]
+) -> None:
+    _write_group(doc, FEATURES_KEY, mentions, {"attributes": attributes})
 
 
 def given_mentions(doc: Doc) -> SpanGroup | None:

@@ -68,7 +68,9 @@ TITLES = (
     )
 )
 # Words that end or pad a name without telling two names apart.
-NAME_FILLERS = _words("the of and & for de la van von 's ' . , - \" ( ) inc inc. ltd ltd. corp corp. co. llc plc")
+NAME_FILLERS = _words(
+    "the of and & for de la van von 's ' . , - \" ( ) inc inc. ltd ltd. corp corp. co. llc plc"
+)
 MASCULINE_NOUNS = _words(
     "man boy gentleman guy lad fellow chap father dad daddy papa son brother husband uncle nephew "
     "grandfather grandpa grandson boyfriend king prince duke emperor lord sir widower monk "
@@ -81,7 +83,7 @@ FEMININE_NOUNS = _words(
 )
 PEOPLE_PLURALS = _words("people police folk folks staff personnel cattle")
 
-WEATHER_WORDS = _words("rain snow hail drizzle sleet thunder pour")
+WEATHER_WORDS = _words("rain snow hail drizzle sleet thunder")
 # "It is sunny", "it was late": with "be", these leave "it" nothing to name.
 AMBIENT_WORDS = _words("sunny rainy cloudy windy foggy snowy stormy o'clock midnight noon")
 RAISING_VERBS = _words("seem appear happen turn follow transpire")

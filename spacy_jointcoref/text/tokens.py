@@ -59,7 +59,9 @@ class Tokens:
         self.block, self.opaque = self._place_layouts()
         """Blocks are paragraphs, headings, list items, cells and turns. Opaque is code or a URL."""
         parsed_sentence = np.cumsum(sent_start == 1)[rows]
-        self.sentence: Ints = np.cumsum(is_run_start(parsed_sentence) | is_run_start(self.block)) - 1
+        self.sentence: Ints = (
+            np.cumsum(is_run_start(parsed_sentence) | is_run_start(self.block)) - 1
+        )
         self.head: Ints = self._heads(head.astype(np.int64) + np.arange(len(head)), kept)
         """The row of each token's syntactic head, in its own block. A root is its own head."""
 

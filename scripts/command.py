@@ -1,0 +1,32 @@
+"""What the project's commands share: their folders, their options and how they fail."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from spacy_jointcoref.errors import CorefError
+
+CORPUS = Path("corpus")
+PARSES = CORPUS / "parses"
+TRAINING = Path("training")
+METRICS = Path("metrics")
+PIPELINE = TRAINING / "pipeline"
+CONFIGS = Path(__file__).resolve().parent.parent / "configs"
+
+
+def run(main: Callable[..., None], **options: str) -> None:
+    """Calls `main` with the command line's `--name=value` options, over these defaults."""
+    parser = argparse.ArgumentParser(description=sys.modules[main.__module__].__doc__)
+    for name, default in options.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", default=default)
+    try:
+        main(**vars(parser.parse_args()))
+    except CorefError as error:
+        sys.exit(f"Error: {error}")
+
+
+def is_on(value: str, name: str) -> bool:
+    if value.lower() not in ("true", "false"):
+        raise CorefError(f"--vars.{name} is {value!r}. Give true or false.")
+    return value.lower() == "true"

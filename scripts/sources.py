@@ -1,0 +1,91 @@
+"""The public corpora, read from a data folder. Their test splits are never opened."""
+
+import csv
+import re
+from pathlib import Path
+
+from spacy_jointcoref.corpus import read_documents
+from spacy_jointcoref.errors import CorefError
+from spacy_jointcoref.learners.gold import MARKED, PRONOUNS
+
+from .parsing import Labelled
+
+NONCOMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
+NONCOMMERCIAL_SOURCE = "ontogum-noncommercial"
+# Fold 0 of Bamman, Lewke and Mansoor (2020), by Project Gutenberg number.
+_LITBANK_SPLITS = {
+    "dev": (44, 60, 158, 208, 351, 768, 940, 2814, 6053, 15265),
+    "test": (238, 271, 711, 730, 1023, 1155, 1661, 2807, 6593, 16357),
+}
+_GAP_FILES = {"train": "gap-development.tsv", "dev": "gap-validation.tsv"}
+
+
+def genre_of(name: str) -> str:
+    return name.split("_")[1]
+
+
+def ontogum(data: Path, split: str) -> list[Labelled]:
+    """The split is train or dev. Reddit's documents are left out, as their words are blanked."""
+    listing = required(data / "gum" / "splits.md").read_text(encoding="utf-8")
+    section = re.split(r"^## ", listing.partition(f"## {split}\n")[2], flags=re.MULTILINE)[0]
+    names = re.findall(r"GUM_\w+", section)
+    if blanked := sum(genre_of(name) == "reddit" for name in names):
+        print(f"OntoGUM {split}: skipping {blanked} Reddit documents, whose words are blanked.")
+    return [
+        Labelled.of(
+            document, NONCOMMERCIAL_SOURCE if genre_of(name) in NONCOMMERCIAL_GENRES else "ontogum"
+        )
+        for name in names
+        if genre_of(name) != "reddit"
+        for document in read_documents(required(data / f"gum/coref/ontogum/conllu/{name}.conllu"))
+    ]
+
+
+def litbank(data: Path, split: str) -> list[Labelled]:
+    def split_of(path: Path) -> str:
+        number = int(path.name.partition("_")[0])
+        return next((name for name, ids in _LITBANK_SPLITS.items() if number in ids), "train")
+
+    return [
+        Labelled.of(document, "litbank", MARKED)
+        for path in sorted(required(data / "litbank/coref/conll").glob("*.conll"))
+        if split_of(path) == split
+        for document in read_documents(path)
+    ]
+
+
+def gap(data: Path, split: str) -> list[Labelled]:
+    path = required(data / "gap-coreference" / _GAP_FILES[split])
+    with path.open(encoding="utf-8", newline="") as file:
+        return [
+            _gap_snippet(row)
+            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        ]
+
+
+def _gap_snippet(row: dict[str, str]) -> Labelled:
+    pronoun, *names = (
+        (start := int(row[f"{column}-offset"]), start + len(row[column]))
+        for column in ("Pronoun", "A", "B")
+    )
+    meant = [name for name, side in zip(names, "AB", strict=True) if row[f"{side}-coref"] == "TRUE"]
+    clusters = [sorted([*meant, pronoun])] if meant else []
+    apart = [pronoun, *(name for name in names if name not in meant)]
+    return Labelled(row["ID"], "gap", row["Text"], clusters, scope=PRONOUNS, apart=apart)
+
+
+def user_corpus(path: str) -> list[Labelled]:
+    """A file or a folder, in any format that `jointcoref convert` reads."""
+    items = [Labelled.of(document, "user") for document in read_documents(path, notify=print)]
+    if not any(len(cluster) > 1 for item in items for cluster in item.clusters):
+        raise CorefError(f"{path} holds no coreference. Give a corpus with gold clusters.")
+    return items
+
+
+def required(path: Path) -> Path:
+    if not path.exists():
+        raise CorefError(
+            f"{path} is missing. Run `spacy project assets` to fetch the corpora, or give the "
+            "folder that holds them with --vars.data."
+        )
+    return path

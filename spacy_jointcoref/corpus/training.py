@@ -1,0 +1,78 @@
+"""A reader and a batcher for `spacy train`, with which the base pipeline need not run again."""
+
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+
+from ..clusters import MENTIONS_KEY, SPEAKERS_KEY, read_clusters
+from ..errors import FormatError
+
+
+@dataclass
+class ParsedCorpus:
+    """Reads `.spacy` files that hold a parse and gold clusters, and keeps the parse on both sides."""
+
+    path: str | None
+    gold_mentions: bool
+    speakers: bool
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        for file in self._files():
+            for reference in DocBin().from_disk(file).get_docs(nlp.vocab):
+                if len(reference) > 1 and not reference.has_annotation("DEP"):
+                    raise FormatError(
+                        f"{file} holds documents with no parse. Make it with "
+                        "`spacy project run corpus`, which parses a corpus in any format."
+                    )
+                yield Example(self._unannotated(reference), reference)
+
+    def _files(self) -> list[Path]:
+        if self.path is None:
+            raise FormatError("A corpus has no path. Give --paths.train and --paths.dev.")
+        path = Path(self.path)
+        files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+        if not files or not files[0].is_file():
+            raise FormatError(f"There is no .spacy file at {path}. Run `spacy project run corpus`.")
+        return files
+
+    def _unannotated(self, reference: Doc) -> Doc:
+        doc = reference.copy()
+        if self.gold_mentions:
+            mentions = {(s.start, s.end) for cluster in read_clusters(doc) for s in cluster}  # type: ignore[attr-defined]
+            doc.spans[MENTIONS_KEY] = [doc[start:end] for start, end in sorted(mentions)]
+        for key in list(doc.spans):
+            if key != MENTIONS_KEY and not (key == SPEAKERS_KEY and self.speakers):
+                del doc.spans[key]
+        return doc
+
+
+@dataclass
+class StableBatches:
+    """The same batches of about `size` tokens in every epoch, in a new order.
+
+    The resolver keeps a batch's features, so stable batches are featurized only once.
+    """
+
+    size: int
+
+    def __call__(self, examples: Iterable[Example]) -> Iterator[list[Example]]:
+        batches: list[list[Example]] = []
+        filled = self.size
+        for example in sorted(examples, key=_stable_order):
+            if filled + len(example.reference) > self.size:
+                batches.append([])
+                filled = 0
+            batches[-1].append(example)
+            filled += len(example.reference)
+        random.shuffle(batches)
+        yield from batches
+
+
+def _stable_order(example: Example) -> tuple[int, str, list[str]]:
+    doc = example.reference
+    return len(doc), doc[:40].text, sorted(example.predicted.spans)

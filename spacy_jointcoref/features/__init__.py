@@ -1,0 +1,1 @@
+"""Mention attributes, candidate pairs, feature declarations and constraints."""

@@ -1,0 +1,143 @@
+"""A model's features: which templates it has, and all that gives their weight rows meaning."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..arrays import Bools, Ints
+from . import of_mentions, of_pairs  # noqa: F401 (importing declares them)
+from .candidates import Candidates, likely_antecedents
+from .of_entities import Entities
+from .registry import WORD, Level, feature_named
+from .table import Mentions
+from .templates import Columns, Templates, Vocabulary
+
+GROUPS: dict[str, Level] = {
+    "mention": "mention",
+    "pair": "pair",
+    "conjunction": "pair",
+    "entity": "entity",
+}
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    mention: tuple[str, ...] = ()
+    """They score a new entity, and the network reads them for both ends of a pair."""
+    pair: tuple[str, ...] = ()
+    conjunction: tuple[str, ...] = ()
+    """Templates of a pair that only the linear score reads."""
+    entity: tuple[str, ...] = ()
+    """With any of these, the likelier pairs are scored again on the first pass's clusters."""
+    candidates: Candidates = likely_antecedents
+    min_documents: int = 5
+    """A value with a word in it gets a weight if training sees it in so many documents."""
+
+    def changed(
+        self, mention: Sequence[str], pair: Sequence[str], without: Sequence[str]
+    ) -> "FeatureSet":
+        """With these templates added, and without those that use the features named."""
+        for name in without:
+            feature_named(name)
+        added = {"mention": mention, "pair": pair}
+        groups = {
+            group: (
+                *(t for t in getattr(self, group) if not set(re.findall(r"\w+", t)) & set(without)),
+                *added.get(group, ()),
+            )
+            for group in GROUPS
+        }
+        return replace(self, **groups)  # type: ignore[arg-type]
+
+
+@dataclass
+class Graph:
+    """A batch's mentions and candidate pairs, with their features."""
+
+    mentions: Mentions
+    j: Ints
+    i: Ints
+    inputs: dict[str, csr_array]
+    columns: Columns
+
+
+class FeatureSpace:
+    def __init__(self, features: FeatureSet) -> None:
+        self.features = features
+        self.vocabulary = Vocabulary()
+        self.groups = {
+            name: Templates(getattr(features, name), level) for name, level in GROUPS.items()
+        }
+
+    def fit(self, batches: Iterable[Mentions]) -> None:
+        """Chooses the words that get weights."""
+        seen = Vocabulary(growing=True)
+        counts: dict[str, dict[int, Counter[int]]] = {name: {} for name in GROUPS}
+        for mentions in batches:
+            columns = Columns(mentions, seen)
+            self.groups["mention"].count_keys(columns, mentions.doc, counts["mention"])
+            if any(self.groups[name].keys for name in ("pair", "conjunction", "entity")):
+                j, i = self.features.candidates(mentions)
+                pairs = columns.of_pairs(j, i)
+                for name in ("pair", "conjunction", "entity"):
+                    self.groups[name].count_keys(pairs, mentions.doc[i], counts[name])
+        least = self.features.min_documents
+        for name, group in self.groups.items():
+            for number in group.keys:
+                frequent = [k for k, n in counts[name].get(number, {}).items() if n >= least]
+                group.keys[number] = np.array(frequent, dtype=np.int64)
+        spelled = list(seen.numbers)
+        used = {number for group in self.groups.values() for number in group.word_numbers()}
+        self.use_words(sorted(spelled[number] for number in used))
+        new_numbers = np.array([self.vocabulary.number(word) for word in spelled])
+        for group in self.groups.values():
+            group.renumber_words(new_numbers)
+
+    def use_words(self, words: Iterable[str]) -> None:
+        self.vocabulary = Vocabulary(words)
+        self.__dict__.pop("words", None)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return list(self.vocabulary.numbers)
+
+    def graph(self, mentions: Mentions, anaphors: Bools | None = None) -> Graph:
+        """With `anaphors`, only the pairs of those mentions."""
+        j, i = self.features.candidates(mentions)
+        if anaphors is not None:
+            j, i = j[anaphors[i]], i[anaphors[i]]
+        columns = Columns(mentions, self.vocabulary)
+        pairs = columns.of_pairs(j, i)
+        inputs = {
+            "mention": self.groups["mention"].encode(columns),
+            "pair": self.groups["pair"].encode(pairs),
+            "conjunction": self.groups["conjunction"].encode(pairs),
+        }
+        return Graph(mentions, j, i, inputs, columns)
+
+    def entity_inputs(self, graph: Graph, antecedents: Ints, pairs: Ints) -> csr_array:
+        j, i = graph.j[pairs], graph.i[pairs]
+        return self.groups["entity"].encode(
+            graph.columns.of_pairs(j, i, Entities(antecedents, j, i))
+        )
+
+    def values(self, group: str, row: int) -> list[tuple[str, str, str | None]]:
+        """The side, name and value of each feature in a weight row. A flag has no value."""
+        described = []
+        for atom, code in self.groups[group].codes(row):
+            names = self.words if atom.feature.values == WORD else atom.feature.values
+            described.append((atom.side, atom.feature.name, None if names is None else names[code]))
+        return described
+
+    def name(self, group: str, row: int, side: str = "") -> str:
+        """Such as "antecedent.form=name & anaphor.reflexive"."""
+        sides = {"j": "antecedent.", "i": "anaphor.", "": ""}
+        return " & ".join(
+            sides[own_side or side] + name + ("" if value is None else f"={value}")
+            for own_side, name, value in self.values(group, row)
+        )

@@ -1,0 +1,1 @@
+"""The rule-based mention finder and its named filters."""

@@ -1,0 +1,1 @@
+"""The parts from which `configs/` builds the systems of the two papers."""

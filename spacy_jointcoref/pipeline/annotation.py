@@ -1,0 +1,105 @@
+"""Turns an analysis into what is stored on each Doc."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..arrays import Bools, gather
+from ..clusters import TokenRange, write_clusters
+from ..features import kinds
+from ..features.table import Mentions
+from ..lexicon.words import GENDERS, NUMBERS
+from ..mentions.phrases import ENTITY_SPAN
+from .analysis import Analysis
+
+
+@dataclass
+class Annotation:
+    clusters: list[list[TokenRange]] = field(default_factory=list)
+    cluster_attrs: list[dict[str, Any]] = field(default_factory=list)
+    singletons: list[TokenRange] = field(default_factory=list)
+    info: dict[str, Any] = field(default_factory=dict)
+
+    def write(self, doc: Doc, prefix: str, min_confidence: float) -> None:
+        write_clusters(
+            doc,
+            self.clusters,
+            prefix,
+            self.cluster_attrs,
+            self.singletons,
+            min_confidence=min_confidence,
+            **self.info,
+        )
+
+
+def annotations(analysis: Analysis) -> list[Annotation]:
+    mentions = analysis.graph.mentions
+    results = [
+        Annotation(
+            info={
+                "mentions": [],
+                "turns": [],
+                "optimal": s.optimal,
+                "gap": s.gap,
+                "pieces": s.pieces,
+                "optimal_pieces": s.optimal_pieces,
+            }
+        )
+        for s in analysis.solutions
+    ]
+    clustered = np.bincount(analysis.labels, minlength=1)[analysis.labels] > 1
+    kept = np.flatnonzero(clustered | _worth_listing(mentions))
+    start, end = (column[kept].tolist() for column in mentions.exact_positions())
+    agreement = mentions.agreement
+    described = (
+        (kinds.KINDS, mentions.kind), (kinds.TYPES, agreement.type), (GENDERS, agreement.gender),
+        (NUMBERS, agreement.number),
+    )  # fmt: skip
+    readings = zip(
+        (mentions.tokens.position[mentions.head[kept]] - np.array(start, dtype=int)).tolist(),
+        *(np.array(names, dtype=object)[codes[kept]].tolist() for names, codes in described),
+        analysis.confidences[kept].tolist(),
+        strict=True,
+    )
+    labels = np.where(clustered, analysis.labels, -1)[kept].tolist()
+    groups: dict[int, tuple[list[TokenRange], list[Any]]] = {}
+    for doc, label, span, reading in zip(
+        mentions.doc[kept].tolist(), labels, zip(start, end, strict=True), readings, strict=True
+    ):
+        result = results[doc]
+        if label < 0:
+            spans, stored = result.singletons, result.info["mentions"]
+        elif label in groups:
+            spans, stored = groups[label]
+        else:
+            spans, stored = groups[label] = [], []
+            result.clusters.append(spans)
+            result.cluster_attrs.append({"mentions": stored})
+        spans.append(span)
+        stored.append(list(reading))
+    _add_turns(mentions, results)
+    return results
+
+
+def _worth_listing(mentions: Mentions) -> Bools:
+    """As entities named once: not pronouns, lists, or a name that is part of a listed phrase."""
+    container = mentions.syntax.container
+    repeats = np.bincount(mentions.head, ~mentions.coordinated)[mentions.head] > 1
+    repeats &= mentions.phrases.source == ENTITY_SPAN
+    repeats |= (mentions.syntax.role == kinds.APPOSITION) & (container >= 0)
+    nominal = (mentions.kind == kinds.NAME) | (mentions.kind == kinds.NOUN)
+    return mentions.given | (nominal & ~repeats & ~mentions.coordinated)
+
+
+def _add_turns(mentions: Mentions, results: list[Annotation]) -> None:
+    tokens, speech = mentions.tokens, mentions.speech
+    columns = (
+        tokens.doc[speech.start], tokens.position[speech.start], tokens.position[speech.end - 1] + 1,
+        gather(tokens.position, speech.speaker_row, -1),
+    )  # fmt: skip
+    for label, doc, start, end, speaker in zip(
+        speech.labels, *(c.tolist() for c in columns), strict=True
+    ):
+        results[doc].info["turns"].append([start, end, label, speaker])

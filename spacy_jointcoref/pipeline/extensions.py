@@ -1,0 +1,39 @@
+"""The `._.` attributes. They are getters over `doc.spans`, so they survive `DocBin`."""
+
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+
+
+def _resolved(text: Doc | Span) -> str:
+    from ..render.resolved import resolve_text
+
+    return resolve_text(text).text
+
+
+def _entities(doc: Doc) -> Any:
+    from ..render.entities import find_entities
+
+    return find_entities(doc)
+
+
+def _entity(words: Token | Span) -> Any:
+    from ..render.entities import entity_of
+
+    return entity_of(words)
+
+
+def _speaker(words: Token | Span) -> str | None:
+    from ..render.entities import speaker_of
+
+    return speaker_of(words)
+
+
+for _name, _getter, _owners in (
+    ("coref_resolved", _resolved, (Doc, Span)),
+    ("coref_entities", _entities, (Doc,)),
+    ("coref_entity", _entity, (Token, Span)),
+    ("coref_speaker", _speaker, (Token, Span)),
+):
+    for _owner in _owners:
+        _owner.set_extension(_name, getter=_getter, force=True)  # type: ignore[arg-type]

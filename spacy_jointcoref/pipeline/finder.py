@@ -1,0 +1,34 @@
+"""The `joint_coref_mentions` component."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..clusters import MENTIONS_KEY, given_mentions, write_mentions
+from ..features.reading import read_phrases
+from ..mentions.filters import DEFAULT_FILTERS
+from ..mentions.finder import check_filters
+from .batched import BatchedPipe
+
+
+class MentionFinder(BatchedPipe):
+    """Writes `doc.spans["coref_mentions"]`, unless the user has."""
+
+    def __init__(self, name: str, filters: Sequence[str] | None) -> None:
+        self.name = name
+        self.filters = DEFAULT_FILTERS if filters is None else check_filters(filters)
+
+    def _annotate(self, docs: Sequence[Doc]) -> None:
+        docs = [doc for doc in docs if given_mentions(doc) is None]
+        if not docs:
+            return
+        for doc in docs:
+            doc.spans.pop(MENTIONS_KEY, None)
+        tokens, phrases, _ = read_phrases(docs, self.filters)
+        ranges = list(zip(*(column.tolist() for column in phrases.positions(tokens)), strict=True))
+        starts = np.searchsorted(phrases.start, tokens.doc_starts).tolist()
+        for number, doc in enumerate(docs):
+            write_mentions(
+                doc, ranges[starts[number] : starts[number + 1]], filters=list(self.filters)
+            )

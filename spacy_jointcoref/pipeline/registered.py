@@ -1,0 +1,89 @@
+"""The functions that a config can name. Each imports what it needs only when called."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.util import registry
+
+from ..errors import CorefError
+
+
+@registry.architectures("spacy_jointcoref.Scorer.v1")
+def make_model(features: Any = None, width: int = 64) -> Any:
+    from ..model import build_scorer
+
+    if width < 0:
+        raise CorefError(f"The model's width is {width}. Give 0 for a linear model, or more.")
+    return build_scorer(features or make_features(), width)
+
+
+@registry.misc("spacy_jointcoref.Features.v1")
+def make_features(
+    mention: list[str] | None = None,
+    pair: list[str] | None = None,
+    without: list[str] | None = None,
+) -> Any:
+    """The bundled model's features, with more templates or fewer."""
+    from ..features.default import DEFAULT_FEATURES
+
+    return DEFAULT_FEATURES.changed(mention or [], pair or [], without or [])
+
+
+@registry.misc("spacy_jointcoref.LatentTree.v1")
+def make_latent_tree(
+    false_link_cost: float = 0.1,
+    false_new_cost: float = 2.0,
+    wrong_link_cost: float = 1.0,
+    pair_weight: float = 0.3,
+) -> Any:
+    from ..learners.latent_tree import LatentTree
+
+    return LatentTree(false_link_cost, false_new_cost, wrong_link_cost, pair_weight)
+
+
+@registry.misc("spacy_jointcoref.BestFirst.v1")
+def make_best_first() -> Any:
+    from ..decoders.best_first import BestFirst
+
+    return BestFirst()
+
+
+@registry.misc("spacy_jointcoref.Constrained.v1")
+def make_constrained() -> Any:
+    from ..decoders.constrained import Constrained
+
+    return Constrained()
+
+
+@registry.misc("spacy_jointcoref.Ilp.v1")
+def make_ilp(time_limit: float = 10.0, relax: bool = False) -> Any:
+    from ..decoders.ilp import Ilp
+
+    return Ilp(time_limit=time_limit, relax=relax)
+
+
+@registry.scorers("spacy_jointcoref.Scorer.v1")
+def make_scorer() -> Callable[..., Any]:
+    return _score
+
+
+def _score(examples: Any, **kwargs: Any) -> Any:
+    from ..scorer import score_coref
+
+    return score_coref(examples, **kwargs)
+
+
+@registry.readers("spacy_jointcoref.Corpus.v1")
+def make_corpus(
+    path: str | None, gold_mentions: bool = False, speakers: bool = True
+) -> Callable[..., Any]:
+    from ..corpus.training import ParsedCorpus
+
+    return ParsedCorpus(path, gold_mentions, speakers)
+
+
+@registry.batchers("spacy_jointcoref.StableBatches.v1")
+def make_batcher(size: int = 1000) -> Callable[..., Any]:
+    from ..corpus.training import StableBatches
+
+    return StableBatches(size)
