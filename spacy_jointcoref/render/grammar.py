@@ -152,13 +152,13 @@ def agreeing_verbs(subject: Token) -> list[Token]:
             for child in clause.rights
             if child.dep_ == "conj" and not any(c.dep_ in _SUBJECTS for c in child.children)
         ]
-    is_present = verbs[0].tag_ == "VBP"
+    # The tagger takes the second verb of "they buy and sell" for an infinitive.
+    present = ("VBP", "VB") if verbs[0].tag_ == "VBP" else ("VBP",)
     return [
         verb
         for verb in verbs
-        if verb.tag_ == "VBP"
-        or verb.lower_ in ("am", "are", "were")
-        or (verb.tag_ == "VB" and is_present)
+        if verb.lower_ in ("am", "are", "were")
+        or (verb.tag_ in present and verb.lemma_.lower() in (verb.lower_, ""))
     ]
 
 

@@ -10,6 +10,7 @@ from .grammar import is_possessive, plain, possessive
 from .index import Chain, Index, Mention
 from .phrases import core_tokens, spell
 from .words import (
+    AMOUNT_WORDS,
     FIRST_SINGULAR,
     FUNCTION_WORDS,
     INDEFINITE_ARTICLES,
@@ -132,6 +133,8 @@ class Namer:
             return False
         if not name.is_proper and self.doc[name.positions[0]].lower_ in QUANTIFIERS:
             return False
+        if len(name.positions) == 1 and self.doc[name.positions[0]].tag_ in ("JJ", "DT", "RB"):
+            return name.is_proper
         inner = (self.index.mention_at(position) for position in name.positions)
         return not any(m and m.chain is chain and m.kind == "pronoun" for m in inner)
 
@@ -171,7 +174,9 @@ def _definite(tokens: list[Token]) -> dict[int, str]:
     for previous, token in zip([None, *tokens], tokens, strict=False):
         if previous is not None and previous.lower_ not in ("and", ","):
             continue
-        if token.lower_ in INDEFINITE_ARTICLES and len(tokens) > 1:
+        if token == tokens[-1] or token.nbor().lower_ in AMOUNT_WORDS:
+            continue
+        if token.lower_ in INDEFINITE_ARTICLES:
             swapped[token.i] = INDEFINITE_ARTICLES[token.lower_]
         elif token.dep_ == "nummod" and token.is_alpha:
             swapped[token.i] = f"the {token.lower_}"

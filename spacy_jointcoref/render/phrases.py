@@ -5,7 +5,8 @@ import re
 from spacy.tokens import Doc, Token
 
 from ..lexicon.words import TITLES
-from ..text.words import NAME_PARTICLES
+from ..text.words import ENDEARMENTS, NAME_PARTICLES
+from ..text.words import TITLES as HONORIFICS
 from .grammar import is_coordinated, plain, starts_sentence
 from .index import Index, Mention
 from .words import FUNCTION_WORDS, RELATIVE_WORDS
@@ -46,7 +47,8 @@ def spell(
     for previous, token in zip([None, *tokens], tokens, strict=False):
         if previous is not None and (previous.whitespace_ or previous.i + 1 != token.i):
             pieces.append(" ")
-        word = _visible(token, index)
+        is_quote = token.tag_ in ("``", "''") and token.is_quote
+        word = "" if is_quote else _visible(token, index)
         if previous is None and _is_capital_by_position(token, is_name):
             word = word[:1].lower() + word[1:]
         pieces.append((swapped or {}).get(token.i, word))
@@ -90,7 +92,8 @@ def _without_asides(tokens: list[Token], head: Token, is_name: bool, is_list: bo
         if token.i < head.i or _in_same_name(token, head):
             return False
         if token.dep_ == "prep" and token.lower_ != "of":
-            return is_name or len(tokens) > _LONGEST_WITH_PREPOSITION
+            holds_pronoun = any(child.tag_ == "PRP" for child in token.rights)
+            return is_name or holds_pronoun or len(tokens) > _LONGEST_WITH_PREPOSITION
         if token.dep_ == "prep":
             return token.right_edge.i - token.i >= _LONGEST_WITH_PREPOSITION
         if is_list and token.dep_ not in ("relcl", "acl"):
@@ -108,6 +111,8 @@ def _without_asides(tokens: list[Token], head: Token, is_name: bool, is_list: bo
         if token != head and token.i not in dropped and is_aside(token):
             left, right = max(token.left_edge.i, head.i + 1), min(token.right_edge.i, tokens[-1].i)
             dropped.update(range(left, right + 1))
+    if dropped and not is_list:
+        tokens = [token for token in tokens if token.i < min(dropped)]
     return [token for token in tokens if token == head or not is_left_over(token)]
 
 
@@ -128,15 +133,17 @@ def _until_aside(tokens: list[Token], head: Token) -> list[Token]:
 
 def _personal_name(tokens: list[Token], head: Token) -> list[Token]:
     """Drops the "Texas student" and the "poor" before a name, and keeps "Dr."."""
-    start = next(place for place, token in enumerate(tokens) if token == head)
+    start = tokens.index(head)
     if not head.text[0].isupper() or head.tag_ == "NNPS" or head.lower_ in TITLES:
         return tokens
-    while start > 0:
+    while start > 0 and tokens[start - 1].lower_ not in ENDEARMENTS:
         token, following = tokens[start - 1], tokens[start]
         in_entity = following.ent_iob_ == "I" and token.tag_ != "JJ"
-        is_part = token.tag_ == "NNP" and not (following.ent_iob_ == "B" and token.ent_type_)
+        # An office tells one Obama from another, but adds nothing to a full name.
+        is_full = following.ent_iob_ == "B" and following != head
+        is_part = token.tag_ == "NNP" and not is_full and token.ent_type_ in ("", head.ent_type_)
         joins = token.is_space or token.text in "-." or token.lower_ in NAME_PARTICLES
-        if not (in_entity or is_part or joins or (token.lower_ in TITLES and token.is_title)):
+        if not (in_entity or is_part or joins or (token.lower_ in HONORIFICS and token.is_title)):
             break
         start -= 1
     is_title = start > 0 and tokens[start - 1].lower_ == "the" and head.ent_type_ != "PERSON"

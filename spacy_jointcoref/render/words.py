@@ -16,6 +16,8 @@ TAKE_PLAIN_VERB = _words("i we you they")
 
 INDEFINITE_ARTICLES = {"a": "the", "an": "the", "some": "the", "another": "the other"}
 """What each becomes once its phrase has been mentioned."""
+AMOUNT_WORDS = _words("of lot couple number")
+"""Before these the article stays: "some of them", "a lot of men"."""
 QUANTIFIERS = _words(
     "any anybody anyone anything each either every everybody everyone everything neither no nobody "
     "none nothing somebody someone something what whatever which who whoever"
