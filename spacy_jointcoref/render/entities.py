@@ -30,15 +30,17 @@ class Entity:
 
     @property
     def name(self) -> str:
-        """Its fullest usual name, or else its first description, or else its first mention."""
+        """Its usual name, or else its first description, or else its pronoun."""
         return self._namer.display(self._chain)
 
     @property
     def aliases(self) -> list[str]:
         """Its other names and descriptions, in order of first use."""
         spellings = {self.name.lower(): self.name}
+        best = self._namer.best(self._chain)
         for name in self._namer.names(self._chain):
-            spellings.setdefault(name.text.lower(), name.text)
+            if best is None or name.text != best.text:
+                spellings.setdefault(name.text.lower(), name.text)
         return list(spellings.values())[1:]
 
     @property
@@ -100,12 +102,12 @@ def find_entities(doc: Doc, singletons: bool = False) -> list[Entity]:
     return [Entity(namer, chain) for chain in chains]
 
 
-def entity_of(token_or_span: Token | Span, singletons: bool = False) -> Entity | None:
-    """The entity of the innermost mention that holds a token or a span."""
+def entity_of(token_or_span: Token | Span) -> Entity | None:
+    """The entity of the innermost mention that holds a token or a span, unless a singleton."""
     span = _as_span(token_or_span, "entity_of")
     index = index_of(span.doc)
     mention = _mention_holding(span, index) if len(span) else None
-    if mention is None or (len(mention.chain.mentions) == 1 and not singletons):
+    if mention is None or len(mention.chain.mentions) == 1:
         return None
     return Entity(Namer(span.doc, index), mention.chain)
 

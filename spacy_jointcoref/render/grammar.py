@@ -187,6 +187,8 @@ def must_stay(pronoun: Token) -> bool:
         return after[1].isalpha() and not pronoun.dep_.startswith(("nsubj", "dobj", "pobj"))
     if (before[0], pronoun.lower_) == ("thank", "you") or after[0] == "who":
         return pronoun.dep_ != "dative" and before[0] not in ("told", "tell", "asked", "ask")
+    if pronoun.lower_ in ("them", "us") and after[0] in ("all", "both"):
+        return True
     # In an unparsed Doc the tokenizer can leave stale edges, and `rights` then crashes Python.
     children = pronoun.rights if pronoun.dep_ else ()
     if any(child.dep_ == "appos" and child.tag_[:2] == "NN" for child in children):

@@ -18,6 +18,8 @@ from .index import Index, index_of
 from .key import Extent, Fault, find_faults
 
 _CANDIDATES_SHOWN = 4
+_FEATURES_KEPT = 16
+"""A link has over a hundred, which would make a chapter's page many megabytes."""
 _LONGEST_QUOTED = 60
 _GOLDEN_ANGLE = 137.5
 """Degrees of hue between one entity and the next, which keeps any few of them apart."""
@@ -213,6 +215,9 @@ def _extent(span: Span | None) -> Extent | None:
 
 def _by_size(contributions: dict[str, float]) -> list[tuple[str, float | None]]:
     ranked = sorted(contributions.items(), key=lambda item: -abs(item[1]))
+    ranked, small = ranked[:_FEATURES_KEPT], ranked[_FEATURES_KEPT:]
+    if small:
+        ranked.append((f"{len(small)} smaller features", sum(value for _, value in small)))
     return [(name, _rounded(value)) for name, value in ranked if value]
 
 

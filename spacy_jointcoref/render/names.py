@@ -1,5 +1,6 @@
 """Chooses an entity's best short name, and words it for the place where it is pasted."""
 
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from .words import (
     INDEFINITE_ARTICLES,
     PARTICIPANTS,
     QUANTIFIERS,
+    SUBJECT_FORMS,
     THIRD_PERSON,
 )
 
@@ -53,15 +55,33 @@ class Namer:
         if "best" not in chain.memo:
             usable = [name for name in self.names(chain) if self._can_paste(name, chain)]
             proper = [name for name in usable if name.is_proper]
-            best = _fullest(proper) if proper else self._label(chain)
+            best = _commonest(proper) if proper else self._label(chain)
             chain.memo["best"] = best or next(iter(usable), None)
         return chain.memo["best"]
+
+    def for_pronoun(self, mention: Mention) -> Name | None:
+        """The entity's best name, unless the text nearby shows a safer one."""
+        # A transcript's label outranks whatever else its speaker's "I" was linked to.
+        turn = self.index.turn_at(mention.head)
+        if turn and turn.label and self.doc[mention.head].lower_ in FIRST_SINGULAR:
+            label = self.index.mention_at(turn.named_at) if turn.named_at >= 0 else None
+            if turn.named_at >= 0 and (label is None or label.chain is not mention.chain):
+                return _label_name(turn.label)
+        best, names = self.best(mention.chain), self.names(mention.chain)
+        place = bisect_left(names, mention.start, key=lambda name: name.positions[0])
+        if best is None or place == 0:
+            return best
+        # Where a cluster has merged two people, the name last used is more often the right one.
+        last = names[place - 1]
+        is_other = last.is_proper and not _share_a_word(last.text, best.text)
+        return last if is_other and self._can_paste(last, mention.chain) else best
 
     def display(self, chain: Chain) -> str:
         """The best name, or else the first mention."""
         name = self.best(chain)
         worded = name and self.worded(name, None, self.index.min_confidence)
-        return worded or self.name_of(chain.mentions[0]).text
+        first = self.name_of(chain.mentions[0]).text if not worded else ""
+        return worded or SUBJECT_FORMS.get(first.lower().replace("’", "'"), first)
 
     def name_of(self, mention: Mention) -> Name:
         tokens, is_proper = core_tokens(self.doc, mention, self.index.is_parsed)
@@ -103,7 +123,7 @@ class Namer:
     ) -> str | None:
         if inner.kind != "pronoun" or inner.confidence < threshold or depth >= _DEEPEST_NESTING:
             return None
-        name = self.best(inner.chain)
+        name = self.for_pronoun(inner)
         # "Tom and his wife" says who "his" is.
         if name is None or (name.source and name.source.head in outer.positions):
             return None
@@ -147,13 +167,23 @@ class Namer:
             and (turn := self.index.turn_at(mention.head))
             and turn.label
         )
-        if not labels:
-            return None
-        return Name(" ".join(labels.most_common(1)[0][0].split()), None, (), True, False)
+        return _label_name(labels.most_common(1)[0][0]) if labels else None
 
 
-def _fullest(names: list[Name]) -> Name:
-    """The name that most others are short for: "Ann Lee" for "Ann" and "Ms Lee"."""
+def _share_a_word(name: str, other: str) -> bool:
+    """An acronym counts as sharing one."""
+    words, others = (set(text.lower().split()) - TITLES - FUNCTION_WORDS for text in (name, other))
+    return bool(words & others) or any(text.split()[-1].isupper() for text in (name, other))
+
+
+def _label_name(label: str) -> Name:
+    return Name(" ".join(label.split()), None, (), is_proper=True, is_plural=False)
+
+
+def _commonest(names: list[Name]) -> Name:
+    """A person's name counts its short forms too, so "Ann Lee" beats "Ann" and "Ms Lee"."""
+    people = sum(name.source is not None and name.source.type == "person" for name in names)
+    is_person = people * 2 >= len(names)
     counts = Counter(name.text for name in names)
     first = {name.text: name for name in reversed(names)}
     words = {
@@ -163,7 +193,12 @@ def _fullest(names: list[Name]) -> Name:
 
     def merit(text: str) -> tuple[int, bool, int, int]:
         support = sum(counts[other] for other in words if words[other] <= words[text])
-        return support, not text.isupper(), counts[text], -first[text].positions[0]
+        return (
+            support if is_person else 0,
+            not text.isupper(),
+            counts[text],
+            -first[text].positions[0],
+        )
 
     return first[max(words, key=merit)]
 

@@ -30,6 +30,8 @@ class Edit:
     resolved_end: int
     entity_id: int | None
     """The cluster whose name was pasted. None for a verb that was made to agree with one."""
+    source: tuple[int, int] | None
+    """The characters in the Doc of the mention that the name came from, if one did."""
     confidence: float
 
 
@@ -94,6 +96,7 @@ class _Change:
     end: int
     text: str
     entity_id: int | None
+    source: Mention | None
     confidence: float
 
 
@@ -131,7 +134,7 @@ class _Rewriter:
 
     def _replace_pronoun(self, mention: Mention, pronoun: Token) -> None:
         word = grammar.plain(pronoun)
-        name = self.namer.best(mention.chain) if word in self.pronouns else None
+        name = self.namer.for_pronoun(mention) if word in self.pronouns else None
         if name is None or _is_inside_own_entity(mention) or grammar.must_stay(pronoun):
             return
         if word in PARTICIPANTS and grammar.binds_reflexive(pronoun):
@@ -153,12 +156,12 @@ class _Rewriter:
             if end < self.span.end:
                 text += " " + (grammar.third_singular(verb) if turns_singular else verb)
                 end += 1
-        if self._change(pronoun.i, end, text, mention.chain.id, confidence):
+        if self._add(_Change(pronoun.i, end, text, mention.chain.id, name.source, confidence)):
             self.named.add(mention.chain)
             for agreeing in grammar.agreeing_verbs(pronoun) if turns_singular else ():
                 form = grammar.third_singular(agreeing.text)
                 if agreeing.is_alpha and form != agreeing.text:
-                    self._change(agreeing.i, agreeing.i + 1, form, None, confidence)
+                    self._add(_Change(agreeing.i, agreeing.i + 1, form, None, None, confidence))
 
     def _replace_description(self, mention: Mention, name: Name) -> None:
         first, head = self.doc[mention.start], self.doc[mention.head]
@@ -178,7 +181,8 @@ class _Rewriter:
             if has_clitic:
                 text = grammar.possessive(text, name.is_plural, self.index.apostrophe)
             text = grammar.capitalised_like(text, first)
-            if self._change(mention.start, mention.end, text, mention.chain.id, confidence):
+            named = (text, mention.chain.id, name.source, confidence)
+            if self._add(_Change(mention.start, mention.end, *named)):
                 self.named.add(mention.chain)
 
     def _confidence(self, mention: Mention, name: Name) -> float:
@@ -191,14 +195,15 @@ class _Rewriter:
             return min(mention.confidence, name.source.confidence)
         return mention.confidence
 
-    def _change(self, start: int, end: int, text: str, entity: int | None, sureness: float) -> bool:
+    def _add(self, change: _Change) -> bool:
+        start, end = change.start, change.end
         first, last = self.index.characters(start, end)
         if start < self.span.start or end > self.span.end or self.index.opaque[first:last].any():
             return False
         if not self._changed.isdisjoint(range(start, end)):
             return False
         self._changed.update(range(start, end))
-        self.changes.append(_Change(start, end, text, entity, sureness))
+        self.changes.append(change)
         return True
 
 
@@ -219,9 +224,10 @@ def _apply(changes: list[_Change], index: Index, start: int, end: int) -> Resolv
         first, last = index.characters(change.start, change.end)
         pieces += [index.text[position:first], change.text]
         moved = first - start + growth
+        source = index.characters(named.start, named.end) if (named := change.source) else None
         placed = (change.text, moved, moved + len(change.text))
         edits.append(
-            Edit(first - start, last - start, *placed, change.entity_id, change.confidence)
+            Edit(first - start, last - start, *placed, change.entity_id, source, change.confidence)
         )
         position, growth = last, growth + len(change.text) - (last - first)
     return ResolvedText("".join([*pieces, index.text[position:end]]), tuple(edits))

@@ -12,6 +12,15 @@ SECOND_PERSON = _words("you your yours")
 PARTICIPANTS = FIRST_SINGULAR | FIRST_PLURAL | SECOND_PERSON
 POSSESSIVES = _words("my mine our ours your yours his hers its their theirs")
 PLURAL_PRONOUNS = FIRST_PLURAL | _words("they them their theirs 'em")
+SUBJECT_FORMS = {
+    **dict.fromkeys(FIRST_SINGULAR, "I"),
+    **dict.fromkeys(FIRST_PLURAL | {"'s"}, "we"),
+    **dict.fromkeys(SECOND_PERSON, "you"),
+    **dict.fromkeys(("he", "him", "his"), "he"),
+    **dict.fromkeys(("she", "her", "hers"), "she"),
+    **dict.fromkeys(("it", "its"), "it"),
+    **dict.fromkeys(("they", "them", "their", "theirs"), "they"),
+}
 TAKE_PLAIN_VERB = _words("i we you they")
 
 INDEFINITE_ARTICLES = {"a": "the", "an": "the", "some": "the", "another": "the other"}

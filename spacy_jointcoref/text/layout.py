@@ -126,7 +126,7 @@ class _LineReader:
             self.blank_lines.append(start)
             self.breaks.append(end)
             self.previous, self.in_table, self.after_label = "", False, False
-        elif self._is_heading(line):
+        elif self._is_heading(line, number):
             marker = _HEADING.match(line)
             self.breaks += [start, at + marker.end() if marker else start, end]
             self.dividers.append(start)
@@ -142,8 +142,7 @@ class _LineReader:
     def _read_prose(self, line: str, number: int, at: int) -> None:
         start, end = self.offsets[number], self.offsets[number + 1]
         item = _ITEM.match(line)
-        # A wrapped sentence can put "12." or a dash at the start of a line.
-        if item and (self.in_list or self._ended() or item["number"] in (None, "1")):
+        if item and self._is_item(item, number):
             self.breaks += [start, at + item.end()]
             self.previous, self.in_list = "", True
         elif not self.previous and at == start:
@@ -164,6 +163,14 @@ class _LineReader:
             if label.label.lower() in MAIL_HEADERS:
                 self.breaks.append(end)
                 self.previous = ""
+
+    def _is_item(self, item: re.Match[str], number: int) -> bool:
+        """A wrapped sentence too can put "12." or a dash at the start of a line."""
+        if self.in_list or self._ended() or _ITEM.match(self._below(number)):
+            return True
+        if item[0][0] == "-":
+            return len(self.previous) <= _NARROWEST_WRAP
+        return item["number"] in (None, "1")
 
     def _is_paragraph_on_new_line(self, line: str) -> bool:
         """In a text with no blank lines, a line that ends early or was never wrapped ends one."""
@@ -187,10 +194,14 @@ class _LineReader:
     def _ended(self) -> bool:
         return not self.previous or self.previous.endswith(_SENTENCE_ENDS)
 
-    def _is_heading(self, line: str) -> bool:
+    def _is_heading(self, line: str, number: int) -> bool:
         if not line[0].isalpha():
             return bool(_HEADING.match(line) or _RULE.match(line))
-        return len(line) < 90 and self._ended() and _CHAPTER.match(line) is not None
+        if not self._ended() or not _CHAPTER.match(line):
+            return False
+        # A long line may be a heading and the first words of its chapter, wrapped together.
+        below = self._below(number)
+        return not below or (len(line) <= _NARROWEST_WRAP and not below[0].islower())
 
     def _is_table_row(self, line: str, number: int) -> bool:
         if self.in_table or (line[0] == "|" == line[-1]):

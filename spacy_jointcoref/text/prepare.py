@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from spacy.tokenizer import Tokenizer
@@ -31,7 +32,7 @@ def prepare(doc: Doc) -> Doc:
     text = doc.text
     layout = read_layout(text)
     doc = _split_tokens(doc, text, _cuts(text, layout))
-    marks: Ints = _sentence_starts(doc, text, layout).astype(np.uint64)
+    marks: Any = _sentence_starts(doc, text, layout).astype(np.uint64)
     return doc.from_array(["SENT_START"], marks)
 
 
@@ -93,7 +94,7 @@ def _carry_over(doc: Doc, split: Doc, moved: Ints) -> None:
     """Copies what the user and the tokenizer left on a Doc. `moved` maps token positions."""
     columns: list[int | str] = ["NORM", "SENT_START"]
     old: Ints = doc.to_array(columns)
-    new: Ints = split.to_array(columns)
+    new: Any = split.to_array(columns)
     whole = np.diff(moved) == 1
     new[moved[:-1][whole]] = old[whole]
     new[moved[:-1], 1] = old[:, 1]

@@ -148,7 +148,7 @@ def _vocatives(turn: Segment, words: list[str]) -> list[str]:
     """The words in the places of "Omar, ...", "@omar ...", "Thanks Omar, ..." and "..., Omar?"."""
     first = ["", *words[turn.start : min(turn.start + 4, turn.end)], "", "", "", ""]
     last = words[max(turn.start, turn.end - 3) : turn.end]
-    found = [first[1][1:]] if first[1].startswith("@") else []
+    found = [word[1:] for word in words[turn.start : turn.end] if word[0] == "@"]
     found += [
         word
         for before, word, after in zip(first[:3], first[1:], first[2:], strict=False)

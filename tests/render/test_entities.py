@@ -32,7 +32,6 @@ def test_singletons_come_on_request(annotate):
     paris = find_entities(doc, singletons=True)[2]
     assert (paris.id, paris.name, paris.type) == (None, "Paris", "place")
     assert entity_of(doc[6]) is None
-    assert entity_of(doc[6], singletons=True) == paris
 
 
 def test_tokens_and_spans_reach_the_innermost_entity(annotate):
@@ -44,8 +43,8 @@ def test_tokens_and_spans_reach_the_innermost_entity(annotate):
     assert entity_of(doc[0:0]) is None
 
 
-def test_an_entity_of_pronouns_is_called_by_the_first(annotate):
-    assert find_entities(annotate("{She|a} lost {her|a} key."))[0].name == "she"
+def test_an_entity_of_pronouns_is_called_by_its_pronoun(annotate):
+    assert find_entities(annotate("{Her|a} key fell as {she|a} ran."))[0].name == "she"
 
 
 def test_rewritten_and_edited_groups_are_noticed(annotate):

@@ -78,6 +78,20 @@ def test_click_and_enter_show_the_explanation(annotate, show):
     assert "In no cluster" in page.locator(".panel").text_content()
 
 
+def test_the_features_shown_add_up_to_the_score(annotate, show):
+    doc = annotate(STORY)
+    resolver = explaining(doc[5:6], doc[2:4], "gender")
+    chosen = resolver.explain_all(doc)[0].candidates[0]
+    chosen.contributions = {f"feature {number}": 0.05 for number in range(30)}
+    show(render_html(doc))
+    page = show(render_html(doc, resolver=resolver))
+    page.get_by_text("He", exact=True).click()
+    page.get_by_role("button", name="more").click()
+    values = page.locator(".chosen td + td").all_text_contents()
+    assert len(values) == 17
+    assert sum(map(float, values)) == pytest.approx(chosen.score)
+
+
 def test_text_stays_text(base, show):
     doc = base.make_doc(f"{MARKUP} it {MARKUP}")
     middle = len(doc) // 2

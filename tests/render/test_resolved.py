@@ -71,6 +71,8 @@ NAMES = [
     ("{Poor Jo|a} lost. {She|a} wept.", ". Jo wept."),
     ("{Some of the boys|a} came. {They|a} sat.", ". Some of the boys sat."),
     ("{The rocks around me|a} shone. {Their|a} tops were wet.", ". The rocks' tops were wet."),
+    ("{Acme Corp|a} grew. {Acme|a} hired. {Acme|a} said {it|a} won.", "said Acme won."),
+    ("{Ann|a} won. {Ann|a} left. Then {Mia Lee|a} came. {She|a} ate.", ". Mia Lee ate."),
     ("{Dr. Lee|a} won. {She|a} smiled.", ". Dr. Lee smiled."),
     ("{Lang|a} won. {Rebecca Lang|a} spoke. {She|a} smiled.", ". Rebecca Lang smiled."),
     ("{The winner|a} spoke. {Rebecca|a} sat. {She|a} smiled.", ". Rebecca smiled."),
@@ -89,6 +91,7 @@ NAMES = [
 LEFT_ALONE = [
     "",
     "{She|a} opened the window because {she|a} was hot.",
+    "{The boys|a} came, and we fed {them|a} all.",
     "{Mark|a} hurt {himself|a}.",
     "Prices {rose|a}. {It|a} hurt.",
     "{The plan|a} failed. {That|a} was bad.",
@@ -137,6 +140,11 @@ def test_first_and_second_person(annotate):
     )
 
 
+def test_a_label_outranks_a_wrong_link(annotate):
+    doc = annotate("Bo: {Ann|a} took {my|a} key.", turns=[[2, 7, "Bo", 0]])
+    assert resolve_text(doc, first_and_second_person=True).text == "Bo: Ann took Bo's key."
+
+
 def test_a_given_label_names_its_speaker(annotate):
     doc = annotate(
         "{I|a} have {my|a} key. {I|b} do not.", turns=[[0, 5, "Ann", -1], [5, 9, "Bo", -1]]
@@ -164,7 +172,8 @@ def test_a_span_takes_names_from_the_whole_doc(annotate):
     doc = annotate("{Ann|a} won. Then {she|a} rang {her|a} coach. {Ann|a} said {she|a} was glad.")
     _, second, third = doc.sents
     assert resolve_text(second).text == "Then Ann rang Ann's coach."
-    assert resolve_text(second).edits[0].start == len("Then ")
+    edit = resolve_text(second).edits[0]
+    assert (edit.start, edit.entity_id, edit.source) == (len("Then "), 1, (0, 3))
     assert resolve_text(second, once=True).text == "Then Ann rang her coach."
     assert resolve_text(third, once=True).text == third.text
 

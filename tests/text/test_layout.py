@@ -30,6 +30,8 @@ def turns(text):
         ("Chapter 2: The Storm\nAnn woke", ["Chapter 2: The Storm", "Ann woke"]),
         ("Buy\n- red\n  wine\n- [ ] tea\n2. rice", ["Buy", "red wine", "tea", "rice"]),
         ("She was\n12. He was older", ["She was 12. He was older"]),
+        ("CHAPTER I. Ann was\ntired", ["CHAPTER I. Ann was tired"]),
+        (f"{'So ' * 20}\n- he said", [f"{'So ' * 20}- he said"]),
         ("| a | b |\n|---|---|\n| c | d |", ["a", "b", "c", "d"]),
         ("a | b\n--- | ---\nc | d", ["a", "b", "c", "d"]),
         ("She wrote\n> one\n> two\n>\n> three", ["She wrote", "one > two >", "three"]),

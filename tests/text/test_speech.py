@@ -61,6 +61,7 @@ def test_speakers_of_quotations(base, text, speakers):
         ('"You win, Tom," said Ann.', "tom"),
         ('"You win," said Ann.\n\n"You lose," said Tom.', "tom ann"),
         ('"You win," said Ann.', "?"),
+        ("ann: hi\nbo_k: hi\ncy: hi\nann: I did. @bo_k did you?", "bo_k ann bo_k bo_k"),
         ("Ann: Hi.\nBo: Did you?\nCy: Ann, did you?\nAnn: No.", "bo ann ann cy"),
     ],
 )
