@@ -1,1 +1,83 @@
 """The functions that the papers' configs name. Each imports what it needs only when called."""
+
+from typing import Any
+
+from spacy.util import registry
+
+from ..errors import CorefError
+
+
+@registry.misc("spacy_jointcoref.SongFeatures.v1")
+def make_song_features(window: int = 3) -> Any:
+    from .features import song_features
+
+    if window < 0:
+        raise CorefError(f"The window is {window}. Give a number of sentences, 0 or more.")
+    return song_features(window)
+
+
+@registry.misc("spacy_jointcoref.LassalleFeatures.v1")
+def make_lassalle_features() -> Any:
+    from . import rules  # noqa: F401 (importing declares them)
+    from .features import LASSALLE_FEATURES
+
+    return LASSALLE_FEATURES
+
+
+@registry.architectures("spacy_jointcoref.ClassifiedScorer.v1")
+def make_classified_scorer(features: Any, use: str) -> Any:
+    from .anaphoricity import build_classified_scorer
+
+    return build_classified_scorer(features, use)
+
+
+@registry.misc("spacy_jointcoref.Mira.v1")
+def make_mira(decoder: Any = None) -> Any:
+    from .mira import Mira
+
+    return Mira(None if decoder is None else _decoder(decoder))
+
+
+@registry.misc("spacy_jointcoref.MaxEnt.v1")
+def make_maxent(variance: float = 1.0, iterations: int = 200) -> Any:
+    from .maxent import MaxEnt
+
+    if variance <= 0 or iterations <= 0:
+        raise CorefError(
+            f"MaxEnt has variance {variance} and {iterations} iterations. Set both above 0."
+        )
+    return MaxEnt(variance, iterations)
+
+
+@registry.misc("spacy_jointcoref.LocalPerceptron.v1")
+def make_local_perceptron() -> Any:
+    from .local_perceptron import LocalPerceptron
+
+    return LocalPerceptron()
+
+
+@registry.misc("spacy_jointcoref.StructuredPerceptron.v1")
+def make_structured_perceptron(decoder: Any) -> Any:
+    from .structured_perceptron import StructuredPerceptron
+
+    return StructuredPerceptron(_decoder(decoder))
+
+
+@registry.misc("spacy_jointcoref.SingleLink.v1")
+def make_single_link() -> Any:
+    from ..decoders.single_link import SingleLink
+
+    return SingleLink()
+
+
+@registry.misc("spacy_jointcoref.EdgeConstrained.v1")
+def make_edge_constrained() -> Any:
+    from .decoding import RuledEdges
+
+    return RuledEdges()
+
+
+def _decoder(setting: Any) -> Any:
+    from ..pipeline.settings import decoder_from
+
+    return decoder_from(setting)

@@ -1,0 +1,71 @@
+"""A linear model's parameters as one vector, and the running average of the online learners."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import CorefError
+from ..model import Scorer
+
+
+def read_weights(model: Scorer, names: Sequence[str]) -> Floats:
+    if model.attrs["width"] or model.attrs["space"].features.entity:
+        raise CorefError(
+            "The papers' learners train a linear model of mentions and pairs. In "
+            "[components.joint_coref.model], set width = 0 and use features with no second pass, "
+            'such as "spacy_jointcoref.SongFeatures.v1".'
+        )
+    return np.concatenate([model.get_param(name) for name in names]).astype(np.float32)
+
+
+def write_weights(model: Scorer, names: Sequence[str], weights: Floats) -> None:
+    ends = np.cumsum([len(model.get_param(name)) for name in names])
+    for name, part in zip(names, np.split(weights, ends)[:-1], strict=True):
+        model.set_param(name, part.astype(np.float32))
+
+
+class Averaged:
+    """Raw weights that a learner changes, and their mean over all its steps.
+
+    The model's parameters hold the mean, so evaluating and saving need no swap.
+    """
+
+    def __init__(self, model: Scorer, names: Sequence[str]) -> None:
+        self.names = names
+        self.space = model.attrs["space"]
+        self._padded = np.append(read_weights(model, names), np.float32(0))
+        # Each change times the steps before it: the share of the mean that it came too late for.
+        self._late = np.zeros(len(self._padded))
+        self.steps = 0
+
+    @classmethod
+    def of(cls, model: Scorer, names: Sequence[str]) -> "Averaged":
+        """The training in progress. Loading or starting from scratch begins another."""
+        kept: dict[Sequence[str], Averaged] = model.attrs.setdefault("averaged", {})
+        if names not in kept or kept[names].space is not model.attrs["space"]:
+            kept[names] = cls(model, names)
+        return kept[names]
+
+    @property
+    def raw(self) -> Floats:
+        return self._padded[:-1]
+
+    def scores(self, rows: Ints) -> Floats:
+        """For instances given as weight numbers, padded with `len(raw)`."""
+        return self._padded.take(rows).sum(axis=1)
+
+    def add(self, change: Floats) -> None:
+        self._padded[:-1] += change
+        self._late[:-1] += self.steps * change.astype(np.float64)
+
+    def add_instance(self, row: Ints, sign: int, ahead: int) -> None:
+        """Adds one padded instance, `ahead` steps after those counted so far."""
+        self._padded[row] += sign
+        self._late[row] += sign * (self.steps + ahead)
+        self._padded[-1] = 0
+
+    def advance(self, model: Scorer, steps: int) -> None:
+        """Counts the steps just taken, and leaves the mean in the model."""
+        self.steps += steps
+        write_weights(model, self.names, self.raw - self._late[:-1] / max(self.steps, 1))

@@ -1,0 +1,38 @@
+"""1-best MIRA (Song et al., section 3.4)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..decoders.problem import Decoder
+from ..learners.lesson import Lesson
+from ..model import Scorer
+from .decoding import decoded_links
+from .instances import PAIR_PARAMS, pair_instances
+from .linear import Averaged
+
+
+@dataclass(frozen=True)
+class Mira:
+    decoder: Decoder | None
+    """Enforces the global formulas. With none, each `coref` atom is true if it scores above 0."""
+
+    def update(self, model: Scorer, lesson: Lesson) -> float:
+        """Formula 7: the least change that puts the gold world ahead by its number of errors."""
+        weights = Averaged.of(model, PAIR_PARAMS)
+        if "atoms" not in lesson.notes:
+            lesson.notes["atoms"] = pair_instances(lesson)
+        atoms = lesson.notes["atoms"]
+        scores = atoms.inputs @ weights.raw
+        true = scores > 0
+        if self.decoder is not None:
+            roots = np.zeros(len(lesson.graph.mentions), dtype=np.float32)
+            true = decoded_links(self.decoder, lesson, atoms.j, atoms.i, scores, roots)[0]
+        errors = atoms.positive.astype(np.float32) - true
+        loss = np.count_nonzero(errors)
+        direction = atoms.inputs.T @ errors
+        shortfall, norm = loss - errors @ scores, direction @ direction
+        if shortfall > 0 and norm > 0:
+            weights.add(shortfall / norm * direction)
+        weights.advance(model, 1)
+        return float(loss)
