@@ -57,6 +57,9 @@ def annotate(
             )
         _deliver(journal, output, target, settings)
         delivered = True
+    except KeyboardInterrupt:
+        note(f"stopped after {counted(totals.written)}. The same command goes on from there.")
+        raise
     finally:
         journal.close(keep=not delivered and totals.written > 0)
     report_losses(output, totals.losses)

@@ -72,7 +72,7 @@ def _jointcoref(
 def resolve(
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="Plain text. By default, standard input."),
+        typer.Argument(metavar="FILE", help="Plain text. By default, standard input."),
     ] = None,
     pipeline: Pipeline = DEFAULT_PIPELINE,
     decoder: DecoderOption = None,
@@ -92,7 +92,7 @@ def resolve(
 def annotate(
     inputs: Annotated[
         list[Path],
-        typer.Argument(metavar="INPUT...", help="Texts, JSON Lines, corpus files or folders."),
+        typer.Argument(metavar="INPUT", help="Texts, JSON Lines, corpus files or folders."),
     ],
     output: Annotated[
         Path,

@@ -12,9 +12,9 @@ from spacy.vocab import Vocab
 from ..errors import CorefError
 from .loading import PREPARER, RESOLVER
 
-# The parser's memory grows with a piece, by a few hundred MiB for 100,000 characters.
-PIECE_CHARACTERS = 100_000
-PIECE_TOKENS = 20_000
+# The parser's memory grows with a piece, by about 5 MiB for every 1,000 characters.
+PIECE_CHARACTERS = 50_000
+PIECE_TOKENS = 10_000
 MAX_RESOLVED_CHARACTERS = 10_000_000
 
 # Best first: a paragraph's end, a sentence's, a line's, a word's.

@@ -79,8 +79,26 @@ def test_two_processes_keep_the_order(corpus, unbroken, tmp_path):
     assert output.read_bytes() == unbroken
 
 
+def test_a_pool_that_loses_a_worker_says_how_to_go_on(corpus, tmp_path):
+    psutil = pytest.importorskip("psutil")
+    output = tmp_path / "out.jsonl"
+    command = [*COMMAND, corpus, "-o", output, "--n-process", 2]
+    with started(*command, stderr=subprocess.PIPE, text=True) as process:
+        wait_until(has_begun(output), process)
+        children = psutil.Process(process.pid).children()
+        next(child for child in children if "--multiprocessing-fork" in child.cmdline()).kill()
+        message = process.communicate(timeout=PATIENCE)[1]
+    assert (process.returncode, output.exists()) == (1, False)
+    assert "Run the same command again" in message
+    assert "Traceback" not in message
+
+
 def test_dask_outlives_a_killed_worker(corpus, unbroken, tmp_path):
     distributed = pytest.importorskip("distributed")
+
+    def pipelines_loaded():
+        return sys.modules["spacy_jointcoref.cli.work"].cached_pipeline.cache_info().misses
+
     output, contact = tmp_path / "out.jsonl", tmp_path / "scheduler.json"
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with ExitStack() as stack:
@@ -104,6 +122,7 @@ def test_dask_outlives_a_killed_worker(corpus, unbroken, tmp_path):
         wait_until(lambda: client.processing()[victim] and has_begun(output)(), command)
         workers[0].kill()
         assert command.wait(PATIENCE) == 0
+        assert list(client.run(pipelines_loaded).values()) == [1]
     assert output.read_bytes() == unbroken
 
 
