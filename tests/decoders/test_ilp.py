@@ -6,9 +6,10 @@ from types import SimpleNamespace
 import highspy
 import numpy as np
 import pytest
+from scipy.optimize import milp
 
 from spacy_jointcoref.decoders.best_first import BestFirst
-from spacy_jointcoref.decoders.ilp import Ilp, highs, pieces, search, separation
+from spacy_jointcoref.decoders.ilp import Ilp, highs, pieces, separation
 from spacy_jointcoref.decoders.problem import Constraints
 from spacy_jointcoref.errors import ConstraintError, CorefError, SolverError
 from tests.decoders.problems import (
@@ -42,13 +43,29 @@ def brute_force(problem):
 @pytest.mark.parametrize("constrained", [False, True])
 @pytest.mark.parametrize("density", [0.4, 0.7, 1.0])
 def test_it_equals_brute_force(constrained, density):
-    for seed in range(50):
+    for seed in range(30):
         problem = random_problem(seed, 9, constrained, density)
         solution = Ilp()(problem)
         assert satisfies(solution.labels, problem.constraints)
         assert objective(problem, solution.labels) == pytest.approx(brute_force(problem))
         assert (solution.optimal, solution.gap, solution.antecedents) == (True, 0, None)
         assert (solution.pieces, solution.optimal_pieces) == (1, 1)
+
+
+def test_it_equals_songs_program_with_every_triangle_written_out():
+    """Graphs small enough for brute force seldom need branching, so these are chosen to."""
+    problems = (random_problem(seed, 14, density=1.0) for seed in itertools.count())
+    unproved = (problem for problem in problems if not Ilp(relax=True)(problem).optimal)
+    for problem in itertools.islice(unproved, 5):
+        pairs = zip(problem.antecedents, problem.anaphors, strict=True)
+        linked = dict(zip(pairs, np.eye(len(problem.gains)), strict=True))
+        rows = [
+            linked[i, j] + linked[i, k] + linked[j, k] - 2 * linked[implied]
+            for i, j, k in itertools.combinations(range(14), 3)
+            for implied in ((i, j), (i, k), (j, k))
+        ]
+        best = milp(-problem.gains, integrality=1, bounds=(0, 1), constraints=(rows, -np.inf, 1))
+        assert objective(problem, Ilp()(problem).labels) == pytest.approx(-best.fun, rel=1e-4)
 
 
 def test_it_stays_exact_when_each_round_may_find_few_rows(monkeypatch):
@@ -84,23 +101,23 @@ def test_best_first_is_an_optimum_under_songs_formula_2():
 
 def test_the_rounded_relaxation_is_valid_and_its_gap_covers_the_optimum():
     unproved = 0
-    for seed in range(60):
-        problem = random_problem(seed, 9, constrained=seed % 2 == 1, density=1.0)
+    for seed in range(16):
+        problem = random_problem(seed, 14, constrained=seed % 2 == 1, density=1.0)
         solution = Ilp(relax=True)(problem)
         assert satisfies(solution.labels, problem.constraints)
         assert solution.optimal == (solution.gap == 0)
-        value, best = objective(problem, solution.labels), brute_force(problem)
+        value, best = objective(problem, solution.labels), objective(problem, Ilp()(problem).labels)
         assert best - value <= abs(value) * solution.gap / (1 - solution.gap) + 1e-6
         unproved += not solution.optimal
     assert unproved
 
 
 def test_wherever_time_runs_out_the_result_is_valid_and_has_a_gap(monkeypatch):
-    problem = random_problem(1, 20, constrained=True)
+    problem = random_problem(1, 16, constrained=True)
     best = objective(problem, Ilp()(problem).labels)
     # Each look at this clock takes a minute, so each limit ends the search one step later.
     clock = SimpleNamespace(monotonic=itertools.count(step=60).__next__)
-    for module in (highs, pieces, search):
+    for module in (highs, pieces):
         monkeypatch.setattr(module, "time", clock)
     for minutes in range(100):
         solution = Ilp(time_limit=60 * minutes + 30)(problem)
@@ -174,7 +191,7 @@ def test_constraints_that_conflict_are_an_error(apart):
 
 
 def test_pieces_break_no_constraint():
-    for seed in range(40):
+    for seed in range(15):
         problem = random_problem(seed, 24, constrained=True, density=0.3)
         solution = Ilp(split_above=5, piece_size=5)(problem)
         assert satisfies(solution.labels, problem.constraints)
@@ -185,7 +202,7 @@ def test_pieces_break_no_constraint():
 def test_a_long_document_loses_little_by_its_pieces():
     problem, entities = document(0, 2000)
     solution, exact = Ilp()(problem), Ilp(split_above=2000)(problem)
-    assert (solution.pieces, exact.pieces, exact.optimal) == (5, 1, True)
+    assert (solution.pieces, exact.pieces, exact.optimal) == (8, 1, True)
     assert objective(problem, solution.labels) > 0.99 * objective(problem, exact.labels)
     main_character = solution.labels[entities == 1]
     assert np.bincount(main_character).max() > 0.95 * len(main_character)

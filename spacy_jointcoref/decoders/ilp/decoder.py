@@ -17,10 +17,10 @@ class Ilp:
     time_limit: float = 10.0
     """Seconds for each piece, after which the best clustering so far is returned."""
     relax: bool = False
-    """Round the linear relaxation instead of solving the integer program."""
+    """Round the linear relaxation and do not branch."""
     split_above: int = 1000
     """A document with more mentions than this is solved in pieces."""
-    piece_size: int = 400
+    piece_size: int = 250
     """The most mentions in a piece, counting those that must be linked as one."""
 
     honours_constraints: ClassVar[bool] = True

@@ -24,9 +24,6 @@ class Graph:
     def size(self) -> int:
         return self.codes.shape[1]
 
-    def value(self, labels: Ints) -> float:
-        return float(self.weights[labels[self.earlier] == labels[self.later]].sum())
-
     def broken(self, labels: Ints) -> Bools:
         """The positive edges that a clustering cuts, and the negative ones that it joins."""
         return (labels[self.earlier] == labels[self.later]) != (self.weights > 0)

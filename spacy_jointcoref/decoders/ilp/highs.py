@@ -1,4 +1,4 @@
-"""A covering program in HiGHS: the cheapest 0-1 variables that sum to 1 or more in each row."""
+"""A linear program in HiGHS: the cheapest values from 0 to 1 that sum to 1 or more in each row."""
 
 import time
 from collections.abc import Callable
@@ -7,28 +7,19 @@ from typing import TypeVar
 
 import highspy
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from ...arrays import Floats
 from ...errors import SolverError
+from .rows import Rows
 
 Result = TypeVar("Result")
 
-_OPTIONS: dict[str, str | float] = {
-    "output_flag": False,
-    "threads": 1,
-    "presolve": "off",
-    "mip_rel_gap": 0.0,
-}
-# Searching for solutions wastes time when the first one is given. Old versions lack some of these.
-_SPEED_OPTIONS = {
-    "mip_heuristic_effort": 0.0,
-    "mip_heuristic_run_feasibility_jump": False,
-    "mip_heuristic_run_rins": False,
-    "mip_heuristic_run_rens": False,
-    "mip_heuristic_run_root_reduced_cost": False,
-    "mip_detect_symmetry": False,
-}
+# Presolve would discard the last optimum, from which the next solve takes only a few steps.
+_OPTIONS: dict[str, str | int] = {"output_flag": False, "threads": 1, "presolve": "off"}
+
+
+class OutOfTime(Exception):
+    """The deadline passed before the optimum was found."""
 
 
 def in_own_thread(work: Callable[[], Result]) -> Result:
@@ -43,62 +34,48 @@ def in_own_thread(work: Callable[[], Result]) -> Result:
 
 class Program:
     def __init__(self, costs: Floats, deadline: float) -> None:
-        """A variable of infinite cost is fixed at 0."""
+        """A variable of infinite cost is always 0."""
         self._deadline = deadline
+        self._fixed: dict[int, int] = {}
         self._highs = highs = highspy.Highs()
         for option, value in _OPTIONS.items():
             _check(highs.setOptionValue(option, value), f"set its option {option}")
-        self._columns = np.arange(len(costs), dtype=np.int32)
-        free = np.isfinite(costs)
-        _check(highs.addVars(len(costs), np.zeros(len(costs)), free * 1.0), "add variables")
-        _check(
-            highs.changeColsCost(len(costs), self._columns, np.where(free, costs, 0)), "set costs"
-        )
+        count, free = len(costs), np.isfinite(costs)
+        _check(highs.addVars(count, np.zeros(count), free * 1.0), "add variables")
+        columns = np.arange(count, dtype=np.int32)
+        _check(highs.changeColsCost(count, columns, np.where(free, costs, 0)), "set costs")
 
-    def add_rows(self, rows: csr_matrix) -> None:
-        count = rows.shape[0]
+    def add_rows(self, rows: Rows) -> None:
+        count, size = len(rows), len(rows.edges)
         lower, upper = np.ones(count), np.full(count, highspy.kHighsInf)
-        status = self._highs.addRows(
-            count, lower, upper, rows.nnz, rows.indptr[:-1], rows.indices, rows.data
-        )
+        starts, columns = rows.starts.astype(np.int32), rows.edges.astype(np.int32)
+        status = self._highs.addRows(count, lower, upper, size, starts, columns, np.ones(size))
         _check(status, "add rows")
 
-    def solve_relaxed(self) -> Floats | None:
-        """The linear optimum, found from the last one, or None if time ran out."""
-        # A linear program's limit counts the time of all its solves.
-        return self._values() if self._run(already_counted=self._highs.getRunTime()) else None
+    def fix(self, values: dict[int, int]) -> None:
+        """Hold these variables at these values, and release those held before."""
+        for column in sorted({*self._fixed, *values}):
+            lower, upper = values.get(column, 0), values.get(column, 1)
+            _check(self._highs.changeColBounds(column, lower, upper), "fix a variable")
+        self._fixed = values
 
-    def solve_integer(self, seed: Floats) -> tuple[Floats, float]:
-        """The best solution found, starting from a valid one, and a lower bound on the cost."""
-        highs, columns = self._highs, self._columns
-        for option, value in _SPEED_OPTIONS.items():
-            highs.setOptionValue(option, value)
-        integer = np.full(len(columns), int(highspy.HighsVarType.kInteger), dtype=np.uint8)
-        _check(highs.changeColsIntegrality(len(columns), columns, integer), "make integers")
-        _check(highs.setSolution(len(columns), columns, seed), "take a first solution")
-        finished = self._run(already_counted=0.0)
-        info = highs.getInfo()
-        if finished:
-            return self._values().round(), info.objective_function_value
-        if info.primal_solution_status != highspy.kSolutionStatusFeasible:
-            return seed, 0.0
-        return self._values().round(), info.mip_dual_bound
-
-    def _run(self, already_counted: float) -> bool:
-        """Solve, and say whether that ended before the deadline."""
+    def solve(self) -> Floats | None:
+        """The optimum, or None if the fixed values leave no solution."""
         highs = self._highs
         time_left = self._deadline - time.monotonic()
         if time_left <= 0:
-            return False
-        _check(highs.setOptionValue("time_limit", already_counted + time_left), "set its limit")
+            raise OutOfTime
+        # HiGHS counts the time of all its solves against the limit.
+        _check(highs.setOptionValue("time_limit", highs.getRunTime() + time_left), "set its limit")
         _check(highs.run(), "solve")
         status = highs.getModelStatus()
-        if status not in (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kTimeLimit):
-            raise _failure(f"solve, with the status '{highs.modelStatusToString(status)}'")
-        return status == highspy.HighsModelStatus.kOptimal
-
-    def _values(self) -> Floats:
-        return np.clip(self._highs.getSolution().col_value, 0, 1)
+        if status == highspy.HighsModelStatus.kOptimal:
+            return np.clip(highs.getSolution().col_value, 0, 1)
+        if status == highspy.HighsModelStatus.kTimeLimit:
+            raise OutOfTime
+        if status == highspy.HighsModelStatus.kInfeasible and self._fixed:
+            return None
+        raise _failure(f"solve, with the status '{highs.modelStatusToString(status)}'")
 
 
 def _check(status: highspy.HighsStatus, action: str) -> None:

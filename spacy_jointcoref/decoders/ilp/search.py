@@ -1,18 +1,24 @@
-"""Cluster one graph exactly: a linear program with lazy rows, then integers where it needs them."""
+"""Cluster one graph exactly, by branch and cut on a linear program with lazy rows.
 
-import time
+HiGHS's own integer solver cannot take rows as it goes, and on these graphs it spends seconds on
+general cuts where a few dozen warm linear solves settle the matter.
+"""
+
+import heapq
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
-from scipy.sparse import csr_matrix, vstack
 
 from ...arrays import Bools, Floats, Ints
 from .graph import Graph
 from .greedy import improved
-from .highs import Program, in_own_thread
+from .highs import OutOfTime, Program, in_own_thread
 from .separation import Separator
 
 _TOLERANCE = 1e-6
+_BRANCHES_PER_ROUNDING = 8
 
 
 def solve(graph: Graph, deadline: float, relax: bool) -> tuple[Ints, float]:
@@ -35,77 +41,125 @@ def solve(graph: Graph, deadline: float, relax: bool) -> tuple[Ints, float]:
     return parts, slack * scale
 
 
+class _Relaxation:
+    """The linear program of all parts, as most are too small to repay a solver's set-up."""
+
+    def __init__(self, graph: Graph, deadline: float) -> None:
+        self._program = Program(np.abs(graph.weights), deadline)
+        self._separator = Separator(graph)
+        self.broken = np.zeros(len(graph.weights))
+        """The last optimum. Its cost is a lower bound even while it violates rows."""
+
+    def add_violated_rows(self) -> bool:
+        rows = self._separator.violated_rows(self.broken)
+        if rows:
+            self._program.add_rows(rows)
+        return bool(rows)
+
+    def solve(self, fixed: dict[int, int]) -> bool:
+        """Update the optimum, or say that there is none with these edges fixed."""
+        self._program.fix(fixed)
+        optimum = self._program.solve()
+        if optimum is not None:
+            self.broken = optimum
+        return optimum is not None
+
+
+class _Part:
+    """One component's best clustering so far, and a lower bound on the cost of any."""
+
+    def __init__(self, graph: Graph, nodes: Bools, broken: Floats) -> None:
+        self._edges = np.flatnonzero(nodes[graph.later])
+        self.graph = graph.subgraph(nodes, nodes[graph.later])
+        self._costs = np.nan_to_num(np.abs(self.graph.weights), posinf=0)
+        self._bound = self._cost(broken[self._edges])
+        self.labels, self._best_cost = np.arange(self.graph.size), np.inf
+        self.offer(_rounded(self.graph, broken[self._edges]))
+
+    @property
+    def slack(self) -> float:
+        return self._best_cost - self._bound if self._can_improve(self._bound) else 0.0
+
+    def offer(self, labels: Ints) -> None:
+        cost = self._cost(self.graph.broken(labels))
+        if cost < self._best_cost:
+            self.labels, self._best_cost = labels, cost
+
+    def branch_and_cut(self, relaxation: _Relaxation) -> None:
+        """Try both values of fractional edges, lowest bound first, until none can do better."""
+        ages = count()
+        branches: list[tuple[float, int, dict[int, int]]] = [(self._bound, next(ages), {})]
+        while branches:
+            self._bound, age, fixed = heapq.heappop(branches)
+            if not self.slack:
+                return
+            broken = self._solve_branch(relaxation, fixed)
+            if broken is None:
+                continue
+            doubts = _doubts(broken)
+            if not doubts.any() or age % _BRANCHES_PER_ROUNDING == 1:
+                self.offer(_rounded(self.graph, broken))
+            if doubts.any():
+                edge = int(self._edges[np.argmax(doubts * self._costs)])
+                for value in (0, 1):
+                    heapq.heappush(
+                        branches, (self._cost(broken), next(ages), fixed | {edge: value})
+                    )
+        self._bound = self._best_cost
+
+    def _solve_branch(self, relaxation: _Relaxation, fixed: dict[int, int]) -> Floats | None:
+        """This part's linear optimum, or None as soon as it cannot beat the best clustering."""
+        while relaxation.solve(fixed):
+            broken = relaxation.broken[self._edges]
+            if not self._can_improve(self._cost(broken)):
+                break
+            if not relaxation.add_violated_rows():
+                return broken
+        return None
+
+    def _cost(self, broken: Floats | Bools) -> float:
+        # A sum, since a BLAS product can round differently with another number of threads.
+        return float((self._costs * broken).sum())
+
+    def _can_improve(self, bound: float) -> bool:
+        return self._best_cost - bound > _TOLERANCE * max(self._best_cost, 1)
+
+
 def _solve_parts(graph: Graph, parts: Ints, deadline: float, relax: bool) -> tuple[Ints, float]:
-    """All parts share one linear program, as most are too small to repay a solver's set-up."""
-    broken, rows, finished = _solve_relaxation(graph, deadline)
-    labels = graph.linked_by((graph.weights > 0) & (broken < _TOLERANCE))
-    edge_parts = parts[graph.later]
-    fractional = np.abs(broken - broken.round()) > _TOLERANCE
-    slack = 0.0
-    for part in np.unique(edge_parts[fractional] if finished else edge_parts):
-        nodes, edges = parts == part, edge_parts == part
-        subgraph = graph.subgraph(nodes, edges)
-        best = _rounded(subgraph, broken[edges])
-        if not finished:
-            best = max(best, improved(subgraph, np.arange(subgraph.size)), key=subgraph.value)
-        bound = _cost(subgraph, broken[edges])
-        if finished and not relax:
-            own_rows = rows[edges[rows.indices[rows.indptr[:-1]]]][:, edges]
-            best, bound = _solve_integers(subgraph, own_rows, best, bound, deadline)
-        labels[nodes] = np.flatnonzero(nodes)[best]
-        slack += _slack(subgraph, best, bound)
+    relaxation, converged = _Relaxation(graph, deadline), False
+    with suppress(OutOfTime):
+        while relaxation.add_violated_rows():
+            relaxation.solve({})
+        converged = True
+    broken = relaxation.broken
+    labels, slack = _uncut_clusters(graph, broken), 0.0
+    for name in np.unique(parts[graph.later[_doubts(broken) > 0]] if converged else parts):
+        nodes = parts == name
+        part = _Part(graph, nodes, broken)
+        if not converged:
+            part.offer(improved(part.graph, np.arange(part.graph.size)))
+        elif not relax:
+            with suppress(OutOfTime):
+                part.branch_and_cut(relaxation)
+        labels[nodes] = np.flatnonzero(nodes)[part.labels]
+        slack += part.slack
     return labels, slack
 
 
-def _solve_relaxation(graph: Graph, deadline: float) -> tuple[Floats, csr_matrix, bool]:
-    """The last linear optimum, the rows behind it, and whether it violates no other row."""
-    program, separator = Program(np.abs(graph.weights), deadline), Separator(graph)
-    broken = np.zeros(len(graph.weights))
-    rows = [separator.violated_rows(broken)]
-    while rows[-1].shape[0]:
-        program.add_rows(rows[-1])
-        optimum = program.solve_relaxed()
-        if optimum is None:
-            break
-        broken = optimum
-        rows.append(separator.violated_rows(broken))
-    return broken, vstack(rows, format="csr"), not rows[-1].shape[0]
+def _doubts(broken: Floats) -> Floats:
+    """How far each edge is from being either whole or broken."""
+    doubts = np.minimum(broken, 1 - broken)
+    return np.where(doubts > _TOLERANCE, doubts, 0)
 
 
-def _solve_integers(
-    graph: Graph, rows: csr_matrix, best: Ints, bound: float, deadline: float
-) -> tuple[Ints, float]:
-    """Improve a clustering and a lower bound on its cost until they meet or time is up."""
-    if not _slack(graph, best, bound):
-        return best, bound
-    program, separator = Program(np.abs(graph.weights), deadline), Separator(graph)
-    while rows.shape[0] and time.monotonic() < deadline:
-        program.add_rows(rows)
-        broken, new_bound = program.solve_integer(seed=graph.broken(best) * 1.0)
-        bound = max(bound, new_bound)
-        if _slack(graph, best, bound):
-            best = max(best, _rounded(graph, broken), key=graph.value)
-        if not _slack(graph, best, bound):
-            break
-        rows = separator.violated_rows(broken)
-    return best, bound
+def _uncut_clusters(graph: Graph, broken: Floats) -> Ints:
+    return graph.linked_by((graph.weights > 0) & (broken <= _TOLERANCE))
 
 
 def _rounded(graph: Graph, broken: Floats) -> Ints:
     """A valid clustering near a solution, which may be fractional or violate rows."""
-    labels = graph.linked_by((graph.weights > 0) & (broken < _TOLERANCE))
+    labels = _uncut_clusters(graph, broken)
     invalid = graph.disagreeing(labels)
     invalid[graph.later[np.isinf(graph.weights) & graph.broken(labels)]] = True
     dissolved = np.isin(labels, labels[invalid])
     return improved(graph, np.where(dissolved, np.arange(graph.size), labels))
-
-
-def _cost(graph: Graph, broken: Floats | Bools) -> float:
-    finite = np.isfinite(graph.weights)
-    return float((np.abs(graph.weights[finite]) * broken[finite]).sum())
-
-
-def _slack(graph: Graph, labels: Ints, bound: float) -> float:
-    """How much more a clustering costs than the bound, or 0 if that is rounding error."""
-    cost = _cost(graph, graph.broken(labels))
-    return cost - bound if cost - bound > _TOLERANCE * max(cost, 1) else 0.0

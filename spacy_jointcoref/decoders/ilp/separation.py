@@ -6,16 +6,20 @@ ends, or a positive path between two nodes that disagree.
 """
 
 import numpy as np
-from scipy.sparse import csr_matrix, vstack
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import connected_components, dijkstra
 
-from ...arrays import Floats, Ints, expand_ranges, is_run_start
+from ...arrays import Floats, Ints, expand_ranges, is_run_start, running_count
 from .graph import Graph
+from .rows import Rows, concatenate
 
 _MIN_VIOLATION = 1e-4
-# Added to each edge's length, so that of two equally violated paths the shorter wins.
-_HOP = 1e-7
+# An edge's length grows by this over its weight, so that of two equally violated paths the shorter
+# and heavier wins. Such a path is dearer to cut, so its row raises the bound more.
+_HOP = 1e-8
+_MIN_HOP_WEIGHT = 1e-2
 _TRIANGLES_PER_EDGE = 3
+_FEW_ROWS = 50
 # These bound a round's memory and time on a dense graph. What they skip, a later round finds.
 _MAX_TRIANGLES = 1_000_000
 _MAX_PATHS = 5_000
@@ -35,23 +39,47 @@ class Separator:
         self._arc_keys, self._arc_heads = keys[order], heads[order]
         self._arc_edges = np.tile(positive, 2)[order]
         self._first_arcs = np.searchsorted(tails[order], np.arange(graph.size + 1))
+        self._hops = _HOP * (1 + 1 / np.maximum(graph.weights[self._arc_edges], _MIN_HOP_WEIGHT))
         self._triangles = self._list_triangles()
-        parts = graph.linked_by(graph.weights > 0)
-        self._contested_codes = [row for row in graph.codes if _is_contested(row, parts)]
 
-    def violated_rows(self, broken: Floats) -> csr_matrix:
-        """A matrix with a column for each edge. It has no rows only if `broken` is feasible."""
+    def violated_rows(self, broken: Floats) -> Rows:
+        """Some of the rows that a solution violates; none only if it violates none."""
         triangles = self._violated_triangles(broken)
-        rows = [self._matrix(np.repeat(np.arange(len(triangles)), 3), triangles.ravel())]
-        lengths = csr_matrix(
-            (broken[self._arc_edges] + _HOP, self._arc_heads, self._first_arcs),
-            shape=(self._graph.size,) * 2,
-        )
-        unexplained = broken < 1 - _MIN_VIOLATION
-        unexplained[triangles[:, 0]] = False
-        rows += self._violated_cycles(broken, lengths, self._negative[unexplained[self._negative]])
-        rows += [self._disagreeing_paths(broken, lengths, row) for row in self._contested_codes]
-        return vstack(rows, format="csr")
+        batches = [Rows(np.full(len(triangles), 3), triangles.ravel())]
+        lengths = self._uncut_arcs(broken)
+        # Arcs go both ways, so strong components are the plain ones, found without a transpose.
+        reach = connected_components(lengths, connection="strong")[1]
+        graph = self._graph
+        suspect = (broken < 1 - _MIN_VIOLATION) & (reach[graph.earlier] == reach[graph.later])
+        suspect[triangles[:, 0]] = False
+        batches += self._violated_cycles(broken, lengths, self._negative[suspect[self._negative]])
+        for codes in graph.codes:
+            if _is_contested(codes, reach):
+                batches.append(self._disagreeing_paths(broken, lengths, codes))
+        return self._strongest(concatenate(batches), broken)
+
+    def _uncut_arcs(self, broken: Floats) -> csr_matrix:
+        lengths = broken[self._arc_edges]
+        uncut = lengths < 1 - _MIN_VIOLATION
+        heads = self._arc_heads[uncut].astype(np.int32)
+        first_arcs = running_count(uncut)[self._first_arcs].astype(np.int32)
+        shape = (self._graph.size, self._graph.size)
+        return csr_matrix(((lengths + self._hops)[uncut], heads, first_arcs), shape=shape)
+
+    def _strongest(self, rows: Rows, broken: Floats) -> Rows:
+        """Each positive edge's most promising row. One cut tends to satisfy all its others too."""
+        if len(rows) <= _FEW_ROWS:
+            return rows
+        weights = self._graph.weights
+        violations = 1 - rows.reduce(np.add, broken)
+        promise = violations * rows.reduce(np.minimum, np.abs(weights)) / rows.lengths
+        ranking = np.argsort(-promise, kind="stable")
+        best_ranks = np.full(len(weights), len(rows))
+        np.minimum.at(best_ranks, rows.edges, np.repeat(np.argsort(ranking), rows.lengths))
+        best_ranks = best_ranks[self._positive]
+        kept = np.zeros(len(rows), dtype=bool)
+        kept[ranking[best_ranks[best_ranks < len(rows)]]] = True
+        return rows.select(kept)
 
     def _list_triangles(self) -> Ints:
         """Rows of a negative edge and two positive ones, sorted by the negative edge."""
@@ -79,13 +107,9 @@ class Separator:
         ranks = np.arange(len(triangles)) - np.searchsorted(triangles[:, 0], triangles[:, 0])
         return triangles[ranks < _TRIANGLES_PER_EDGE]
 
-    def _violated_cycles(
-        self, broken: Floats, lengths: csr_matrix, edges: Ints
-    ) -> list[csr_matrix]:
+    def _violated_cycles(self, broken: Floats, lengths: csr_matrix, edges: Ints) -> list[Rows]:
         """For each of these negative edges, its shortest positive path if that is too short."""
         graph = self._graph
-        reach = graph.linked_by((graph.weights > 0) & (broken < 1 - _MIN_VIOLATION))
-        edges = edges[reach[graph.earlier[edges]] == reach[graph.later[edges]]]
         sources, source_numbers = np.unique(graph.later[edges], return_inverse=True)
         rows, room = [], _MAX_PATHS
         for first in range(0, len(sources), _SOURCES_AT_ONCE):
@@ -100,13 +124,13 @@ class Separator:
             totals = distances[trees, ends] + broken[edges[batch]]
             short = np.flatnonzero(totals < 1 - _MIN_VIOLATION)[:room]
             paths, steps = self._walk_back(previous, trees[short], ends[short])
-            rows.append(self._closed_paths(paths, steps, edges[batch][short]))
+            rows.append(_closed_paths(paths, steps, edges[batch][short]))
             room -= len(short)
             if not room:
                 break
         return rows
 
-    def _disagreeing_paths(self, broken: Floats, lengths: csr_matrix, codes: Ints) -> csr_matrix:
+    def _disagreeing_paths(self, broken: Floats, lengths: csr_matrix, codes: Ints) -> Rows:
         """Paths that are too short between nodes with different codes.
 
         Give each node the code of its nearest coded node. A violated path crosses an edge where
@@ -122,7 +146,7 @@ class Separator:
         borders = np.flatnonzero(short)[:_MAX_PATHS]
         ends = np.column_stack((ones[borders], others[borders])).ravel()
         halves, steps = self._walk_back(previous[None], np.zeros_like(ends), ends)
-        return self._closed_paths(halves // 2, steps, edges[borders])
+        return _closed_paths(halves // 2, steps, edges[borders])
 
     def _walk_back(self, previous: Ints, trees: Ints, nodes: Ints) -> tuple[Ints, Ints]:
         """The edges from each node to the source of its tree, as (number of the path, edge)."""
@@ -137,14 +161,11 @@ class Separator:
         arcs = np.searchsorted(self._arc_keys, np.concatenate(keys))
         return np.concatenate(owners), self._arc_edges[arcs]
 
-    def _closed_paths(self, paths: Ints, steps: Ints, last_edges: Ints) -> csr_matrix:
-        return self._matrix(
-            np.concatenate((paths, np.arange(len(last_edges)))), np.concatenate((steps, last_edges))
-        )
 
-    def _matrix(self, rows: Ints, edges: Ints) -> csr_matrix:
-        shape = (rows.max(initial=-1) + 1, len(self._graph.weights))
-        return csr_matrix((np.ones(len(rows)), (rows, edges)), shape=shape)
+def _closed_paths(paths: Ints, steps: Ints, last_edges: Ints) -> Rows:
+    owners = np.concatenate((paths, np.arange(len(last_edges))))
+    edges = np.concatenate((steps, last_edges))
+    return Rows(np.bincount(owners), edges[np.argsort(owners, kind="stable")])
 
 
 def _is_contested(codes: Ints, parts: Ints) -> bool:
