@@ -153,7 +153,7 @@ def _speaker(turn: Turn, doc: Doc, index: Index) -> str | None:
     namer = Namer(doc, index)
     mention = index.mention_at(turn.named_at)
     if mention is not None and (mention.head == turn.named_at or mention.kind == "name"):
-        return namer.display(mention.chain)
+        return namer.display(mention.chain, mention)
     head = doc[turn.named_at]
     start = head.left_edge.i if index.is_parsed else head.i
     guess = guess_reading(doc[start : head.i + 1], index.is_parsed)

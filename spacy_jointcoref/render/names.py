@@ -1,6 +1,6 @@
 """Chooses an entity's best short name, and words it for the place where it is pasted."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
 
@@ -59,7 +59,7 @@ class Namer:
             chain.memo["best"] = best or next(iter(usable), None)
         return chain.memo["best"]
 
-    def for_pronoun(self, mention: Mention) -> Name | None:
+    def for_mention(self, mention: Mention) -> Name | None:
         """The entity's best name, unless the text nearby shows a safer one."""
         # A transcript's label outranks whatever else its speaker's "I" was linked to.
         turn = self.index.turn_at(mention.head)
@@ -68,7 +68,7 @@ class Namer:
             if turn.named_at >= 0 and (label is None or label.chain is not mention.chain):
                 return _label_name(turn.label)
         best, names = self.best(mention.chain), self.names(mention.chain)
-        place = bisect_left(names, mention.start, key=lambda name: name.positions[0])
+        place = bisect_right(names, mention.head, key=lambda name: name.positions[0])
         if best is None or place == 0:
             return best
         # Where a cluster has merged two people, the name last used is more often the right one.
@@ -76,9 +76,9 @@ class Namer:
         is_other = last.is_proper and not _share_a_word(last.text, best.text)
         return last if is_other and self._can_paste(last, mention.chain) else best
 
-    def display(self, chain: Chain) -> str:
-        """The best name, or else the first mention."""
-        name = self.best(chain)
+    def display(self, chain: Chain, at: Mention | None = None) -> str:
+        """The best name, overall or at one mention, or else the first mention."""
+        name = self.for_mention(at) if at else self.best(chain)
         worded = name and self.worded(name, None, self.index.min_confidence)
         first = self.name_of(chain.mentions[0]).text if not worded else ""
         return worded or SUBJECT_FORMS.get(first.lower().replace("’", "'"), first)
@@ -123,7 +123,7 @@ class Namer:
     ) -> str | None:
         if inner.kind != "pronoun" or inner.confidence < threshold or depth >= _DEEPEST_NESTING:
             return None
-        name = self.for_pronoun(inner)
+        name = self.for_mention(inner)
         # "Tom and his wife" says who "his" is.
         if name is None or (name.source and name.source.head in outer.positions):
             return None

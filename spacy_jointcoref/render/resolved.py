@@ -134,7 +134,7 @@ class _Rewriter:
 
     def _replace_pronoun(self, mention: Mention, pronoun: Token) -> None:
         word = grammar.plain(pronoun)
-        name = self.namer.for_pronoun(mention) if word in self.pronouns else None
+        name = self.namer.for_mention(mention) if word in self.pronouns else None
         if name is None or _is_inside_own_entity(mention) or grammar.must_stay(pronoun):
             return
         if word in PARTICIPANTS and grammar.binds_reflexive(pronoun):
