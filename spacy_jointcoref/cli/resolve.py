@@ -5,9 +5,10 @@ from pathlib import Path
 
 from ..clusters import read_info
 from ..corpus.source import Source
-from .loading import Settings, load_pipeline
+from .loading import Settings
 from .messages import note
 from .parsing import parse, resolve_parsed, text_pieces
+from .work import cached_pipeline
 
 
 def resolve(file: Path | None, settings: Settings, encoding: str | None) -> None:
@@ -18,7 +19,7 @@ def resolve(file: Path | None, settings: Settings, encoding: str | None) -> None
     else:
         source = Source(file, note, encoding)
     text = source.text()
-    nlp = load_pipeline(settings)
+    nlp = cached_pipeline(settings)
     (doc,) = resolve_parsed(nlp, parse(nlp, [text_pieces(nlp, text)], raw=True))
     info = read_info(doc)
     if info.get("optimal") is False:

@@ -1,12 +1,13 @@
 """Runs batches here, in a pool of processes or on a Dask cluster, and gives results in order."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import CancelledError, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
@@ -88,11 +89,8 @@ def _follow_parent(lifeline: Any) -> None:
 def _run_on_dask(
     batches: Iterable[list[Job]], settings: Settings, target: str, address: str
 ) -> Iterator[Outcome]:
-    from concurrent.futures import CancelledError
-
     try:
         from distributed import Client, KilledWorker
-        from distributed.client import FutureCancelledError
     except ImportError:
         cure = "Install it with:\n    pip install 'spacy-jointcoref[dask]'"
         raise CorefError(f"--scheduler needs Dask. {cure}") from None
@@ -114,5 +112,10 @@ def _run_on_dask(
         except KilledWorker:
             cause = "Several workers died on the same batch. Give them a higher --memory-limit."
             raise CorefError(f"{cause} {_GO_ON}") from None
-        except (CancelledError, FutureCancelledError, ConnectionError):
+        except Exception as error:
+            # Dask has many exceptions for a lost connection, and they vary with its version.
+            if client.status == "running" and not isinstance(error, CancelledError | OSError):
+                raise
+            # It would log a traceback of its attempt to reconnect.
+            logging.disable(logging.ERROR)
             raise CorefError(f"The scheduler at {address} has gone away. {_GO_ON}") from None

@@ -37,7 +37,7 @@ def annotate_batch(jobs: list[Job], settings: Settings, target: str) -> Outcome:
 def cached_pipeline(settings: Settings) -> "Language":
     nlp = load_pipeline(settings)
     # What loads on first use must load outside a memory zone. A pipeline that cannot resolve at
-    # all also fails here, once, and not for each document.
+    # all also fails here, once, and before a whole book has been parsed.
     nlp("Ann met Bob. She thanked him.")
     return nlp
 
