@@ -49,6 +49,11 @@ def called_anaphoric(model: Scorer, graph: Graph) -> Bools:
 def _forward(
     model: Scorer, graph: Graph, is_train: bool
 ) -> tuple[Scores, Callable[[Scores], None]]:
+    if is_train:
+        raise CorefError(
+            "A classifier's verdict has no gradient. Train this model with the learner "
+            '"spacy_jointcoref.LocalPerceptron.v1" or "spacy_jointcoref.StructuredPerceptron.v1".'
+        )
     anaphoric = called_anaphoric(model, graph)
     plain, with_verdict = (
         graph.inputs[group] @ model.get_param(f"linear_{group}")
@@ -58,10 +63,4 @@ def _forward(
     roots = np.zeros(len(anaphoric), dtype=np.float32)
     if classifier_use(model) == PIPELINE:
         roots[:] = np.where(anaphoric, -np.inf, np.inf)
-    if is_train:
-        raise CorefError(
-            "A classifier's verdict has no gradient. Train this model with the learner "
-            '"spacy_jointcoref.LocalPerceptron.v1" or "spacy_jointcoref.StructuredPerceptron.v1".'
-        )
-    no_outputs = np.zeros((len(roots), 0), dtype=np.float32)
-    return Scores(scores, roots, scores, no_outputs), lambda d_scores: None
+    return Scores(pairs=scores, roots=roots, first_pass=scores), lambda d_scores: None

@@ -22,11 +22,11 @@ class Instances:
     """The features, with a column for each weight in `PAIR_PARAMS`."""
 
 
-def pair_instances(lesson: Lesson) -> Instances:
+def pair_instances(lesson: Lesson, every_antecedent: bool = False) -> Instances:
     graph = lesson.graph
     right, wrong = lesson.verdicts
     backwards = np.flatnonzero(right)[::-1]
-    chosen = wrong.copy()
+    chosen = wrong | (right & every_antecedent)
     chosen[backwards[is_run_start(graph.i[backwards])]] = True
     inputs = hstack([graph.inputs[group][chosen] for group in ("pair", "conjunction")], "csr")
     return Instances(graph.j[chosen], graph.i[chosen], right[chosen], inputs)

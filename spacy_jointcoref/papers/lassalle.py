@@ -170,7 +170,7 @@ def wordnet_relation(m: Mentions, j: Ints, i: Ints) -> Ints:
         (gap < 0) & (-gap < size[earlier]),
     )
     relations = np.zeros(len(j), dtype=np.int64)
-    relations[known] = first_true(*(test.any(axis=(0, 1)) for test in tests))
+    relations[known] = first_true(*np.array([test.any(axis=(0, 1)) for test in tests]))
     return relations
 
 
@@ -200,25 +200,31 @@ _ANAPHORICITY = (
 )  # fmt: skip
 
 
+def all_pairs(mentions: Mentions) -> tuple[Ints, Ints]:
+    i, j = expand_ranges(mentions.doc_starts[mentions.doc], mentions.number_in_batch)
+    return j, i
+
+
 def all_but_pronoun_pairs(mentions: Mentions) -> tuple[Ints, Ints]:
     """The complete graph, less the edges that would give a pronoun a pronoun as antecedent."""
-    i, j = expand_ranges(mentions.doc_starts[mentions.doc], mentions.number_in_batch)
+    j, i = all_pairs(mentions)
     pronoun = is_pronoun(mentions)
     allowed = ~(pronoun[j] & pronoun[i])
     return j[allowed], i[allowed]
 
 
-LASSALLE_FEATURES = FeatureSet(
-    mention=(
-        *_TYPE_FLAGS,
-        *_ANAPHORICITY,
-        *(f"grammatical_type & {name}" for name in _ANAPHORICITY),
-    ),
-    pair=(
-        TYPES,
-        "j.grammatical_subtype & i.grammatical_subtype",
-        *_PAIR,
-        *(f"{TYPES} & {name}" for name in _PAIR),
-    ),
-    candidates=all_but_pronoun_pairs,
-)
+def lassalle_features(pronoun_antecedents: bool) -> FeatureSet:
+    return FeatureSet(
+        mention=(
+            *_TYPE_FLAGS,
+            *_ANAPHORICITY,
+            *(f"grammatical_type & {name}" for name in _ANAPHORICITY),
+        ),
+        pair=(
+            TYPES,
+            "j.grammatical_subtype & i.grammatical_subtype",
+            *_PAIR,
+            *(f"{TYPES} & {name}" for name in _PAIR),
+        ),
+        candidates=all_pairs if pronoun_antecedents else all_but_pronoun_pairs,
+    )

@@ -22,7 +22,7 @@ def read_weights(model: Scorer, names: Sequence[str]) -> Floats:
 def write_weights(model: Scorer, names: Sequence[str], weights: Floats) -> None:
     ends = np.cumsum([len(model.get_param(name)) for name in names])
     for name, part in zip(names, np.split(weights, ends)[:-1], strict=True):
-        model.set_param(name, part.astype(np.float32))
+        model.set_param(name, part.astype(np.float32))  # type: ignore[arg-type]
 
 
 class Averaged:

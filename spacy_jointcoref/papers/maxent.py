@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from ..arrays import Floats
 from ..errors import CorefError
+from ..features.templates import Templates
 from ..learners.lesson import Lesson
 from ..model import Scorer
 from .instances import PAIR_PARAMS, pair_instances
@@ -20,7 +21,8 @@ class MaxEnt:
 
     variance: float
     """Of the Gaussian prior on each weight."""
-    iterations: int
+    threshold: float
+    """The probability above which a pair is linked."""
 
     def update(self, model: Scorer, lesson: Lesson) -> float:
         space = model.attrs["space"]
@@ -31,7 +33,7 @@ class MaxEnt:
             )
         model.attrs["fitted"] = lesson.notes["fitted"] = space
         start = read_weights(model, PAIR_PARAMS).astype(np.float64)
-        instances = pair_instances(lesson)
+        instances, bias = pair_instances(lesson), _bias_rows(space.groups["pair"])
         inputs, positive = instances.inputs.astype(np.float64), instances.positive
         # Common and rare formulas differ a million-fold in curvature, which would stall L-BFGS.
         scale = (1 / self.variance + inputs.T @ np.full(len(positive), 0.01)) ** -0.5
@@ -43,9 +45,23 @@ class MaxEnt:
             gradient = inputs.T @ (expit(scores) - positive) + weights / self.variance
             return loss + weights @ weights / (2 * self.variance), gradient * scale
 
-        options = {"maxiter": self.iterations, "ftol": 1e-6}
+        options = {"maxiter": 500, "ftol": 1e-6}
         fit = minimize(
             loss_and_gradient, start / scale, jac=True, method="L-BFGS-B", options=options
         )
-        write_weights(model, PAIR_PARAMS, fit.x * scale)
+        weights = fit.x * scale
+        # Decoders link above 0, so the threshold becomes part of the weights.
+        weights[bias] -= logit(self.threshold)
+        write_weights(model, PAIR_PARAMS, weights)
         return float(fit.fun)
+
+
+def _bias_rows(templates: Templates) -> slice:
+    """The weights of a template of which every pair has exactly one value."""
+    for number, atoms in reversed(list(enumerate(templates.atoms))):
+        if not any(atom.is_optional for atom in atoms):
+            return slice(*templates.offsets[number : number + 2])
+    raise CorefError(
+        "MaxEnt needs a bias, and none of these pair templates holds for every pair. Add one "
+        'that does, such as "j.mentionType & i.mentionType".'
+    )

@@ -16,12 +16,14 @@ from .linear import Averaged
 class Mira:
     decoder: Decoder | None
     """Enforces the global formulas. With none, each `coref` atom is true if it scores above 0."""
+    every_antecedent: bool = False
+    """Whether the gold world has all of a cluster's pairs, as transitivity implies."""
 
     def update(self, model: Scorer, lesson: Lesson) -> float:
         """Formula 7: the least change that puts the gold world ahead by its number of errors."""
         weights = Averaged.of(model, PAIR_PARAMS)
         if "atoms" not in lesson.notes:
-            lesson.notes["atoms"] = pair_instances(lesson)
+            lesson.notes["atoms"] = pair_instances(lesson, self.every_antecedent)
         atoms = lesson.notes["atoms"]
         scores = atoms.inputs @ weights.raw
         true = scores > 0

@@ -8,7 +8,7 @@ from ..errors import CorefError
 
 
 @registry.misc("spacy_jointcoref.SongFeatures.v1")
-def make_song_features(window: int = 3) -> Any:
+def make_song_features(window: int = 2) -> Any:
     from .features import song_features
 
     if window < 0:
@@ -17,11 +17,11 @@ def make_song_features(window: int = 3) -> Any:
 
 
 @registry.misc("spacy_jointcoref.LassalleFeatures.v1")
-def make_lassalle_features() -> Any:
+def make_lassalle_features(pronoun_antecedents: bool = False) -> Any:
     from . import rules  # noqa: F401 (importing declares them)
-    from .features import LASSALLE_FEATURES
+    from .features import lassalle_features
 
-    return LASSALLE_FEATURES
+    return lassalle_features(pronoun_antecedents)
 
 
 @registry.architectures("spacy_jointcoref.ClassifiedScorer.v1")
@@ -32,21 +32,22 @@ def make_classified_scorer(features: Any, use: str) -> Any:
 
 
 @registry.misc("spacy_jointcoref.Mira.v1")
-def make_mira(decoder: Any = None) -> Any:
+def make_mira(decoder: Any = None, every_antecedent: bool = False) -> Any:
     from .mira import Mira
 
-    return Mira(None if decoder is None else _decoder(decoder))
+    return Mira(None if decoder is None else _decoder(decoder), every_antecedent)
 
 
 @registry.misc("spacy_jointcoref.MaxEnt.v1")
-def make_maxent(variance: float = 1.0, iterations: int = 200) -> Any:
+def make_maxent(variance: float = 1.0, threshold: float = 0.5) -> Any:
     from .maxent import MaxEnt
 
-    if variance <= 0 or iterations <= 0:
+    if variance <= 0 or not 0 < threshold < 1:
         raise CorefError(
-            f"MaxEnt has variance {variance} and {iterations} iterations. Set both above 0."
+            f"MaxEnt has the variance {variance} and the threshold {threshold}. Give a variance "
+            "above 0, and a threshold between 0 and 1."
         )
-    return MaxEnt(variance, iterations)
+    return MaxEnt(variance, threshold)
 
 
 @registry.misc("spacy_jointcoref.LocalPerceptron.v1")

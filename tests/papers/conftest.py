@@ -1,0 +1,78 @@
+import pytest
+import spacy
+from spacy.util import load_config, load_model_from_config
+
+from scripts.parsing import parse, save
+from scripts.sample import read_sample, unmark
+from spacy_jointcoref.corpus.training import ParsedCorpus
+from spacy_jointcoref.features.reading import read_mentions
+from spacy_jointcoref.features.space import FeatureSpace
+from spacy_jointcoref.learners.gold import read_gold
+from spacy_jointcoref.learners.lesson import Lesson
+from spacy_jointcoref.weights import bundled_model
+
+
+@pytest.fixture(scope="session")
+def sample_files(base, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample")
+    for split in ("train", "dev"):
+        save(parse(read_sample(split), base, folder, split), folder / f"{split}.spacy")
+    return {split: str(folder / f"{split}.spacy") for split in ("train", "dev")}
+
+
+@pytest.fixture(scope="session")
+def examples_of(base, tmp_path_factory):
+    """Examples with gold mentions, from texts in the sample's markup."""
+    folder = tmp_path_factory.mktemp("marked")
+
+    def make(*marked):
+        file = folder / "marked.spacy"
+        save(parse([unmark(text, "marked") for text in marked], base, folder, "texts"), file)
+        return list(ParsedCorpus(str(file), gold_mentions=True, speakers=True)(spacy.blank("en")))
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def mentions_of(examples_of):
+    def make(*marked):
+        docs = [example.predicted for example in examples_of(*marked)]
+        return read_mentions(docs, bundled_model().lexicon, ())
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def system(root):
+    """A system's untrained resolver."""
+
+    def make(name, **overrides):
+        overrides = {
+            f"components.joint_coref.{key.replace('__', '.')}": value
+            for key, value in overrides.items()
+        }
+        config = load_config(root / "configs" / f"{name}.cfg", overrides=overrides)
+        return load_model_from_config(config, auto_fill=True).get_pipe("joint_coref")
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def lesson_for():
+    """Gives a model zero weights, and returns one lesson over all the examples."""
+
+    def make(model, examples, rules=()):
+        mentions = read_mentions([e.predicted for e in examples], bundled_model().lexicon, ())
+        space = model.attrs["space"] = FeatureSpace(model.attrs["space"].features)
+        space.fit([mentions])
+        model.initialize()
+        gold = read_gold(mentions, [example.reference for example in examples])
+        return Lesson(space.graph(mentions), gold, rules)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def gold_examples(sample_files):
+    corpus = ParsedCorpus(sample_files["train"], gold_mentions=True, speakers=True)
+    return list(corpus(spacy.blank("en")))
