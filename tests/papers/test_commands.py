@@ -3,7 +3,7 @@ import json
 import pytest
 from scipy.stats import ttest_rel
 
-from scripts.papers import corpora, cross_validate, experiment, formulas, reproduce
+from scripts.papers import corpora, cross_validate, experiment, formulas, reproduce, variants
 from scripts.papers.experiment import Result
 from scripts.papers.significance import bootstrap_interval, paired_p_value
 from scripts.sample import read_sample
@@ -147,3 +147,10 @@ def test_formulas_need_a_model():
         formulas.main("nowhere", top="3")
     with pytest.raises(CorefError, match="whole number"):
         formulas.main("nowhere", top="many")
+
+
+def test_a_variant_changes_the_config_and_leaves_the_main_results(project):
+    variants.main(**OPTIONS | {"systems": "song_maxent_bf"})
+    saved = project / "training/papers/even-threshold/song_maxent_bf/config.cfg"
+    assert "threshold = 0.5" in saved.read_text()
+    assert [path.name for path in (project / "metrics/papers").iterdir()] == ["even-threshold"]
