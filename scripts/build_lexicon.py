@@ -1,5 +1,6 @@
 """Builds the compact word tables from the public lexicons."""
 
+import gc
 import gzip
 import json
 from collections import defaultdict
@@ -7,9 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from spacy_jointcoref.archive import pack
 from spacy_jointcoref.lexicon.tables import NOUN_SUPERSENSES, Lexicon
 from spacy_jointcoref.lexicon.words import FEMININE, MASCULINE
 
+from .command import LEXICON, run
+from .downloads import find_data
+from .sources import required
 from .wordnet import Entries, read_wordnet
 
 _MIN_PRONOUN_COUNT = 12
@@ -20,7 +25,24 @@ _FEMININE_EDGES = (0.03, 0.2, 0.8, 0.97)
 Counts = dict[str, list[int]]
 
 
+def main(data: str) -> None:
+    folder = find_data(data)
+    if folder is None:
+        LEXICON.unlink(missing_ok=True)
+        print("No lexicons were fetched, so the model keeps the bundled word tables.")
+        return
+    print(f"Building the word tables from {folder}")
+    # Collecting among the YAML's millions of small objects would triple the time.
+    gc.disable()
+    lexicon = build_lexicon(folder)
+    LEXICON.parent.mkdir(exist_ok=True)
+    LEXICON.write_bytes(pack({}, lexicon.arrays))
+    print(f"Wrote {len(lexicon['key']):,} words to {LEXICON}")
+
+
 def build_lexicon(data: Path) -> Lexicon:
+    for source in ("english-wordnet", "bergsma-lin", "ssa-baby-names", "gendered_words"):
+        required(data / source)
     entries = read_wordnet(data / "english-wordnet/src/yaml")
     whole, first_words, last_words = _pronoun_counts(data / "bergsma-lin")
     _add_pronoun_shares(entries, last_words | whole)
@@ -94,3 +116,7 @@ def _add_noun_genders(entries: Entries, path: Path) -> None:
 
 def _bucket(share: float, edges: tuple[float, ...]) -> int:
     return 1 + int(np.searchsorted(edges, share))
+
+
+if __name__ == "__main__":
+    run(main, data="")

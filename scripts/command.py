@@ -2,17 +2,20 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from spacy_jointcoref.errors import CorefError
 
 CORPUS = Path("corpus")
 PARSES = CORPUS / "parses"
+LEXICON = CORPUS / "lexicon.bin"
+ABOUT = CORPUS / "about.json"
 TRAINING = Path("training")
 METRICS = Path("metrics")
 PIPELINE = TRAINING / "pipeline"
-CONFIGS = Path(__file__).resolve().parent.parent / "configs"
+ROOT = Path(__file__).resolve().parent.parent
+CONFIGS = ROOT / "configs"
 
 
 def run(main: Callable[..., None], **options: str) -> None:
@@ -30,3 +33,8 @@ def is_on(value: str, name: str) -> bool:
     if value.lower() not in ("true", "false"):
         raise CorefError(f"--vars.{name} is {value!r}. Give true or false.")
     return value.lower() == "true"
+
+
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = (header, ["---"] * len(header), *rows)
+    return "\n".join(f"| {' | '.join(map(str, cells))} |" for cells in lines)

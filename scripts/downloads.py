@@ -17,6 +17,7 @@ _WANTED = {
     "bergsma-lin": (_BALEEN, ("gender.*.gz",)),
     "ssa-baby-names": ("", ("raw-data/yob*.txt",)),
     "gendered_words": ("", ("LICENSE.txt", "gendered_words.json")),
+    "corefBias": ("", ("LICENSE", "WinoBias/wino/data/conll_format/dev_*")),
     "english-wordnet": ("", ("LICENSE.md", "src/yaml/*")),
 }
 

@@ -29,6 +29,7 @@ def ontogum(data: Path, split: str) -> list[Labelled]:
     listing = required(data / "gum" / "splits.md").read_text(encoding="utf-8")
     section = re.split(r"^## ", listing.partition(f"## {split}\n")[2], flags=re.MULTILINE)[0]
     names = re.findall(r"GUM_\w+", section)
+    folder = data / "gum/coref/ontogum/conllu"
     if blanked := sum(genre_of(name) == "reddit" for name in names):
         print(f"OntoGUM {split}: skipping {blanked} Reddit documents, whose words are blanked.")
     return [
@@ -37,7 +38,7 @@ def ontogum(data: Path, split: str) -> list[Labelled]:
         )
         for name in names
         if genre_of(name) != "reddit"
-        for document in read_documents(required(data / f"gum/coref/ontogum/conllu/{name}.conllu"))
+        for document in read_documents(required(folder / f"{name}.conllu"), notify=_ignore)
     ]
 
 
@@ -89,3 +90,7 @@ def required(path: Path) -> Path:
             "folder that holds them with --vars.data."
         )
     return path
+
+
+def _ignore(note: str) -> None:
+    """GUM's notes are all about empty nodes, which hold no coreference."""

@@ -50,6 +50,6 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f".{_HOMES[name]}", __name__), name)
 
 
-# For a program that reads a DocBin and builds no pipeline. The command starts without spaCy.
+# For a program that reads a DocBin. Only if spaCy is loaded, so that the command starts quickly.
 if "spacy.tokens.doc" in sys.modules:
     import_module(".pipeline.extensions", __name__)

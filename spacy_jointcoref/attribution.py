@@ -1,10 +1,9 @@
-"""Splits a score among its features.
+"""Splits a score of one Doc among its features.
 
 With its ReLUs fixed, the model is linear and has no bias. So each active weight row, times the
 score's gradient at that row, is that feature's exact share.
 """
 
-from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -12,64 +11,91 @@ from scipy.sparse import csr_array
 
 from .arrays import Floats, Ints
 from .features.space import Graph
-from .model import Pass, Scorer, Scores
+from .model import GIVEN, Scorer, Scores, run_networks
 
 Contributions = dict[str, float]
+_AT_ONCE = 512
 
 
 def pair_contributions(
     model: Scorer, graph: Graph, scores: Scores, pairs: Ints
 ) -> list[Contributions]:
+    if len(pairs) > _AT_ONCE:
+        pieces = np.array_split(pairs, len(pairs) // _AT_ONCE + 1)
+        return [
+            each for piece in pieces for each in pair_contributions(model, graph, scores, piece)
+        ]
     # Each pair gets its own copies of its two mentions, so that gradients do not mix.
     n, own = len(pairs), np.arange(len(pairs))
     inputs = {name: graph.inputs[name][pairs] for name in ("pair", "conjunction")}
-    inputs["mention"] = graph.inputs["mention"][np.concatenate((graph.j[pairs], graph.i[pairs]))]
-    run = Pass(model, inputs, own, n + own)
-    rows = dict.fromkeys(inputs, own) | {"mention": np.tile(own, 2)}
+    shortlisted = np.flatnonzero(np.isin(pairs, scores.shortlist))
     if scores.entity_inputs is not None:
-        rows["entity"] = np.flatnonzero(np.isin(pairs, scores.shortlist))
-        places = np.searchsorted(scores.shortlist, pairs[rows["entity"]])
-        run.rescore(rows["entity"], scores.entity_inputs[places])
-    gradient = run.zero_gradient()
-    gradient.pairs += 1
-    return _collect(model, run, gradient, rows, ["j"] * n + ["i"] * n, n)
+        inputs["entity"] = scores.entity_inputs[
+            np.searchsorted(scores.shortlist, pairs[shortlisted])
+        ]
+    shares = {group: _linear_shares(model, group, x) for group, x in inputs.items()}
+    inputs["mention"] = graph.inputs["mention"][np.concatenate((graph.j[pairs], graph.i[pairs]))]
+    shares["mention"] = np.zeros(inputs["mention"].nnz)
+    for name, network in run_networks(model, inputs["mention"], graph.mentions.given).items():
+        network.score(inputs["pair"], own, n + own)
+        if "entity" in inputs:
+            network.rescore(inputs["entity"], shortlisted)
+        sums = network.backward(np.zeros(2 * n), np.ones(n), np.ones(len(shortlisted)))[1]
+        for group, gradient in sums.items():
+            shares[group] += _shares(
+                inputs[group], network.w[f"embed_{group}"], gradient
+            ) * _weight(model, name)
+    owners = {"pair": own, "conjunction": own, "entity": shortlisted, "mention": np.tile(own, 2)}
+    return _by_name(model, inputs, shares, owners, ["j"] * n + ["i"] * n, n)
 
 
 def root_contributions(model: Scorer, graph: Graph, mentions: Ints) -> list[Contributions]:
-    no_pairs = np.empty(0, dtype=np.int64)
-    inputs = {name: graph.inputs[name][no_pairs] for name in ("pair", "conjunction")}
-    run = Pass(model, inputs | {"mention": graph.inputs["mention"][mentions]}, no_pairs, no_pairs)
-    gradient = run.zero_gradient()
-    gradient.roots += 1
-    n = len(mentions)
-    return _collect(model, run, gradient, {"mention": np.arange(n)}, ["i"] * n, n)
+    if len(mentions) > _AT_ONCE:
+        pieces = np.array_split(mentions, len(mentions) // _AT_ONCE + 1)
+        return [each for piece in pieces for each in root_contributions(model, graph, piece)]
+    n, none, x = len(mentions), mentions[:0], graph.inputs["mention"][mentions]
+    shares = _linear_shares(model, "mention", x)
+    for name, network in run_networks(model, x, graph.mentions.given).items():
+        network.score(graph.inputs["pair"][none], none, none)
+        gradient = network.backward(np.ones(n), np.zeros(0), np.zeros(0))[1]["mention"]
+        shares += _shares(x, network.w["embed_mention"], gradient) * _weight(model, name)
+    return _by_name(
+        model, {"mention": x}, {"mention": shares}, {"mention": np.arange(n)}, ["i"] * n, n
+    )
 
 
-def _collect(
-    model: Scorer, run: Pass, gradient: Scores, owners: dict[str, Ints], sides: list[str], n: int
+def _weight(model: Scorer, network: str) -> float:
+    return 1 if network == GIVEN else 1 / model.attrs["networks"]
+
+
+def _rows(x: csr_array) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(x.shape[0]), np.diff(x.indptr))
+
+
+def _linear_shares(model: Scorer, group: str, x: csr_array) -> Floats:
+    return np.asarray(model.get_param(f"linear_{group}"), dtype=float)[x.indices]
+
+
+def _shares(x: csr_array, embeddings: Floats, gradient: Floats) -> Floats:
+    return np.einsum("ij,ij->i", embeddings[x.indices], gradient[_rows(x)])
+
+
+def _by_name(
+    model: Scorer,
+    inputs: dict[str, csr_array],
+    shares: dict[str, Floats],
+    owners: dict[str, Ints],
+    sides: list[str],
+    n: int,
 ) -> list[Contributions]:
-    sums, name_of = run.backward(gradient)[1], cache(model.attrs["space"].name)
+    name_of = cache(model.attrs["space"].name)
     found: list[Contributions] = [{} for _ in range(n)]
-    for group, owner in owners.items():
-        for row, weight_row, share in _shares(run, group, run.x[group], sums):
-            name = name_of(group, weight_row, sides[row] if group == "mention" else "")
-            shares = found[owner[row]]
-            shares[name] = shares.get(name, 0.0) + share
-    return [
-        dict(sorted(((k, v) for k, v in each.items() if v), key=lambda item: -abs(item[1])))
-        for each in found
-    ]
-
-
-def _shares(
-    run: Pass, group: str, x: csr_array, sums: dict[str, Floats]
-) -> Iterator[tuple[int, int, float]]:
-    rows = np.repeat(np.arange(x.shape[0]), np.diff(x.indptr))
-    shares = run.w[f"linear_{group}"][x.indices] * sums[f"linear_{group}"][rows]
-    if (layer := f"embed_{group}") in sums:
-        for first in range(0, len(rows), 1 << 16):
-            part = slice(first, first + (1 << 16))
-            shares[part] += np.einsum(
-                "ij,ij->i", run.w[layer][x.indices[part]], sums[layer][rows[part]]
-            )
-    return zip(rows.tolist(), x.indices.tolist(), shares.tolist(), strict=True)
+    for group, x in inputs.items():
+        owner = owners[group].tolist()
+        entries = zip(_rows(x).tolist(), x.indices.tolist(), shares[group].tolist(), strict=True)
+        for row, weight_row, share in entries:
+            if share:
+                name = name_of(group, weight_row, sides[row] if group == "mention" else "")
+                found[owner[row]][name] = found[owner[row]].get(name, 0.0) + share
+    return [dict(sorted(each.items(), key=lambda item: -abs(item[1]))) for each in found]

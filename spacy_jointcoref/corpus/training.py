@@ -73,6 +73,6 @@ class StableBatches:
         yield from batches
 
 
-def _stable_order(example: Example) -> tuple[int, str, list[str]]:
+def _stable_order(example: Example) -> tuple[list[str], int, str]:
     doc = example.reference
-    return len(doc), doc[:40].text, sorted(example.predicted.spans)
+    return sorted(example.predicted.spans), len(doc), doc[:40].text

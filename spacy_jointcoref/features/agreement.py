@@ -92,7 +92,7 @@ class Agreement:
         # The entity recogniser often takes a rare personal name for a firm or a place.
         given_name = mentions.look_up("name_gender", names.first) > 0
         surely_person = (names.title != 0) | (self.animate_share == SHARES.index("always"))
-        person_name = (surely_person & (names.length <= 3)) | (
+        person_name = (surely_person & (names.length <= 3) & ~names.is_acronym) | (
             (by_entity == 0) & (animate | (given_name & (by_noun == 0)))
         )
         by_name = np.where(person_name, PERSON, by_entity)

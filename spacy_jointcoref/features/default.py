@@ -3,15 +3,15 @@
 from .space import FeatureSet
 
 _MENTION = """
-    form kind case given reflexive possessive coordinated determiner found_by shares_head length
-    head_word head_tag first_word first_tag last_word last_tag premodifier_word premodifier_tag
-    previous_word previous_tag next_word next_tag second_previous_tag second_next_tag
+    form kind case reflexive possessive coordinated determiner found_by shares_head length
+    head_word head_tag first_word last_tag
+    previous_word previous_tag next_word next_tag
     dependency role outer_role preposition governor governor_tag governor_supersense verb_wants
     governor_animate_share predicate later_clause mood clause_dep clause_depth embedding vocative
     has_adjective has_compound has_preposition has_clause has_apposition
     type animacy number gender_certainty supersense noun_class animate_share plural_share
     entity_type entity_overlap name_shape voice speech_part
-    place_in_sentence place_in_text sentence_length opens_block
+    place_in_sentence place_in_text sentence_length opens_block block_length question
     head_before head_after text_before text_after name_before name_after family_before next_form
 """
 _PAIR = """
@@ -19,7 +19,7 @@ _PAIR = """
     rivals_between same_heads_between gender_match number_match animacy_match type_match
     count_match title_match party_match possessor_match tense_match string_match modifiers
     complements shared_word name_match meaning describes_name nesting binding parallelism
-    seen_with_verb turn_taking speech_link
+    seen_with_verb turn_taking speech_link turn_parity
 """
 _CONJUNCTIONS = (
     "j.form & i.form",
@@ -44,7 +44,7 @@ _ENTITY = """
     entity_size followers entity_sentence_distance entity_mention_distance is_latest
     entity_first_form entity_last_subject entity_gender entity_number entity_animacy
     entity_pronoun entity_kind entity_name entity_title entity_party entity_string
-    entity_binding entity_speech same_possessor i.form j.form
+    entity_binding entity_speech same_possessor entity_said_i entity_called_you i.form j.form
 """
 
 DEFAULT_FEATURES = FeatureSet(

@@ -19,7 +19,11 @@ class Parties:
         speech = mentions.speech
         self.segment: Ints = speech.segment[mentions.head]
         self.voice: Ints = gather(speech.source + 1, self.segment)
-        narrator = int(speech.speaker.max(initial=0)) + 1 + len(speech.label_ranges)
+        narrator = 1 + max(
+            speech.speaker.max(initial=0),
+            speech.addressee.max(initial=0),
+            *(speaker for _, _, speaker in speech.label_ranges),
+        )
         narrated = self.segment < 0
         self.speaker: Ints = np.where(narrated, narrator, gather(speech.speaker, self.segment))
         self.addressee: Ints = np.where(

@@ -14,6 +14,7 @@ from ..text.labels import ENTITY
 from . import kinds
 from .parties import GIVEN_TURN, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
 from .table import Mentions
+from .wording import shared_words
 
 Rule = Callable[[Mentions], Constraints]
 RULES: dict[str, Rule] = {}
@@ -81,6 +82,18 @@ def different_speakers(m: Mentions) -> Constraints:
     """Two speakers of a transcript are two people."""
     sure = (m.of_family("I") & _is_turn(m)) | (m.phrases.source == LABEL)
     return Constraints(agreement=(m.parties.party * sure,))
+
+
+@rule
+def different_quoted_speakers(m: Mentions) -> Constraints:
+    """In "Yes," said Anna. "No," said Tom, the two names are two people."""
+    speakers = np.unique(m.parties.speaker_mention[m.parties.voice == TAGGED_QUOTE])
+    speakers = speakers[speakers >= 0]
+    speakers = speakers[m.names.length[speakers] > 0]
+    earlier, later = speakers[:-1], speakers[1:]
+    differ = shared_words(m.names.words[earlier], m.names.words[later]) == 0
+    differ &= (m.doc[earlier] == m.doc[later]) & (m.sentence[later] - m.sentence[earlier] <= 4)
+    return Constraints(cannot_links=np.column_stack((earlier, later))[differ])
 
 
 @rule

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Bools, Ints
-from . import of_mentions, of_pairs  # noqa: F401 (importing declares them)
+from . import of_dialogue, of_mentions, of_pairs  # noqa: F401 (importing declares them)
 from .candidates import Candidates, likely_antecedents
 from .of_entities import Entities
 from .registry import WORD, Level, feature_named

@@ -17,6 +17,7 @@ from .table import Mentions
 
 _LEVELS = ("mention", "pair", "entity")
 _MAX_WORDS = 1 << 20
+_ROWS_AT_ONCE = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ class Columns:
             )
         if is_word:
             return self.mentions.tokens.look_up(codes, self.vocabulary.number)
-        return codes.astype(np.int32)
+        return codes.astype(np.uint8 if size <= 256 else np.int32)
 
 
 class Templates:
@@ -148,36 +149,50 @@ class Templates:
     def encode(self, columns: Columns) -> csr_array:
         """One row a mention or pair, with a 1 for each template that is on."""
         offsets = self.offsets
-        rows = np.empty((len(self.atoms), columns.length), dtype=np.int32)
+        codes = [[columns[atom] for atom in atoms] for atoms in self.atoms]
+        pieces = [
+            self._encode_rows(codes, offsets, first, min(first + _ROWS_AT_ONCE, columns.length))
+            for first in range(0, max(columns.length, 1), _ROWS_AT_ONCE)
+        ]
+        indices, counts = map(np.concatenate, zip(*pieces, strict=True))
+        del pieces
+        starts = np.zeros(columns.length + 1, dtype=np.int32)
+        np.cumsum(counts, out=starts[1:])
+        ones = np.ones(len(indices), dtype=np.float32)
+        return csr_array((ones, indices, starts), shape=(columns.length, offsets[-1]))
+
+    def _encode_rows(
+        self, codes: list[list[Ints]], offsets: list[int], first: int, last: int
+    ) -> tuple[Ints, Ints]:
+        """The weight rows that are on, row by row, and how many each row has."""
+        rows = np.empty((len(self.atoms), last - first), dtype=np.int32)
         on = np.ones(rows.shape, dtype=bool)
         for number, atoms in enumerate(self.atoms):
-            key = self._key(number, columns)
+            own = [column[first:last] for column in codes[number]]
+            key = self._key(number, own)
             if number in self.keys:
                 found = np.searchsorted(self.keys[number], key)
                 on[number] = gather(self.keys[number], found, -1) == key
                 key = found
             np.add(key, offsets[number], out=rows[number], casting="unsafe")
-            for atom in atoms:
+            for atom, column in zip(atoms, own, strict=True):
                 if atom.is_optional:
-                    on[number] &= columns[atom] != 0
-        starts = np.zeros(columns.length + 1, dtype=np.int32)
-        np.cumsum(on.sum(axis=0, dtype=np.int32), out=starts[1:])
-        indices = rows.T[on.T]
-        ones = np.ones(len(indices), dtype=np.float32)
-        return csr_array((ones, indices, starts), shape=(columns.length, offsets[-1]))
+                    on[number] &= column != 0
+        return rows.T[on.T], on.sum(axis=0, dtype=np.int32)
 
     def count_keys(self, columns: Columns, docs: Ints, counts: dict[int, Counter[int]]) -> None:
         """Adds, for each open template, in how many Docs each value occurs."""
         for number in self.keys:
             on = np.all([columns[a] != 0 for a in self.atoms[number] if a.is_optional], axis=0)
-            seen = set(zip(docs[on].tolist(), self._key(number, columns)[on].tolist(), strict=True))
+            keys = self._key(number, [columns[atom] for atom in self.atoms[number]])
+            seen = set(zip(docs[on].tolist(), keys[on].tolist(), strict=True))
             counts.setdefault(number, Counter()).update(key for _, key in seen)
 
-    def _key(self, number: int, columns: Columns) -> Ints:
-        first, *rest = self.atoms[number]
-        key = columns[first]
-        for atom in rest:
-            key = (key.astype(np.int64) if number in self.keys else key) * atom.size + columns[atom]
+    def _key(self, number: int, codes: list[Ints]) -> Ints:
+        key = codes[0].astype(np.int64 if number in self.keys else np.int32)
+        for atom, column in zip(self.atoms[number][1:], codes[1:], strict=True):
+            key *= atom.size
+            key += column
         return key
 
     def codes(self, row: int) -> list[tuple[Atom, int]]:

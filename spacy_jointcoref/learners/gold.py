@@ -1,19 +1,22 @@
 """What a reference Doc says about the mentions that were found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..arrays import Bools, Ints, gather
 from ..clusters import CANNOT_LINK_PREFIX, DEFAULT_PREFIX, groups_under, read_clusters, read_info
-from ..features.kinds import ANIMATE, NAME, PRONOUN
+from ..errors import CorefError
+from ..features.kinds import ANIMATE, DEFINITE, DEMONSTRATIVE, NAME, NOUN, POSSESSED, PRONOUN
 from ..features.table import Mentions
 from ..lexicon.words import PLURAL
 from ..mentions.phrases import COORDINATION
 from ..mentions.rules import heads_of
 from ..text.labels import DEP
+from ..text.tokens import Tokens
 
 COMPLETE, MARKED, PRONOUNS = SCOPES = ("complete", "marked", "pronouns")
 """How much a reference annotates, as `scope` in its `coref_info`.
@@ -21,7 +24,9 @@ COMPLETE, MARKED, PRONOUNS = SCOPES = ("complete", "marked", "pronouns")
 complete: every link. marked: every link among the mentions it marks, singletons included.
 pronouns: for a pronoun, a name that it refers to, and in cannot-links the names that it does not.
 """
-KNOBS = dict(head_align=1)
+
+Groups = Sequence[Sequence[Iterable[Span]]]
+"""For each Doc, its groups of spans."""
 
 
 @dataclass
@@ -30,113 +35,110 @@ class Gold:
     """Each mention's gold cluster, from 1, or 0 for none."""
     supervised: Bools
     """Whether the reference tells the mention's antecedents."""
-    exact: Bools
-    """Whether the mention has the very boundaries of one in a cluster."""
-    scope: Ints
+    only_pronouns: Bools
+    """Whether the mention's Doc has the scope `PRONOUNS`."""
     excluded: Ints
     """Equal for a pronoun and the names that it does not refer to, or 0."""
 
     def needed(self, mentions: Mentions) -> Bools:
         """The anaphors worth scoring: the supervised, and the people whose clusters they see."""
         people = (mentions.agreement.animacy == ANIMATE) | (mentions.kind == NAME)
-        return self.supervised | (people & (self.scope == SCOPES.index(PRONOUNS)))
+        return self.supervised | (people & self.only_pronouns)
 
     def judge(self, mentions: Mentions, j: Ints, i: Ints) -> tuple[Bools, Bools]:
         """Which pairs are right, and which are wrong. Of the rest, nothing is known."""
         right = (self.labels[i] != 0) & (self.labels[j] == self.labels[i]) & self.supervised[i]
         wrong = ~right & self.supervised[i]
-        partial = np.flatnonzero((self.scope == SCOPES.index(PRONOUNS))[i] & wrong)
-        j, i = j[partial], i[partial]
-        agreement = mentions.agreement
-        may_be_named = (agreement.animacy == ANIMATE) & (agreement.number != PLURAL)
-        clash = (mentions.kind[j] == PRONOUN) & (agreement.gender[j] != agreement.gender[i])
-        is_named = (mentions.kind == NAME) | (mentions.names.length > 0)
-        unsure = np.where(self.labels[i] != 0, may_be_named[j] & ~is_named[j], may_be_named[j])
-        wrong[partial] = (
-            ~unsure | clash | ((self.excluded[j] == self.excluded[i]) & (self.excluded[i] != 0))
-        )
+        partial = np.flatnonzero(self.only_pronouns[i] & wrong)
+        j, i, agreement = j[partial], i[partial], mentions.agreement
+        # An unlabelled person may be the one meant, unless that one is named and this is another.
+        may_be_meant = ((agreement.animacy == ANIMATE) & (agreement.number != PLURAL))[j]
+        may_be_meant &= (self.labels[i] == 0) | (mentions.names.length[j] == 0)
+        may_be_meant &= (mentions.kind[j] != PRONOUN) | (agreement.gender[j] == agreement.gender[i])
+        may_be_meant &= (self.excluded[j] != self.excluded[i]) | (self.excluded[i] == 0)
+        wrong[partial] = ~may_be_meant
         return right, wrong
 
 
 def read_gold(mentions: Mentions, references: Sequence[Doc], prefix: str = DEFAULT_PREFIX) -> Gold:
-    n = len(mentions)
-    scopes = [read_info(doc).get("scope", COMPLETE) for doc in references]
-    scope = np.array([SCOPES.index(name) for name in scopes])[mentions.doc]
-    labels, exact = _align(
-        mentions, [read_clusters(doc) or read_clusters(doc, prefix) for doc in references]
-    )
-    excluded = np.zeros(n, dtype=np.int64)
-    supervised = (scope == SCOPES.index(COMPLETE)) | (labels != 0)
-    if PRONOUNS in scopes:
-        partial = scope == SCOPES.index(PRONOUNS)
-        apart = [groups_under(doc, CANNOT_LINK_PREFIX) for doc in references]
-        excluded = _align(mentions, apart)[0] * partial
-        labels = np.where(partial, _spread_over_names(mentions, labels), labels)
-        excluded = _spread_over_names(mentions, excluded) * (
-            partial & ((labels == 0) | (mentions.kind == PRONOUN))
+    scope = np.array([_scope(doc) for doc in references])[mentions.doc]
+    labels = _align(mentions, [read_clusters(d) or read_clusters(d, prefix) for d in references])  # type: ignore[misc]
+    # Such a corpus marks "it" only when it is a place, and links indefinites as OntoNotes does not.
+    definite = np.isin(mentions.wording.determiner, (DEFINITE, DEMONSTRATIVE, POSSESSED))
+    carries_over = ~mentions.of_family("it") & (definite | (mentions.kind != NOUN))
+    supervised = (scope == COMPLETE) | ((scope == MARKED) & (labels != 0) & carries_over)
+    only_pronouns, excluded = scope == PRONOUNS, np.zeros_like(labels)
+    if only_pronouns.any():
+        is_pronoun = mentions.kind == PRONOUN
+        labels = np.where(
+            only_pronouns, _spread_over_names(mentions, labels * only_pronouns), labels
         )
-        supervised &= ~partial
-        supervised |= partial & (mentions.kind == PRONOUN) & ((labels != 0) | (excluded != 0))
-    return Gold(labels, supervised, exact & (labels != 0), scope, excluded)
+        apart = _align(mentions, [groups_under(doc, CANNOT_LINK_PREFIX) for doc in references])  # type: ignore[misc]
+        excluded = _spread_over_names(mentions, apart * only_pronouns) * (
+            (labels == 0) | is_pronoun
+        )
+        supervised |= only_pronouns & is_pronoun & ((labels != 0) | (excluded != 0))
+    return Gold(labels, supervised, only_pronouns, excluded)
 
 
-def _align(mentions: Mentions, groups: Sequence[Sequence]) -> tuple[Ints, Bools]:
-    """Matches gold spans to mentions by characters, or else by head. A span counts once."""
+def _scope(reference: Doc) -> str:
+    scope = read_info(reference).get("scope", COMPLETE)
+    if scope not in SCOPES:
+        raise CorefError(f"A reference has the scope {scope!r}. Use one of {', '.join(SCOPES)}.")
+    return scope
+
+
+def _align(mentions: Mentions, groups: Groups) -> Ints:
+    """Each mention's group, by its characters or else by its head. A span counts once."""
     tokens = mentions.tokens
-    starts, ends, numbers, number = [], [], [], 0
-    for doc, clusters in enumerate(groups):
-        first, last = tokens.doc_starts[doc : doc + 2]
-        offsets = []
-        for cluster in clusters:
-            number += 1
-            offsets += [(span.start_char, span.end_char, number) for span in cluster]
-        start, end, cluster_numbers = np.array(offsets, dtype=np.int64).reshape(-1, 3).T
-        starts.append(first + np.searchsorted(tokens.end_char[first:last], start, side="right"))
-        ends.append(first + np.searchsorted(tokens.start_char[first:last], end))
-        numbers.append(cluster_numbers)
-    start, end, label = map(np.concatenate, (starts, ends, numbers))
-    start, end, label = start[start < end], end[start < end], label[start < end]
-
-    width = len(tokens) + 1
-    keys, wanted = mentions.start * width - mentions.end, start * width - end
-    found = np.searchsorted(keys, wanted)
-    matched = gather(keys, found, -width) == wanted
+    start, end, label = _rows(tokens, groups)
+    found = mentions.phrases.find(start, end)
     labels = np.zeros(len(mentions), dtype=np.int64)
-    labels[found[matched][::-1]] = label[matched][::-1]
-    exact = labels != 0
+    labels[found[found >= 0][::-1]] = label[found >= 0][::-1]
 
     # The parser's boundary may be off, or the corpus's convention another, with the entity right.
-    head = heads_of(tokens, start[~matched], end[~matched])
+    start, end, label = start[found < 0], end[found < 0], label[found < 0]
+    head = heads_of(tokens, start, end)
     plain = np.flatnonzero(mentions.phrases.source != COORDINATION)[::-1]
-    by_head = np.full(len(tokens), -1)
     named = plain[mentions.names.head[plain] >= 0]
+    by_head = np.full(len(tokens), -1)
     by_head[mentions.names.head[named]] = named
     by_head[mentions.head[plain]] = plain
-    near, label = by_head[head], label[~matched]
     taken = np.zeros(len(tokens), dtype=bool)
-    taken[mentions.head[exact & ~mentions.coordinated]] = True
-    conjunct = tokens.child(tokens.dep == DEP["conj"])[head]
+    taken[mentions.head[(labels != 0) & ~mentions.coordinated]] = True
+    near, conjunct = by_head[head], tokens.child(tokens.dep == DEP["conj"])[head]
     free = (
-        (near >= 0)
-        & ~taken[gather(mentions.head, near)]
-        & ~((conjunct > head) & (conjunct < end[~matched]))
+        (near >= 0) & ~taken[gather(mentions.head, near)] & ~((head < conjunct) & (conjunct < end))
     )
-    if not KNOBS["head_align"]:
-        free &= np.array([read_info(d).get("scope", COMPLETE) != COMPLETE for d in tokens.docs])[
-            tokens.doc[head]
-        ]
     labels[near[free]] = label[free]
-    return labels, exact
+    return labels
+
+
+def _rows(tokens: Tokens, groups: Groups) -> tuple[Ints, Ints, Ints]:
+    """The start row, end row and group number of each span, through its characters."""
+    parts, numbers = [], count(1)
+    for doc, own_groups in enumerate(groups):
+        spans = [
+            (span.start_char, span.end_char, number)
+            for group, number in zip(own_groups, numbers, strict=False)
+            for span in group
+        ]
+        start, end, label = np.array(spans, dtype=np.int64).reshape(-1, 3).T
+        first, last = tokens.doc_starts[doc : doc + 2]
+        start = first + np.searchsorted(tokens.end_char[first:last], start, side="right")
+        end = first + np.searchsorted(tokens.start_char[first:last], end)
+        parts.append(np.stack((start, end, label))[:, start < end])
+    start, end, label = np.concatenate(parts, axis=1)
+    return start, end, label
 
 
 def _spread_over_names(mentions: Mentions, labels: Ints) -> Ints:
     """Gives a name's label to its other forms: "Anna Hale", "Anna" and "Hale"."""
-    names, labels = mentions.names, labels.copy()
-    for source in np.flatnonzero((labels != 0) & (names.length > 0)).tolist():
-        first, last = mentions.doc_starts[mentions.doc[source] : mentions.doc[source] + 2]
-        own = set(names.words[source].tolist()) - {0}
-        for other in range(first, last):
-            theirs = set(names.words[other].tolist()) - {0}
-            if not labels[other] and theirs and (own <= theirs or theirs <= own):
-                labels[other] = labels[source]
-    return labels
+    words = [set(row) - {0} for row in mentions.names.words.tolist()]
+    spread = labels.copy()
+    for source in np.flatnonzero((labels != 0) & (mentions.names.length > 0)).tolist():
+        doc, own = mentions.doc[source], words[source]
+        for other in range(*mentions.doc_starts[doc : doc + 2]):
+            if not spread[other] and words[other] and (own <= words[other] or words[other] <= own):
+                spread[other] = labels[source]
+    return spread

@@ -1,94 +1,73 @@
 """The default learner: a latent tree's softmax-margin loss, mixed with a loss on every pair."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
 
-from ..arrays import Bools, Floats, Ints, choice_probabilities
-from ..features.space import Graph
-from ..model import IS_MENTION, Scorer, Scores
-from .gold import COMPLETE, PRONOUNS, SCOPES, Gold
+from ..arrays import Floats, choice_probabilities
+from ..model import Scorer, Scores
 from .lesson import Lesson
+
+_NEVER = np.float32(-np.inf)
+_FIRST_PASS_WEIGHT = 0.5
+_RIGHT_PAIR_WEIGHT = 5.0
 
 
 @dataclass(frozen=True)
 class LatentTree:
-    false_link_cost: float = 0.1
-    false_new_cost: float = 2.0
-    wrong_link_cost: float = 1.0
-    pair_weight: float = 0.3
-    first_pass_weight: float = 0.5
-    mention_weight: float = 0.3
-    gap_weight: float = 1.0
-    lit_weight: float = 1.0
-    positive: float = 5.0
-    type_weight: float = 0.0
+    """Learns anaphoricity and coreference jointly: a mention's root competes with its pairs."""
+
+    false_link_cost: float
+    false_new_cost: float
+    wrong_link_cost: float
+    pair_weight: float
 
     def update(self, model: Scorer, lesson: Lesson) -> float:
-        graph, gold = lesson.graph, lesson.gold
-        scores, backprop = model.begin_update(graph)
-        i = graph.i
-        right, wrong = lesson.verdicts
-        weight = (
-            np.array([1, self.lit_weight, self.gap_weight], dtype=np.float32)[gold.scope]
-            * gold.supervised
+        scores, backprop = model.begin_update(lesson.graph)
+        losses, gradients = zip(
+            *(self._loss(lesson, member) for member in scores.members), strict=True
         )
-        loss, d_pairs, d_roots = self._tree_loss(i, scores.pairs, scores.roots, right, wrong, gold)
-        d_first = np.zeros_like(d_pairs)
-        if len(scores.shortlist):
-            _, d_first, d_first_roots = self._tree_loss(
-                i, scores.first_pass, scores.roots, right, wrong, gold
-            )
-            d_first *= self.first_pass_weight
-            d_roots += self.first_pass_weight * d_first_roots
-        d_gains = self._pair_gradient(graph, scores, right, wrong) * (gold.scope != 2)[i]
-        d_pairs += d_gains
-        d_roots -= np.bincount(i, d_gains, len(d_roots))
-        d_mentions = np.zeros_like(scores.mentions)
-        complete = gold.scope == SCOPES.index(COMPLETE)
-        d_mentions[:, IS_MENTION] = (
-            self.mention_weight * complete * (expit(scores.mentions[:, IS_MENTION]) - gold.exact)
-        )
-        if self.type_weight and hasattr(gold, "types"):
-            from scipy.special import softmax
+        backprop(replace(scores, members=gradients))
+        return float(np.mean(losses))
 
-            p = softmax(scores.mentions[:, 3:], axis=1)
-            p[np.arange(len(p)), gold.types] -= 1
-            d_mentions[:, 3:] = self.type_weight * p * (gold.types >= 0)[:, None]
-        backprop(Scores(d_pairs * weight[i], d_roots * weight, d_first * weight[i], d_mentions))
-        return loss
+    def _loss(self, lesson: Lesson, scores: Scores) -> tuple[float, Scores]:
+        i, gold = lesson.graph.i, lesson.gold
+        loss, d_pairs, d_roots = self._tree_loss(lesson, scores.pairs, scores.roots)
+        _, d_first, d_first_roots = self._tree_loss(lesson, scores.first_pass, scores.roots)
+        d_gains = self._pair_gradient(lesson, scores.pairs - scores.roots[i])
+        d_roots += _FIRST_PASS_WEIGHT * d_first_roots - np.bincount(i, d_gains, len(d_roots))
+        known = gold.supervised
+        d_first *= _FIRST_PASS_WEIGHT
+        return loss, Scores((d_pairs + d_gains) * known[i], d_roots * known, d_first * known[i])
 
     def _tree_loss(
-        self, i: Ints, scores: Floats, roots: Floats, right: Bools, wrong: Bools, gold: Gold
+        self, lesson: Lesson, scores: Floats, roots: Floats
     ) -> tuple[float, Floats, Floats]:
+        i, gold, (right, wrong) = lesson.graph.i, lesson.gold, lesson.verdicts
         has_right = np.bincount(i, right, len(roots)) > 0
         # A pronoun that is known only not to mean some names may mean anything else.
-        is_open = (gold.scope == SCOPES.index(PRONOUNS)) & ~has_right
+        is_open = gold.only_pronouns & ~has_right
         allowed = right | (~wrong & is_open[i])
         cost = np.where(has_right[i], self.wrong_link_cost, self.false_link_cost) * wrong
-        never = np.float32(-np.inf)
         pairs, new, total = choice_probabilities(
             i,
-            np.where(allowed | wrong, scores + cost.astype(np.float32), never),
+            np.where(allowed | wrong, scores + cost.astype(np.float32), _NEVER),
             roots + np.float32(self.false_new_cost) * has_right,
         )
         gold_pairs, gold_new, gold_total = choice_probabilities(
-            i, np.where(allowed, scores, never), np.where(has_right, never, roots)
+            i, np.where(allowed, scores, _NEVER), np.where(has_right, _NEVER, roots)
         )
-        return (
-            float((total - gold_total)[gold.supervised].sum()),
-            pairs - gold_pairs,
-            new - gold_new,
-        )
+        loss = float((total - gold_total)[gold.supervised].sum())
+        return loss, pairs - gold_pairs, new - gold_new
 
-    def _pair_gradient(self, graph: Graph, scores: Scores, right: Bools, wrong: Bools) -> Floats:
+    def _pair_gradient(self, lesson: Lesson, gains: Floats) -> Floats:
         """A tree never learns to score a cluster's other pairs, which the ILP adds up."""
-        j, i = graph.j, graph.i
-        counts = np.bincount(i, right, len(scores.roots))
+        j, i, (right, wrong) = lesson.graph.j, lesson.graph.i, lesson.verdicts
+        counts = np.maximum(np.bincount(i, right, len(lesson.gold.labels)), 1)
+        # Right pairs are rare, but a large cluster has many, and must not drown the small ones.
         weights = np.where(
-            right, self.positive / np.sqrt(np.maximum(np.maximum(counts[j], counts[i]), 1)), wrong
+            right, _RIGHT_PAIR_WEIGHT / np.sqrt(np.maximum(counts[j], counts[i])), wrong
         )
-        return (
-            self.pair_weight * weights * (expit(scores.pairs - scores.roots[i]) - right)
-        ).astype(np.float32)
+        weights *= ~lesson.gold.only_pronouns[i]
+        return (self.pair_weight * weights * (expit(gains) - right)).astype(np.float32)

@@ -52,7 +52,7 @@ def dropped_by(tokens: Tokens, phrases: Phrases, filters: Sequence[str]) -> Ints
     verdicts = np.full(len(phrases), -1)
     for index, name in enumerate(filters):
         verdicts[(verdicts < 0) & FILTERS[name](tokens, phrases)] = index
-    return verdicts
+    return np.where(phrases.source == LABEL, -1, verdicts)
 
 
 def find_mentions(tokens: Tokens, speech: Speech, filters: Sequence[str]) -> Phrases:

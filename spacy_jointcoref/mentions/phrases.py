@@ -9,8 +9,8 @@ from spacy.tokens import Span
 from ..arrays import Bools, Ints, gather
 from ..text.tokens import Tokens
 
-SOURCES = ("phrase", "pronoun", "coordination", "modifier", "entity", "verb", "label")
-PHRASE, PRONOUN, COORDINATION, MODIFIER, ENTITY_SPAN, VERB, LABEL = range(len(SOURCES))
+SOURCES = ("phrase", "pronoun", "coordination", "modifier", "entity", "short", "label")
+PHRASE, PRONOUN, COORDINATION, MODIFIER, ENTITY_SPAN, SHORT, LABEL = range(len(SOURCES))
 
 
 @dataclass(frozen=True)

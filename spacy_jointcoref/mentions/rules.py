@@ -6,7 +6,7 @@ from ..arrays import Bools, Ints, expand_ranges, follow, is_run_start, run_start
 from ..lexicon import words
 from ..text.labels import DEP, ENTITY, NAME_TAGS, NOUN_TAGS, PUNCTUATION_TAGS, TAG
 from ..text.tokens import Tokens
-from .phrases import COORDINATION, ENTITY_SPAN, MODIFIER, PHRASE, PRONOUN, Phrases
+from .phrases import COORDINATION, ENTITY_SPAN, MODIFIER, PHRASE, PRONOUN, SHORT, Phrases
 
 MAX_TOKENS = 60
 ARGUMENTS = "nsubj nsubjpass dobj dative pobj attr poss"
@@ -28,6 +28,7 @@ def find_phrases(tokens: Tokens) -> Phrases:
             _coordinations(tokens, heads | pronoun),
             _modifiers(tokens, heads | pronoun),
             _entities(tokens),
+            _short_phrases(tokens, phrases),
         ]
     )
     found = Phrases.join([_pronouns(tokens, pronoun), _whole_words(tokens, nominals)])
@@ -66,9 +67,13 @@ def is_pronoun(tokens: Tokens) -> Bools:
     word, tagged = tokens.word, TAG.among(tokens.tag, "PRP PRP$")
     doubtful = tokens.among(word, words.AMBIGUOUS_PRONOUNS) & ~tagged
     doubtful &= ~tokens.among(word, ("it", "i")) | TAG.among(tokens.tag, "NNP NNPS CD LS")
+    # Outside a relative clause, a "that" which is an argument can only be a demonstrative.
+    relative = DEP.among(tokens.dep, "relcl acl")
+    in_relative = relative[follow(np.where(relative, np.arange(len(tokens)), tokens.head))]
+    mistagged = DEP.among(tokens.dep, ARGUMENTS) & ~in_relative
     demonstrative = (
         tokens.among(word, words.DEMONSTRATIVES)
-        & (tokens.tag == TAG["DT"])
+        & ((tokens.tag == TAG["DT"]) | mistagged)
         & (tokens.dep != DEP["det"])
         & (tokens.child(DEP.among(tokens.dep, "prep relcl acl")) < 0)
     )
@@ -146,6 +151,19 @@ def _noun_phrases(tokens: Tokens, is_head: Bools) -> Phrases:
     return Phrases.of(start, np.minimum(end, heads + MAX_TOKENS), heads, PHRASE)
 
 
+def _short_phrases(tokens: Tokens, phrases: Phrases) -> Phrases:
+    """A recurring noun without what trails it, which the parser often attaches in error."""
+    own = np.arange(len(tokens))
+    trailing = DEP.among(tokens.dep, "prep relcl acl appos") & (own > tokens.head)
+    first = tokens.child(trailing & ~tokens.among(tokens.word, ("of",)))
+    keys = (tokens.lemma * len(tokens.docs) + tokens.doc)[phrases.head]
+    _, noun, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    found = phrases[(first[phrases.head] >= 0) & (counts[noun] > 1)]
+    children = _is_inside(tokens) & ((first[tokens.head] < 0) | (own < first[tokens.head]))
+    end = _extent(tokens, found.head, children)[1]
+    return Phrases.of(found.start, end, found.head, SHORT)[end < found.end]
+
+
 def _coordinations(tokens: Tokens, is_head: Bools) -> Phrases:
     conjunct = tokens.dep == DEP["conj"]
     nominal_conjunct = conjunct & is_head
@@ -185,7 +203,8 @@ def _entities(tokens: Tokens) -> Phrases:
     head = heads_of(tokens, start, end)
     keep = TAG.among(tokens.tag[head], NOUN_TAGS + " CD")
     possessive = tokens.beside(tokens.tag, end - 1, 1) == TAG["POS"]
-    return Phrases.of(start, end + possessive, head, ENTITY_SPAN)[keep]
+    titled = tokens.beside(tokens.among(tokens.word, words.TITLES) & tokens.capitalised, start, -1)
+    return Phrases.of(start - titled, end + possessive, head, ENTITY_SPAN)[keep]
 
 
 def heads_of(tokens: Tokens, start: Ints, end: Ints) -> Ints:

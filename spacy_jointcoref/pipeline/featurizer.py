@@ -15,6 +15,7 @@ from ..features.registry import FEATURES, WORD, Feature
 from ..features.table import Mentions
 from ..lexicon.words import GENDERS, NUMBERS
 from ..mentions.filters import DEFAULT_FILTERS
+from ..papers import features as _papers  # noqa: F401 (importing declares them)
 from ..weights import bundled_model
 from .batched import BatchedPipe
 

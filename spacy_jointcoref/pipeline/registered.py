@@ -9,12 +9,15 @@ from ..errors import CorefError
 
 
 @registry.architectures("spacy_jointcoref.Scorer.v1")
-def make_model(features: Any = None, width: int = 64) -> Any:
+def make_model(features: Any = None, width: int = 64, networks: int = 3) -> Any:
     from ..model import build_scorer
 
-    if width < 0:
-        raise CorefError(f"The model's width is {width}. Give 0 for a linear model, or more.")
-    return build_scorer(features or make_features(), width)
+    if width < 0 or networks < 1:
+        raise CorefError(
+            f"The model has a width of {width} and {networks} networks. Give at least one network, "
+            "and a width of at least 0, which makes the model linear."
+        )
+    return build_scorer(features or make_features(), width, networks)
 
 
 @registry.misc("spacy_jointcoref.Features.v1")
@@ -31,8 +34,8 @@ def make_features(
 
 @registry.misc("spacy_jointcoref.LatentTree.v1")
 def make_latent_tree(
-    false_link_cost: float = 0.1,
-    false_new_cost: float = 2.0,
+    false_link_cost: float = 0.3,
+    false_new_cost: float = 1.5,
     wrong_link_cost: float = 1.0,
     pair_weight: float = 0.3,
 ) -> Any:
@@ -56,10 +59,12 @@ def make_constrained() -> Any:
 
 
 @registry.misc("spacy_jointcoref.Ilp.v1")
-def make_ilp(time_limit: float = 10.0, relax: bool = False) -> Any:
+def make_ilp(
+    time_limit: float = 10.0, relax: bool = False, split_above: int = 1000, piece_size: int = 250
+) -> Any:
     from ..decoders.ilp import Ilp
 
-    return Ilp(time_limit=time_limit, relax=relax)
+    return Ilp(time_limit=time_limit, relax=relax, split_above=split_above, piece_size=piece_size)
 
 
 @registry.scorers("spacy_jointcoref.Scorer.v1")

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -125,8 +124,7 @@ class Resolver(TrainablePipe):
             self.finish_update(sgd)
         return losses
 
-    @contextmanager
-    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
+    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:  # type: ignore[override]
         self._resources  # noqa: B018 (Thinc cannot swap parameters that are not loaded)
         with self.model.use_params(params):
             yield

@@ -1,0 +1,116 @@
+title: "spacy-jointcoref"
+description: >
+  Trains, evaluates and packages the coreference resolver. Set a variable with
+  `spacy project run train . --vars.NAME VALUE`. docs/training.md explains them.
+
+vars:
+  # A folder of the public corpora. Empty: what `spacy project assets` fetched, or else the sample.
+  data: ""
+  # Your own corpus, instead of the public ones: files or folders.
+  train: ""
+  dev: ""
+  test: ""
+  base: "en_core_web_sm"
+  # "scratch", or "bundled" to go on from the bundled weights.
+  start: "scratch"
+  # Also train on the five genres of GUM whose texts are non-commercial.
+  noncommercial: false
+  # For `reproduce` and `cross-validate`: names of systems, with commas. Empty: all.
+  systems: ""
+  # For `formulas`.
+  model: "training/papers/song_joint_bf"
+  archives: "https://codeload.github.com"
+
+# Archives, because a git asset cannot name a commit.
+assets:
+  - dest: "downloads/gum.tar.gz"
+    url: "${vars.archives}/amir-zeldes/gum/tar.gz/72ce5ac14978a324c2fd18d49484e65292cbe316"
+    description: "GUM 11.1.0, with OntoGUM"
+  - dest: "downloads/litbank.tar.gz"
+    url: "${vars.archives}/dbamman/litbank/tar.gz/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"
+    description: "LitBank"
+  - dest: "downloads/gap-coreference.tar.gz"
+    url: "${vars.archives}/google-research-datasets/gap-coreference/tar.gz/83135f26025cdd705c04f77e940d0c9201116b80"
+    description: "GAP"
+  - dest: "downloads/bergsma-lin.tar.gz"
+    url: "${vars.archives}/dstl/baleen/tar.gz/e02e750eeed1c820bed6d187b83c5e71c176b349"
+    description: "Bergsma and Lin's gender and number counts"
+  - dest: "downloads/ssa-baby-names.tar.gz"
+    url: "${vars.archives}/hackerb9/ssa-baby-names/tar.gz/0b1a1316457d55447d1a1f7bfe57ee15e53cc2f0"
+    description: "First names, from the US Social Security Administration"
+  - dest: "downloads/gendered_words.tar.gz"
+    url: "${vars.archives}/ecmonsen/gendered_words/tar.gz/5a75616c917bed7f32415526bce7c781c2be5296"
+    description: "Nouns with a gender by definition"
+  - dest: "downloads/english-wordnet.tar.gz"
+    url: "${vars.archives}/globalwordnet/english-wordnet/tar.gz/d94538ad0df3d7a4c77837bde6af69d7a6592c32"
+    description: "Open English WordNet"
+  - dest: "downloads/corefBias.tar.gz"
+    url: "${vars.archives}/uclanlp/corefBias/tar.gz/0bce984dd081bbc10b0622f326727a024c607895"
+    description: "WinoBias, only to measure"
+
+workflows:
+  train:
+    - corpus
+    - lexicon
+    - fit
+
+commands:
+  - name: "corpus"
+    help: "Convert and parse the corpora, into corpus/"
+    script:
+      - 'python -m scripts.make_corpus --data="${vars.data}" --train="${vars.train}" --dev="${vars.dev}" --test="${vars.test}" --base="${vars.base}" --noncommercial=${vars.noncommercial}'
+
+  - name: "lexicon"
+    help: "Build the word tables from the public lexicons"
+    script:
+      - 'python -m scripts.build_lexicon --data="${vars.data}"'
+
+  - name: "fit"
+    help: "Train the resolver, and save it with its base in training/pipeline"
+    script:
+      - 'python -m scripts.fit --start="${vars.start}"'
+
+  - name: "evaluate"
+    help: "Print the scores of training/pipeline"
+    script:
+      - "python -m scripts.evaluate"
+
+  - name: "package"
+    help: "Build the wheel of the pipeline en_jointcoref_sm, in packages/"
+    script:
+      - "python -m scripts.package"
+
+  - name: "bundle"
+    help: "Copy the trained weights and tables into spacy_jointcoref/"
+    script:
+      - "python -m scripts.bundle"
+
+  - name: "reproduce"
+    help: "Train and score the systems of both papers"
+    script:
+      - 'python -m scripts.papers.reproduce --data="${vars.data}" --base="${vars.base}" --systems="${vars.systems}" --train="${vars.train}" --dev="${vars.dev}" --test="${vars.test}"'
+
+  - name: "cross-validate"
+    help: "Run the 10-fold cross-validation of Song et al., with its t-test"
+    script:
+      - 'python -m scripts.papers.cross_validate --data="${vars.data}" --base="${vars.base}" --systems="${vars.systems}" --train="${vars.train}" --dev="${vars.dev}" --test="${vars.test}"'
+
+  - name: "formulas"
+    help: "Print a trained Markov logic model as weighted formulas"
+    script:
+      - 'python -m scripts.papers.formulas --model="${vars.model}"'
+
+  - name: "report"
+    help: "Measure the figures of the model card"
+    script:
+      - 'python -m scripts.report --data="${vars.data}"'
+
+  - name: "learning-curve"
+    help: "Measure how much a few documents of a new genre help"
+    script:
+      - 'python -m scripts.learning_curve --data="${vars.data}"'
+
+  - name: "benchmark"
+    help: "Measure time and memory"
+    script:
+      - 'python -m scripts.benchmark --data="${vars.data}"'

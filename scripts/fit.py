@@ -1,0 +1,57 @@
+"""Trains the resolver with `spacy train`, and saves it with its base in training/pipeline."""
+
+import shutil
+from typing import Any
+
+import spacy
+from spacy.cli.train import train
+
+from spacy_jointcoref import __version__
+from spacy_jointcoref.errors import CorefError
+
+from . import evaluate
+from .command import CONFIGS, CORPUS, LEXICON, PIPELINE, TRAINING, run
+from .make_corpus import read_about
+from .parsing import load_base
+
+STARTS = {"scratch": "default.cfg", "bundled": "finetune.cfg"}
+_TOKENS_A_STEP = 1300
+_LEAST_STEPS_FROM_SCRATCH = 200
+_EVALUATIONS = 6
+
+
+def main(start: str) -> None:
+    if start not in STARTS:
+        raise CorefError(f"--vars.start is {start!r}. Give scratch or bundled.")
+    about, config = read_about(), CONFIGS / STARTS[start]
+    steps_an_epoch = max(1, about["tokens"] // _TOKENS_A_STEP)
+    epochs = spacy.util.load_config(config)["training"]["max_epochs"]
+    overrides: dict[str, Any] = {
+        "paths.train": str(CORPUS / "train"),
+        "paths.dev": str(CORPUS / "dev.spacy"),
+    }
+    if start == "scratch":
+        epochs = max(epochs, _LEAST_STEPS_FROM_SCRATCH // steps_an_epoch)
+        overrides["paths.lexicon"] = str(LEXICON) if LEXICON.exists() else None
+    overrides["training.max_epochs"] = epochs
+    overrides["training.eval_frequency"] = max(1, epochs * steps_an_epoch // _EVALUATIONS)
+    train(config, TRAINING / "resolver", overrides=overrides)
+
+    # The last model, so that dev chooses nothing. Loading the base keeps its lookup tables.
+    nlp = load_base(about["base"])
+    nlp.add_pipe("joint_coref", source=spacy.load(TRAINING / "resolver" / "model-last"))
+    nlp.config["initialize"]["components"].pop("joint_coref", None)
+    nlp.meta |= {
+        "description": f"{nlp.meta['lang']}_{nlp.meta['name']} with coreference resolution",
+        "name": "jointcoref_sm",
+        "version": __version__,
+        "requirements": [*nlp.meta.get("requirements", ()), f"spacy-jointcoref>={__version__}"],
+    }
+    shutil.rmtree(PIPELINE, ignore_errors=True)
+    nlp.to_disk(PIPELINE)
+    print(f"Saved the complete pipeline in {PIPELINE}")
+    evaluate.main()
+
+
+if __name__ == "__main__":
+    run(main, start="scratch")

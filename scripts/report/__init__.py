@@ -1,0 +1,1 @@
+"""Measures the figures of the model card, on dev sets alone."""

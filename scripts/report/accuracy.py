@@ -1,0 +1,91 @@
+"""Accuracy overall, by genre and by kind of mention."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from spacy.tokens import Doc
+
+from spacy_jointcoref.clusters import read_info
+
+from ..command import markdown_table
+from ..parsing import Range
+from ..sources import NONCOMMERCIAL_GENRES, genre_of
+from .bench import Bench, Clusters, conll_with_interval, f1_with_interval, key_of, response_of
+
+_PRONOUN_KINDS = {
+    "he, him, his": "he him his himself",
+    "she, her": "she her hers herself",
+    "it": "it its itself",
+    "they": "they them their theirs themselves",
+    "I, we, you": "i me my mine myself we us our ours ourselves you your yours yourself yourselves",
+    "this, that": "this that these those",
+}
+_KINDS = (*_PRONOUN_KINDS, "names", "other phrases")
+
+
+def overall(bench: Bench) -> str:
+    rows = []
+    for title, items, decoder, given in (
+        ("OntoGUM", bench.ontogum, "constrained", ""),
+        ("OntoGUM", bench.ontogum, "best_first", ""),
+        ("OntoGUM", bench.ontogum, "ilp", ""),
+        ("OntoGUM, speakers given", bench.ontogum, "constrained", "speakers"),
+        ("OntoGUM, mentions given", bench.ontogum, "constrained", "mentions"),
+        ("LitBank", bench.litbank, "constrained", ""),
+    ):
+        docs = bench.resolve(items, decoder, given)
+        proved = sum(bool(read_info(doc)["optimal"]) for doc in docs)
+        note = f", {proved} of {len(docs)} proved optimal" if decoder == "ilp" else ""
+        pairs = zip(map(key_of, items), map(response_of, docs), strict=True)
+        rows.append((title, f"`{decoder}`{note}", conll_with_interval(pairs)))
+    return markdown_table(("Dev set", "Decoder", "CoNLL F1"), rows)
+
+
+def by_genre(bench: Bench) -> str:
+    parts = defaultdict(list)
+    for item, doc in zip(bench.ontogum, bench.resolve(bench.ontogum), strict=True):
+        parts[genre_of(item.name)] += _independent_parts(key_of(item), response_of(doc))
+    rows = [
+        (genre, "no" if genre in NONCOMMERCIAL_GENRES else "yes", conll_with_interval(parts[genre]))
+        for genre in sorted(parts)
+    ]
+    return markdown_table(("Genre", "Trained on", "CoNLL F1"), rows)
+
+
+def _independent_parts(key: Clusters, response: Clusters) -> list[tuple[Clusters, Clusters]]:
+    """Sets of clusters that share no mention with others. Two documents are too few to resample."""
+    parts: list[set[Range]] = []
+    for cluster in key + response:
+        touched = [part for part in parts if part & cluster]
+        parts = [part for part in parts if not part & cluster] + [cluster.union(*touched)]
+    return [([c for c in key if c <= part], [c for c in response if c <= part]) for part in parts]
+
+
+def by_kind(bench: Bench) -> str:
+    tallies: dict[str, list[list[int]]] = {kind: [] for kind in _KINDS}
+    for item, doc in zip(bench.ontogum, bench.resolve(bench.ontogum), strict=True):
+        key = key_of(item)
+        cluster_of = {mention: cluster for cluster in key for mention in cluster}
+        for counts in tallies.values():
+            counts.append([0, 0, 0])
+        for mention, _ in _links(key):
+            tallies[_kind(doc, mention)][-1][1] += 1
+        for mention, previous in _links(response_of(doc)):
+            tallies[_kind(doc, mention)][-1][2] += 1
+            tallies[_kind(doc, mention)][-1][0] += previous in cluster_of.get(mention, ())
+    rows = [
+        (kind, sum(t[1] for t in each), f1_with_interval(each)) for kind, each in tallies.items()
+    ]
+    return markdown_table(("Anaphor", "In the key", "Link F1"), rows)
+
+
+def _links(clusters: Clusters) -> Iterator[tuple[Range, Range]]:
+    """Each mention but the first, with the one before it in its cluster."""
+    for cluster in map(sorted, clusters):
+        yield from zip(cluster[1:], cluster, strict=False)
+
+
+def _kind(doc: Doc, mention: Range) -> str:
+    span = doc.char_span(*mention, alignment_mode="expand")
+    kinds = (kind for kind, forms in _PRONOUN_KINDS.items() if span.text.lower() in forms.split())
+    return next(kinds, "names" if span.root.pos_ == "PROPN" else "other phrases")

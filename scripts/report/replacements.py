@@ -1,0 +1,43 @@
+"""How often the resolved text pastes the right name, at several thresholds."""
+
+from spacy.tokens import Doc
+
+from spacy_jointcoref import resolve_text
+from spacy_jointcoref.render.resolved import Edit
+
+from ..command import markdown_table
+from ..parsing import Labelled
+from .bench import Bench
+
+THRESHOLDS = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+_PRONOUNS = "he him his she her hers it its they them their theirs"
+
+
+def by_threshold(bench: Bench) -> str:
+    docs = bench.resolve(bench.ontogum)
+    n_pronouns = sum(token.lower_ in _PRONOUNS.split() for doc in docs for token in doc)
+    rows = []
+    for threshold in THRESHOLDS:
+        verdicts = [
+            _is_right(edit, doc, item)
+            for item, doc in zip(bench.ontogum, docs, strict=True)
+            for edit in resolve_text(doc, min_confidence=threshold).edits
+            if edit.entity_id is not None
+        ]
+        right, replaced = sum(verdicts) / max(len(verdicts), 1), len(verdicts) / n_pronouns
+        rows.append((threshold, f"{right:.1%}", f"{replaced:.1%}"))
+    header = ("`min_confidence`", "Replacements right", f"Of {n_pronouns:,} pronouns, replaced")
+    return markdown_table(header, rows)
+
+
+def _is_right(edit: Edit, doc: Doc, item: Labelled) -> bool:
+    """The key puts the pronoun with a mention that has the head of the name's source."""
+
+    def head(start: int, end: int) -> int:
+        return doc.char_span(start, end, alignment_mode="expand").root.i
+
+    own = (
+        c for c in item.clusters if any(start == edit.start and end <= edit.end for start, end in c)
+    )
+    heads = {head(*mention) for cluster in own for mention in cluster}
+    return edit.source is not None and head(*edit.source) in heads
