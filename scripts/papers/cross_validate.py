@@ -16,9 +16,18 @@ from .tables import comparison_table, score_tables, write_report
 
 FOLDS = 10
 _SLOW = "song_joint_trans"
-_SOLVER, _SECONDS = "components.joint_coref.learner.decoder", 0.1
-_OVERRIDES = {_SLOW: {f"{_SOLVER}.relax": True, f"{_SOLVER}.time_limit": _SECONDS}}
-_SLOW_NOTE = f"{TITLES[_SLOW]} trains on the rounded LP here, with {_SECONDS} s for each solve."
+_SECONDS = 0.05
+_ROUNDED_LP = {"@misc": "spacy_jointcoref.Ilp.v1", "relax": True}
+_OVERRIDES = {
+    _SLOW: {
+        "components.joint_coref.learner.decoder": _ROUNDED_LP | {"time_limit": _SECONDS},
+        "components.joint_coref.decoder": _ROUNDED_LP,
+    }
+}
+_SLOW_NOTE = (
+    f"{TITLES[_SLOW]} trains and decodes with the rounded LP here, and in training a solve stops "
+    f"after {_SECONDS} s."
+)
 
 
 def main(data: str, base: str, systems: str, train: str, dev: str, test: str) -> None:
