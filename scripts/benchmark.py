@@ -101,7 +101,7 @@ def _parse(texts: list[str], is_one_text: bool, target: Path) -> Measurement:
     nlp(_WARM_UP)
     batch_size = max(1, 20_000 * len(texts) // sum(map(len, texts)))
     docs, measurement = _measured(lambda: list(nlp.pipe(texts, batch_size=batch_size)))
-    DocBin(docs=[Doc.from_docs(docs, exclude=["tensor"])] if is_one_text else docs).to_disk(target)
+    DocBin(docs=[Doc.from_docs(docs)] if is_one_text else docs).to_disk(target)
     return measurement
 
 

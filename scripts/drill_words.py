@@ -79,7 +79,8 @@ EMPTY_IT = _list(
     "to wait, It took three days to get an answer, It costs a lot to live here, It is a pity that "
     "nobody came, It looks like rain, It was time to leave, It is easy to make a mistake, It was "
     "nice to see everyone, It does not matter who pays, It is worth asking for help, It was warm "
-    "in the kitchen, It is a mistake to hurry, It is surprising that prices fell, It was winter"
+    "in the kitchen, It is a mistake to hurry, It is surprising that prices fell, It was winter, "
+    "It is growing cold, It takes courage to complain, It will be light soon, It takes ages to dry"
 )
 REQUESTS = _list(
     "could {you} open the gate, will {you} join us, have {you} seen the news, what do {you} "

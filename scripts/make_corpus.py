@@ -20,7 +20,7 @@ from .parsing import Labelled, load_base, parse, save
 from .sample import read_sample
 
 _DRILLS = 1500
-_RENAMED_SNIPPETS = 400
+_RENAMED_SNIPPETS = 700
 SAMPLE_WARNING = (
     "No corpora were found, so this uses the small model-labelled sample in assets/. It shows that "
     "the steps work; the model and its scores are of no use. For a real model, run `spacy project "
@@ -72,7 +72,8 @@ def public_training_docs(data: Path, base: Language, noncommercial: bool) -> dic
     return {
         "ontogum": ontogum,
         "litbank": parse(sources.litbank(data, "train"), base, PARSES, "LitBank"),
-        "gap": parse(gap + renamed, base, PARSES, "GAP"),
+        "gap": parse(gap, base, PARSES, "GAP"),
+        "gap_renamed": parse(renamed, base, PARSES, "GAP with invented names"),
         "drills": drilled,
         "given_mentions": augment.with_given_mentions(ontogum + drilled[::5], rng),
     }

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 import spacy
 from spacy.language import Language
@@ -79,9 +80,14 @@ def save(docs: Iterable[Doc], file: Path) -> None:
     partial.replace(file)
 
 
+def span_at(doc: Doc, start: int, end: int) -> Span:
+    """The tokens that these characters touch."""
+    return cast(Span, doc.char_span(start, end, alignment_mode="expand"))
+
+
 def _label(doc: Doc, item: Labelled) -> Doc:
     def tokens(start: int, end: int) -> Range:
-        span = doc.char_span(start, end, alignment_mode="expand")
+        span = span_at(doc, start, end)
         return span.start, span.end
 
     clusters = [sorted({tokens(*mention) for mention in cluster}) for cluster in item.clusters]

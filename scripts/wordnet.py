@@ -102,7 +102,7 @@ def _source_verb(senses: list[dict[str, Any]]) -> dict[str, int]:
 
 
 def _frames(frames: Iterable[str]) -> dict[str, int]:
-    """A frame such as "vtai" is a transitive verb with an animate subject and an inanimate object."""
+    """The frame "vtai" is a transitive verb with an animate subject and an inanimate object."""
     subject = direct_object = 0
     bits = {"a": 1, "i": 2}
     for frame in frames:

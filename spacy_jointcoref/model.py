@@ -76,7 +76,7 @@ def _init(model: Scorer, X: Any = None, Y: Any = None) -> None:
             scale = 0.0
         else:
             scale = _EMBEDDING_SCALE if name.startswith("embed") else shape[0] ** -0.5
-        model.set_param(name, (scale * np.random.standard_normal(shape)).astype(np.float32))
+        model.set_param(name, model.ops.asarray_f(scale * np.random.standard_normal(shape)))  # type: ignore[arg-type]
 
 
 def run_networks(
@@ -87,7 +87,7 @@ def run_networks(
     for name in model.param_names:
         layer, _, network = name.partition("/")
         if network and (network != GIVEN or given.any()):
-            weights[network][layer] = model.get_param(name)
+            weights[network][layer] = np.asarray(model.get_param(name))
     return {name: Network(layers, mentions, dropout) for name, layers in weights.items()}
 
 
@@ -170,7 +170,7 @@ def _backward(
             dense, sums = network.backward(*gradients(members, chosen))
             dense |= {f"embed_{group}": x.T @ sums[group] for group, x in network.inputs.items()}
             for layer, gradient in dense.items():
-                model.inc_grad(f"{layer}/{name}", gradient)
+                model.inc_grad(f"{layer}/{name}", gradient)  # type: ignore[arg-type]
 
 
 def _entity_inputs(model: Scorer, graph: Graph, scores: Scores) -> csr_array:

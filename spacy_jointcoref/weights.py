@@ -46,7 +46,7 @@ class SavedModel:
         return {k.removeprefix(prefix): v for k, v in self.arrays.items() if k.startswith(prefix)}
 
 
-def write_model(model: Scorer, resources: Resources, dtype: type = np.float32) -> bytes:
+def write_model(model: Scorer, resources: Resources) -> bytes:
     space: FeatureSpace = model.attrs["space"]
     header = {
         "format": MODEL_FORMAT,
@@ -56,7 +56,7 @@ def write_model(model: Scorer, resources: Resources, dtype: type = np.float32) -
         "language": resources.language,
         "trained_on": resources.trained_on,
     }
-    arrays = {f"weights/{name}": model.get_param(name).astype(dtype) for name in model.param_names}
+    arrays = {f"weights/{name}": np.asarray(model.get_param(name)) for name in model.param_names}
     arrays |= {f"lexicon/{name}": column for name, column in resources.lexicon.arrays.items()}
     for name, group in space.groups.items():
         arrays |= {f"keys/{name}/{number}": keys for number, keys in group.keys.items()}

@@ -1,7 +1,12 @@
+import re
 from pathlib import Path
 
 import pytest
 import spacy
+
+from scripts.parsing import parse, save
+from scripts.sample import read_sample
+from spacy_jointcoref.clusters import read_clusters
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -31,3 +36,39 @@ def nlp():
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("joint_coref")
     return nlp
+
+
+@pytest.fixture(scope="session")
+def sample_corpus(base, tmp_path_factory):
+    """A folder with the parsed sample as train.spacy and dev.spacy."""
+    folder = tmp_path_factory.mktemp("sample")
+    for split in ("train", "dev"):
+        save(parse(read_sample(split), base, folder / "parses", split), folder / f"{split}.spacy")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def component(base):
+    """Makes one of the plugin's components, to call on the base pipeline's Docs."""
+
+    def make(factory="joint_coref", **config):
+        return spacy.blank("en", vocab=base.vocab).add_pipe(factory, config=config)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def clusters():
+    """The texts of a Doc's clusters."""
+    return lambda doc: [[span.text for span in group] for group in read_clusters(doc)]
+
+
+@pytest.fixture(scope="session")
+def phrase():
+    """The span of a Doc that spells these words, at their first or a later occurrence."""
+
+    def find(doc, words, occurrence=0):
+        starts = [m.start() for m in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", doc.text)]
+        return doc.char_span(starts[occurrence], starts[occurrence] + len(words))
+
+    return find

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy_jointcoref.clusters import read_info
 
 from ..command import markdown_table
-from ..parsing import Range
+from ..parsing import Range, span_at
 from ..sources import NONCOMMERCIAL_GENRES, genre_of
 from .bench import Bench, Clusters, conll_with_interval, f1_with_interval, key_of, response_of
 
@@ -42,7 +42,7 @@ def overall(bench: Bench) -> str:
 
 
 def by_genre(bench: Bench) -> str:
-    parts = defaultdict(list)
+    parts: dict[str, list[tuple[Clusters, Clusters]]] = defaultdict(list)
     for item, doc in zip(bench.ontogum, bench.resolve(bench.ontogum), strict=True):
         parts[genre_of(item.name)] += _independent_parts(key_of(item), response_of(doc))
     rows = [
@@ -86,6 +86,6 @@ def _links(clusters: Clusters) -> Iterator[tuple[Range, Range]]:
 
 
 def _kind(doc: Doc, mention: Range) -> str:
-    span = doc.char_span(*mention, alignment_mode="expand")
+    span = span_at(doc, *mention)
     kinds = (kind for kind, forms in _PRONOUN_KINDS.items() if span.text.lower() in forms.split())
     return next(kinds, "names" if span.root.pos_ == "PROPN" else "other phrases")

@@ -6,7 +6,7 @@ from spacy_jointcoref import resolve_text
 from spacy_jointcoref.render.resolved import Edit
 
 from ..command import markdown_table
-from ..parsing import Labelled
+from ..parsing import Labelled, span_at
 from .bench import Bench
 
 THRESHOLDS = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
@@ -31,13 +31,18 @@ def by_threshold(bench: Bench) -> str:
 
 
 def _is_right(edit: Edit, doc: Doc, item: Labelled) -> bool:
-    """The key puts the pronoun with a mention that has the head of the name's source."""
+    """The key puts the pronoun with a mention that has the pasted name's head word."""
 
-    def head(start: int, end: int) -> int:
-        return doc.char_span(start, end, alignment_mode="expand").root.i
+    def head_words(start: int, end: int) -> set[str]:
+        head = span_at(doc, start, end).root
+        named = (w for w in head.children if w.dep_ in ("compound", "appos") and w.pos_ == "PROPN")
+        return {
+            head.lower_,
+            *(word.lower_ for word in named if head.pos_ == "PROPN" or word.i > head.i),
+        }
 
     own = (
         c for c in item.clusters if any(start == edit.start and end <= edit.end for start, end in c)
     )
-    heads = {head(*mention) for cluster in own for mention in cluster}
-    return edit.source is not None and head(*edit.source) in heads
+    known = {word for cluster in own for mention in cluster for word in head_words(*mention)}
+    return edit.source is not None and bool(head_words(*edit.source) & known)

@@ -15,7 +15,7 @@ from ..errors import FormatError
 
 @dataclass
 class ParsedCorpus:
-    """Reads `.spacy` files that hold a parse and gold clusters, and keeps the parse on both sides."""
+    """Reads `.spacy` files with a parse and gold clusters, and keeps the parse on both sides."""
 
     path: str | None
     gold_mentions: bool

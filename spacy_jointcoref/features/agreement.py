@@ -59,12 +59,16 @@ class Agreement:
         self.gender, self.certainty = self._genders(mentions)
         self._inherit_from_full_names(mentions)
         self._take_known(mentions)
-        animal = (mentions.kind == NOUN) & (self.supersense == NOUN_SUPERSENSES.index("animal"))
+        # An animal, or a noun such as "cleaner", may be "it" or "she".
+        either = (self.supersense == NOUN_SUPERSENSES.index("animal")) | (
+            mentions.look_up("can_be_person", lemma) > 0
+        )
+        either &= mentions.kind == NOUN
         self.animacy: Ints = np.select(
             [
                 self.type == PERSON,
                 mentions.of_family("it", "this", "that"),
-                animal | (self.type == 0),
+                either | (self.type == 0),
             ],
             [ANIMATE, INANIMATE, 0],
             INANIMATE,

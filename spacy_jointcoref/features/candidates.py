@@ -11,16 +11,17 @@ from .kinds import (
     ANIMATE,
     DEFINITE,
     DEMONSTRATIVE,
-    NAME,
     NOUN,
     PERSON,
     POSSESSED,
     PRONOUN,
     SUBJECT,
     THING,
-    VERB,
 )
 from .table import Mentions
+
+# In tokens. Only a name holds for a whole book: "the room" of another chapter is another room.
+_NOUN_REACH, _PRONOUN_REACH = 500, 800
 
 Links = tuple[Ints, Ints]
 """Antecedents and anaphors."""
@@ -33,7 +34,11 @@ class Candidates(Protocol):
 
 def likely_antecedents(mentions: Mentions) -> Links:
     """The mentions nearby, and further back the nearest few that match in some way."""
-    return distinct(mentions, [*_nearby(mentions), *_matching(mentions), *_speakers(mentions)])
+    j, i = distinct(mentions, [*_nearby(mentions), *_matching(mentions), *_speakers(mentions)])
+    named = mentions.names.length > 0
+    reach = np.where(mentions.kind == PRONOUN, _PRONOUN_REACH, _NOUN_REACH)
+    near = (mentions.start[i] - mentions.start[j] < reach[i]) | (named[j] & named[i])
+    return j[near], i[near]
 
 
 def distinct(mentions: Mentions, links: list[Links]) -> Links:

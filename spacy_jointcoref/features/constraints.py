@@ -1,7 +1,7 @@
 """Gathers a batch's constraints, from the user and from the rules, and deals them out by Doc."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from spacy.tokens import Doc, SpanGroup
@@ -82,7 +82,7 @@ def _user_links(mentions: Mentions, docs: Iterable[int]) -> Constraints:
         doc = mentions.tokens.docs[number]
         for group in groups_under(doc, MUST_LINK_PREFIX):
             members = _members(mentions, number, group)
-            must += zip(members, members[1:], strict=False)
+            must += pairwise(members)
         for group in groups_under(doc, CANNOT_LINK_PREFIX):
             cannot += combinations(_members(mentions, number, group), 2)
     must_links, cannot_links = (np.array(x, dtype=np.int64).reshape(-1, 2) for x in (must, cannot))

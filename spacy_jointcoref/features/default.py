@@ -9,7 +9,7 @@ _MENTION = """
     dependency role outer_role preposition governor governor_tag governor_supersense verb_wants
     governor_animate_share predicate later_clause mood clause_dep clause_depth embedding vocative
     has_adjective has_compound has_preposition has_clause has_apposition
-    type animacy number gender_certainty supersense noun_class animate_share plural_share
+    type animacy number supersense noun_class animate_share plural_share
     entity_type entity_overlap name_shape voice speech_part
     place_in_sentence place_in_text sentence_length opens_block block_length question
     head_before head_after text_before text_after name_before name_after family_before next_form

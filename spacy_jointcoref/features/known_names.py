@@ -74,8 +74,7 @@ class KnownNames:
             if longest:
                 matches.append(longest)
                 free = longest[1]
-        start, end, entity = np.array(matches, dtype=np.int64).reshape(-1, 3).T
-        return self._whole_names(tokens, start, end, entity)
+        return self._whole_names(tokens, *np.array(matches, dtype=np.int64).reshape(-1, 3).T)
 
     def _whole_names(
         self, tokens: Tokens, start: Ints, end: Ints, entity: Ints

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Ints, bucket, first_true, gather, run_starts
+from ..arrays import Bools, Ints, bucket, first_true, run_starts
 from .of_entities import Entities
 from .registry import entity_feature, mention_feature, pair_feature, ranges
 from .table import Mentions

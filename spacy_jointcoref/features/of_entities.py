@@ -8,7 +8,7 @@ from ..arrays import Bools, Ints, bucket, first_true, follow, gather, running_co
 from ..lexicon.words import FEMININE, MASCULINE, PLURAL, SINGULAR
 from . import kinds
 from .of_mentions import FORMS, form
-from .of_pairs import AGREEMENTS, NAME_MATCHES, compare, name_match
+from .of_pairs import AGREEMENTS, CLASH, NAME_MATCHES, compare, name_match
 from .registry import entity_feature, ranges
 from .table import Mentions
 
@@ -111,7 +111,9 @@ def entity_gender(m: Mentions, e: Entities) -> Ints:
     known = m.agreement.certainty >= kinds.LIKELY
     he, she = (known & (m.agreement.gender == gender) for gender in (MASCULINE, FEMININE))
     later = _vote(9 * he[e.i] + e.followers(he), 9 * she[e.i] + e.followers(she))
-    return compare(_vote(e.count(he), e.count(she)), later)
+    verdict = compare(_vote(e.count(he), e.count(she)), later)
+    # As in `gender_match`, a given name alone never agrees.
+    return verdict * ((verdict == CLASH) | (e.count(m.agreement.certainty == kinds.CERTAIN) > 0))
 
 
 @entity_feature(AGREEMENTS)

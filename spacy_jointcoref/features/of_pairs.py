@@ -7,14 +7,15 @@ import numpy as np
 from ..arrays import Bools, Ints, bucket, first_true, gather, running_count
 from ..lexicon import words
 from ..lexicon.tables import N_SENSES
-from ..lexicon.words import FEMININE, MASCULINE, NEUTER, PLURAL, SINGULAR
+from ..lexicon.words import FEMININE, MASCULINE, NEUTER, PLURAL
 from . import kinds
-from .kinds import ANIMATE, INANIMATE, NAME, NOUN, PRONOUN, SUBJECT
+from .kinds import ANIMATE, NAME, NOUN, PRONOUN, SUBJECT
 from .registry import pair_feature, ranges
 from .table import Mentions
 from .wording import count_words, shared_words
 
 AGREEMENTS = ("unknown", "agree", "clash")
+AGREE, CLASH = 1, 2
 
 
 def compare(a: Ints, b: Ints) -> Ints:
@@ -92,12 +93,15 @@ def same_heads_between(m: Mentions, j: Ints, i: Ints) -> Ints:
     return (1 + bucket(rank[i] - rank[j] - 1, _FEW)) * same(key, j, i)
 
 
-@pair_feature(("unknown", *(f"{a}_{c}" for a in AGREEMENTS[1:] for c in kinds.CERTAINTIES[1:])))
+@pair_feature(("unknown", *(f"clash_{degree}" for degree in kinds.CERTAINTIES[1:]), "agree"))
 def gender_match(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """A given name can clash, but never agrees: that would favour the names that we know."""
     gender = np.where(m.agreement.gender == NEUTER, 0, m.agreement.gender)
     verdict = compare(gender[j], gender[i])
     certainty = np.minimum(m.agreement.certainty[j], m.agreement.certainty[i])
-    return (3 * (verdict - 1) + certainty) * (verdict != 0)
+    return np.select(
+        [verdict == CLASH, (verdict == AGREE) & (certainty == kinds.CERTAIN)], [certainty, 4]
+    )
 
 
 def _declare_match(name: str, column: Callable[[Mentions], Ints]) -> None:

@@ -11,6 +11,7 @@ from ..lexicon.tables import key_of
 from ..lexicon.words import NEUTER, SINGULAR
 from ..mentions.phrases import LABEL, PHRASE
 from ..text.labels import ENTITY
+from ..text.speech import TAGGED
 from . import kinds
 from .parties import GIVEN_TURN, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
 from .table import Mentions
@@ -87,7 +88,7 @@ def different_speakers(m: Mentions) -> Constraints:
 @rule
 def different_quoted_speakers(m: Mentions) -> Constraints:
     """In "Yes," said Anna. "No," said Tom, the two names are two people."""
-    speakers = np.unique(m.parties.speaker_mention[m.parties.voice == TAGGED_QUOTE])
+    speakers = np.unique(m.headed_by(m.speech.speaker_row[m.speech.source == TAGGED]))
     speakers = speakers[speakers >= 0]
     speakers = speakers[m.names.length[speakers] > 0]
     earlier, later = speakers[:-1], speakers[1:]

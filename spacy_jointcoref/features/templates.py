@@ -189,7 +189,7 @@ class Templates:
             counts.setdefault(number, Counter()).update(key for _, key in seen)
 
     def _key(self, number: int, codes: list[Ints]) -> Ints:
-        key = codes[0].astype(np.int64 if number in self.keys else np.int32)
+        key: Ints = codes[0].astype(np.int64 if number in self.keys else np.int32)
         for atom, column in zip(self.atoms[number][1:], codes[1:], strict=True):
             key *= atom.size
             key += column

@@ -12,6 +12,8 @@ from .lesson import Lesson
 _NEVER = np.float32(-np.inf)
 _FIRST_PASS_WEIGHT = 0.5
 _RIGHT_PAIR_WEIGHT = 5.0
+# Takes back some of the eagerness to link that weighing the right pairs gives.
+_CAUTION = 0.3
 
 
 @dataclass(frozen=True)
@@ -70,4 +72,4 @@ class LatentTree:
             right, _RIGHT_PAIR_WEIGHT / np.sqrt(np.maximum(counts[j], counts[i])), wrong
         )
         weights *= ~lesson.gold.only_pronouns[i]
-        return (self.pair_weight * weights * (expit(gains) - right)).astype(np.float32)
+        return (self.pair_weight * weights * (expit(gains + _CAUTION) - right)).astype(np.float32)

@@ -54,7 +54,8 @@ class Lexicon:
 
     @classmethod
     def from_entries(cls, entries: Mapping[str, Mapping[str, int]]) -> "Lexicon":
-        by_key = {key_of(word): entries[word] for word in sorted(entries)} | {0: {}}
+        by_key = {key_of(word): entries[word] for word in sorted(entries)}
+        by_key[0] = {}
         keys = sorted(by_key)
         arrays = {
             name: np.array([by_key[key].get(name, 0) for key in keys], dtype)

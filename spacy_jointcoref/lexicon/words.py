@@ -84,7 +84,7 @@ FEMININE_NOUNS = _words(
 PEOPLE_PLURALS = _words("people police folk folks staff personnel cattle")
 
 WEATHER_WORDS = _words("rain snow hail drizzle sleet thunder")
-# "It is sunny", "it was late": with "be", these leave "it" nothing to name.
+# As in "it is sunny", these leave "it" nothing to name.
 AMBIENT_WORDS = _words("sunny rainy cloudy windy foggy snowy stormy o'clock midnight noon")
 RAISING_VERBS = _words("seem appear happen turn follow transpire")
 # "It is important to go" names nothing, but "it is ready to go" and "it is easy to read" do.

@@ -60,7 +60,12 @@ def _whole_words(tokens: Tokens, found: Phrases) -> Phrases:
     widen = ~TAG.among(tokens.tag[found.head], NAME_TAGS) | (found.source == PHRASE)
     widen &= end - start <= MAX_TOKENS
     start, end = np.where(widen, start, found.start), np.where(widen, end, found.end)
-    return Phrases(start, end, found.head, found.source)
+    # Of the nouns in "mother-in-law", only the widest phrase stays.
+    word = np.searchsorted(word_starts, found.head, side="right") - 1
+    is_noun = (found.source == PHRASE) & ~TAG.among(tokens.tag[found.head], NAME_TAGS)
+    widest = np.zeros(len(word_starts), dtype=np.int64)
+    np.maximum.at(widest, word[is_noun], (end - start)[is_noun])
+    return Phrases(start, end, found.head, found.source)[~is_noun | (end - start == widest[word])]
 
 
 def is_pronoun(tokens: Tokens) -> Bools:
@@ -154,7 +159,8 @@ def _noun_phrases(tokens: Tokens, is_head: Bools) -> Phrases:
 def _short_phrases(tokens: Tokens, phrases: Phrases) -> Phrases:
     """A recurring noun without what trails it, which the parser often attaches in error."""
     own = np.arange(len(tokens))
-    trailing = DEP.among(tokens.dep, "prep relcl acl appos") & (own > tokens.head)
+    trailing = DEP.among(tokens.dep, "prep relcl acl appos advmod npadvmod amod")
+    trailing &= own > tokens.head
     first = tokens.child(trailing & ~tokens.among(tokens.word, ("of",)))
     keys = (tokens.lemma * len(tokens.docs) + tokens.doc)[phrases.head]
     _, noun, counts = np.unique(keys, return_inverse=True, return_counts=True)

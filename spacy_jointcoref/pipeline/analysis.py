@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Floats, Ints, choice_probabilities, neighbours
+from ..arrays import Bools, Floats, Ints, is_run_start, neighbours
 from ..decoders.best_first import best_antecedents
 from ..decoders.problem import Constraints, Decoder, Problem, Solution
 from ..errors import ConstraintError, CorefError
@@ -15,6 +15,7 @@ from ..features.known_names import KnownNames
 from ..features.space import Graph
 from ..model import Scorer, Scores
 from ..weights import Resources
+from .confidence import confidences
 
 # Enough tokens to spread numpy's overhead, and few enough to stay in the processor's cache.
 BATCH_TOKENS = 6000
@@ -32,6 +33,8 @@ class Analysis:
     """The first mention of each mention's cluster."""
     antecedents: Ints
     confidences: Floats
+    withdrawn: Bools
+    """The mentions that gave way to another boundary for the same head."""
 
 
 def batches(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
@@ -65,10 +68,29 @@ def analyse(
     constraints = None
     if decoder.honours_constraints or getattr(decoder, "reads_constraints", False):
         constraints = BatchConstraints(mentions, knowledge, rules)
-    solutions = [_checked(decoder(p), p) for p in problems(graph, scores, constraints)]
+    must_links = (constraints.merged if constraints else Constraints()).must_links
+    withdrawn = _weaker_boundaries(graph, scores, must_links)
+    solutions = [_checked(decoder(p), p) for p in _problems(graph, scores, constraints, withdrawn)]
     labels, antecedents = _merge(graph, scores, solutions)
-    confidences = _confidences(graph, scores, labels, antecedents, constraints)
-    return Analysis(graph, scores, constraints, solutions, labels, antecedents, confidences)
+    sureness = confidences(graph, scores, labels, antecedents, must_links[:, 1])
+    return Analysis(graph, scores, constraints, solutions, labels, antecedents, sureness, withdrawn)
+
+
+def _weaker_boundaries(graph: Graph, scores: Scores, must_links: Ints) -> Bools:
+    """Where the finder offers one head with several boundaries, all but the best linked."""
+    mentions, gains = graph.mentions, scores.pairs - scores.roots[graph.i]
+    best = best_antecedents(graph.i, graph.j, scores.pairs, np.full(len(mentions), -np.inf))
+    chosen = best[graph.i] == graph.j
+    support = np.full(len(mentions), -np.inf)
+    for side in (graph.j, graph.i):
+        np.maximum.at(support, side[chosen], gains[chosen])
+    support[must_links] = np.inf
+    rivals = np.flatnonzero(~mentions.coordinated & ~mentions.given)
+    rivals = rivals[np.lexsort((-np.maximum(support[rivals], 0), mentions.head[rivals]))]
+    withdrawn = np.zeros(len(mentions), dtype=bool)
+    withdrawn[rivals] = ~is_run_start(mentions.head[rivals])
+    withdrawn[must_links] = False
+    return withdrawn
 
 
 def require_constraints(decoder: Decoder) -> None:
@@ -79,19 +101,21 @@ def require_constraints(decoder: Decoder) -> None:
         )
 
 
-def problems(
-    graph: Graph, scores: Scores, constraints: BatchConstraints | None
+def _problems(
+    graph: Graph, scores: Scores, constraints: BatchConstraints | None, withdrawn: Bools
 ) -> Iterator[Problem]:
     """One for each Doc."""
+    kept = ~(withdrawn[graph.j] | withdrawn[graph.i])
+    j, i, pair_scores = graph.j[kept], graph.i[kept], scores.pairs[kept]
     starts = graph.mentions.doc_starts.tolist()
-    pair_starts = np.searchsorted(graph.i, starts).tolist()
+    pair_starts = np.searchsorted(i, starts).tolist()
     unconstrained = Constraints()
     for doc, first in enumerate(starts[:-1]):
         pairs = slice(*pair_starts[doc : doc + 2])
         yield Problem(
-            antecedents=graph.j[pairs] - first,
-            anaphors=graph.i[pairs] - first,
-            scores=scores.pairs[pairs],
+            antecedents=j[pairs] - first,
+            anaphors=i[pairs] - first,
+            scores=pair_scores[pairs],
             root_scores=scores.roots[first : starts[doc + 1]],
             constraints=constraints.of_doc(doc) if constraints else unconstrained,
         )
@@ -122,27 +146,3 @@ def _merge(graph: Graph, scores: Scores, solutions: list[Solution]) -> tuple[Int
     inside = labels[j] == labels[i]
     best = best_antecedents(i[inside], j[inside], scores.pairs[inside], np.full(len(own), -np.inf))
     return labels, np.where(best < 0, neighbours(labels + 1)[0], best)
-
-
-def _confidences(
-    graph: Graph,
-    scores: Scores,
-    labels: Ints,
-    antecedents: Ints,
-    constraints: BatchConstraints | None,
-) -> Floats:
-    """The model's probability for the mention's cluster. A link that a rule forces is sure."""
-    j, i = graph.j, graph.i
-    finite = np.nan_to_num(scores.roots, posinf=1e4, neginf=-1e4)
-    probabilities, new, _ = choice_probabilities(i, scores.pairs, finite)
-    confidences = np.bincount(i, probabilities * (labels[j] == labels[i]), len(labels)).astype(
-        float
-    )
-    if constraints:
-        confidences[constraints.merged.must_links[:, 1]] = 1
-    # A mention with no antecedent is as sure as the best link that reaches it.
-    reached = np.zeros(len(labels))
-    linked = np.flatnonzero(antecedents >= 0)
-    np.maximum.at(reached, antecedents[linked], confidences[linked])
-    alone = np.bincount(labels, minlength=1)[labels] == 1
-    return np.minimum(np.select([alone, antecedents < 0], [new, reached], confidences), 1).round(3)

@@ -11,7 +11,6 @@ from ..clusters import TokenRange, write_clusters
 from ..features import kinds
 from ..features.table import Mentions
 from ..lexicon.words import GENDERS, NUMBERS
-from ..mentions.phrases import ENTITY_SPAN
 from .analysis import Analysis
 
 
@@ -50,7 +49,7 @@ def annotations(analysis: Analysis) -> list[Annotation]:
         for s in analysis.solutions
     ]
     clustered = np.bincount(analysis.labels, minlength=1)[analysis.labels] > 1
-    kept = np.flatnonzero(clustered | _worth_listing(mentions))
+    kept = np.flatnonzero(clustered | (_worth_listing(mentions) & ~analysis.withdrawn))
     start, end = (column[kept].tolist() for column in mentions.exact_positions())
     agreement = mentions.agreement
     described = (
@@ -84,19 +83,18 @@ def annotations(analysis: Analysis) -> list[Annotation]:
 
 
 def _worth_listing(mentions: Mentions) -> Bools:
-    """As entities named once: not pronouns, lists, or a name that is part of a listed phrase."""
-    container = mentions.syntax.container
-    repeats = np.bincount(mentions.head, ~mentions.coordinated)[mentions.head] > 1
-    repeats &= mentions.phrases.source == ENTITY_SPAN
-    repeats |= (mentions.syntax.role == kinds.APPOSITION) & (container >= 0)
+    """As entities named once: no pronouns, lists or appositions."""
+    apposed = (mentions.syntax.role == kinds.APPOSITION) & (mentions.syntax.container >= 0)
     nominal = (mentions.kind == kinds.NAME) | (mentions.kind == kinds.NOUN)
-    return mentions.given | (nominal & ~repeats & ~mentions.coordinated)
+    return mentions.given | (nominal & ~apposed & ~mentions.coordinated)
 
 
 def _add_turns(mentions: Mentions, results: list[Annotation]) -> None:
     tokens, speech = mentions.tokens, mentions.speech
     columns = (
-        tokens.doc[speech.start], tokens.position[speech.start], tokens.position[speech.end - 1] + 1,
+        tokens.doc[speech.start],
+        tokens.position[speech.start],
+        tokens.position[speech.end - 1] + 1,
         gather(tokens.position, speech.speaker_row, -1),
     )  # fmt: skip
     for label, doc, start, end, speaker in zip(

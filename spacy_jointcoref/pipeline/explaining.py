@@ -84,6 +84,7 @@ class _Rules:
 
     def __init__(self, analysis: Analysis) -> None:
         self.labels = labels = analysis.labels.tolist()
+        self._withdrawn = analysis.withdrawn
         self._joins: dict[tuple[int, int], str] = {}
         self._separations: dict[frozenset[int], str] = {}
         self._codes: list[tuple[str, dict[int, int]]] = []
@@ -105,6 +106,8 @@ class _Rules:
         a, b = self.labels[j], self.labels[i]
         if a == b:
             return None
+        if self._withdrawn[j] or self._withdrawn[i]:
+            return "other_boundary"
         clashes = (
             name for name, code in self._codes if a in code and b in code and code[a] != code[b]
         )

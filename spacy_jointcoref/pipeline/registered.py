@@ -34,10 +34,10 @@ def make_features(
 
 @registry.misc("spacy_jointcoref.LatentTree.v1")
 def make_latent_tree(
-    false_link_cost: float = 0.3,
-    false_new_cost: float = 1.5,
+    false_link_cost: float = 0.4,
+    false_new_cost: float = 1.4,
     wrong_link_cost: float = 1.0,
-    pair_weight: float = 0.3,
+    pair_weight: float = 0.6,
 ) -> Any:
     from ..learners.latent_tree import LatentTree
 

@@ -23,6 +23,7 @@ from .words import (
 
 _MOST_NAMES_COMPARED = 20
 _LONGEST_NAME = 16
+_SURELY_THE_SAME = 0.8
 _DEEPEST_NESTING = 2
 """As in "Ann's brother's wife"."""
 
@@ -71,10 +72,25 @@ class Namer:
         place = bisect_right(names, mention.head, key=lambda name: name.positions[0])
         if best is None or place == 0:
             return best
-        # Where a cluster has merged two people, the name last used is more often the right one.
+        # Where a cluster may have merged two entities, the name last used is the safer one.
         last = names[place - 1]
-        is_other = last.is_proper and not _share_a_word(last.text, best.text)
+        if last.is_proper:
+            is_other = not _share_a_word(last.text, best.text)
+        else:
+            is_other = self._sameness(last, best, mention.chain) < _SURELY_THE_SAME
         return last if is_other and self._can_paste(last, mention.chain) else best
+
+    def _sameness(self, one: Name, other: Name, chain: Chain) -> float:
+        """The confidence of the link that first put the two names' head words in one cluster."""
+        if one.source is None or other.source is None:
+            return 1.0
+        if "first_uses" not in chain.memo:
+            sources = (name.source for name in reversed(self.names(chain)) if name.source)
+            chain.memo["first_uses"] = {self.doc[source.head].lower_: source for source in sources}
+        first, second = (
+            chain.memo["first_uses"][self.doc[s.head].lower_] for s in (one.source, other.source)
+        )
+        return 1.0 if first is second else max(first, second, key=lambda m: m.start).confidence
 
     def display(self, chain: Chain, at: Mention | None = None) -> str:
         """The best name, overall or at one mention, or else the first mention."""

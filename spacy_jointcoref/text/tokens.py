@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..arrays import Bools, Ints, follow, is_run_start
 from .labels import DEP, ENTITY, TAG
 from .layout import Layout, read_layout
 
-_ATTRIBUTES = "ORTH LEMMA TAG DEP HEAD ENT_TYPE ENT_IOB SENT_START IDX LENGTH SPACY".split()  # noqa: SIM905
+_ATTRIBUTES = "ORTH LEMMA TAG DEP HEAD ENT_TYPE ENT_IOB SENT_START IDX LENGTH SPACY".split()
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _EMPHASIS = "_*"
 _ENTITY_BEGINS = 3
@@ -146,6 +147,8 @@ class Tokens:
         nearest_kept = follow(np.where(kept, np.arange(len(heads)), heads))[heads[self._kept]]
         own = np.arange(len(self))
         rows = np.where(kept[nearest_kept], np.cumsum(kept)[nearest_kept] - 1, own)
+        # The parser often hangs a subject on the auxiliary, as in "It was raining".
+        rows = np.where(DEP.among(self.dep, "aux auxpass")[rows] & (rows != own), rows[rows], rows)
         return np.where(self.block[rows] == self.block, rows, own)
 
 
@@ -153,4 +156,4 @@ def _texts(spellings: list[str], orth: Ints, space: Ints, offsets: Ints) -> list
     """`Doc.text` builds a Token for every word, and is several times slower."""
     forms = np.array(spellings + [spelling + " " for spelling in spellings], dtype=object)
     pieces = forms[orth + space.astype(np.int64) * len(spellings)].tolist()
-    return ["".join(pieces[start:end]) for start, end in zip(offsets, offsets[1:], strict=False)]
+    return ["".join(pieces[start:end]) for start, end in pairwise(offsets)]

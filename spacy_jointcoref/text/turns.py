@@ -25,7 +25,7 @@ _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
 _ABSTRACT_NOUN = re.compile(
     r"\w{3}(?:tion|sion|ment|ness|ing|bility|ology|ure)s?$|(?:al|ous|est|ate|ent|ant)ly$"
 )
-_HTML_ELEMENTS = frozenset("a b br code div em hr i li ol p pre span td th tr ul".split())  # noqa: SIM905
+_HTML_ELEMENTS = frozenset("a b br code div em hr i li ol p pre span td th tr ul".split())
 
 
 @dataclass(slots=True)

@@ -1,0 +1,41 @@
+"""How sure each link is, whichever decoder made it."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints, choice_probabilities
+from ..features.space import Graph
+from ..model import Scores
+
+_NEGLIGIBLE = 0.005
+
+
+def confidences(
+    graph: Graph, scores: Scores, labels: Ints, antecedents: Ints, forced: Ints
+) -> Floats:
+    """The model's probability that each mention belongs with the earlier ones of its cluster.
+
+    A link to a third-person pronoun is only as good as that pronoun's own link, so doubt carries
+    down a run of pronouns. The `forced` mentions, which a must-link placed, are sure.
+    """
+    j, i, n = graph.j, graph.i, len(labels)
+    finite = np.nan_to_num(scores.roots, posinf=1e4, neginf=-1e4)
+    probabilities, new, _ = choice_probabilities(i, scores.pairs, finite)
+    probabilities *= labels[j] == labels[i]
+    own = np.bincount(i, probabilities, n).astype(float)
+    own[forced] = 1
+    is_open = np.ones(n, dtype=bool)
+    is_open[forced] = False
+    leans = graph.mentions.of_family("he/she", "it", "they", "this", "that") & (antecedents >= 0)
+    pairs = np.flatnonzero(leans[j] & is_open[i] & (probabilities > _NEGLIGIBLE))
+    values = own.tolist()
+    for antecedent, anaphor, probability in zip(
+        *(c[pairs].tolist() for c in (j, i, probabilities)), strict=True
+    ):
+        values[anaphor] -= probability * (1 - values[antecedent])
+    own = np.array(values)
+
+    # A mention with no antecedent is as sure as the best link that reaches it.
+    reached, linked = np.zeros(n), np.flatnonzero(antecedents >= 0)
+    np.maximum.at(reached, antecedents[linked], own[linked])
+    alone = np.bincount(labels, minlength=1)[labels] == 1
+    return np.clip(np.select([alone, antecedents < 0], [new, reached], own), 0, 1).round(3)

@@ -1,0 +1,52 @@
+import pytest
+
+from scripts.sample import read_sample
+
+TEXT = "Laura met David. She gave him a ticket. It is important to pay $9,000."
+
+
+@pytest.mark.parametrize("decoder", ["best_first", "constrained", "ilp"])
+def test_contributions_add_up_and_the_choice_is_the_docs(base, component, decoder):
+    resolver = component(decoder=decoder)
+    doc = resolver(base("\n\n".join(item.text for item in read_sample("train"))))
+    cluster_of = {
+        (span.start, span.end): key
+        for key, group in doc.spans.items()
+        if key.startswith("coref_clusters")
+        for span in group
+    }
+    explanations = resolver.explain_all(doc)
+    assert sum(each.antecedent is not None for each in explanations) > 40
+    for each in explanations:
+        for candidate in each.candidates:
+            assert sum(candidate.contributions.values()) == pytest.approx(candidate.score, abs=1e-3)
+        assert 0 <= each.confidence <= 1
+        if each.antecedent is not None:
+            mention, antecedent = ((s.start, s.end) for s in (each.mention, each.antecedent))
+            assert cluster_of[mention] == cluster_of[antecedent]
+
+
+def test_the_antecedent_and_the_runners_up(nlp, phrase):
+    doc = nlp(TEXT)
+    explanation = nlp.get_pipe("joint_coref").explain(phrase(doc, "She"))
+    assert explanation.antecedent.text == "Laura"
+    assert {str(c.span) for c in explanation.candidates[1:]} == {"David", "None"}
+    assert "antecedent.role=subject" in explanation.candidates[0].contributions
+    assert str(explanation).startswith("'She' -> 'Laura'")
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"), [("It", "pleonastic_it"), ("$9,000", "numbers"), ("gave", "not_found")]
+)
+def test_why_a_phrase_is_no_mention(nlp, phrase, words, reason):
+    assert nlp.get_pipe("joint_coref").explain(phrase(nlp(TEXT), words)).dropped_by == reason
+
+
+@pytest.mark.parametrize("key", ["coref_must_link", "coref_cannot_link"])
+def test_the_constraint_that_decided(nlp, phrase, key):
+    doc = nlp(TEXT)
+    other = phrase(doc, "David" if "must" in key else "Laura")
+    doc.spans[key] = [other, phrase(doc, "She")]
+    explanation = nlp.get_pipe("joint_coref").explain(phrase(doc, "She"))
+    assert explanation.constraint == "user_links"
+    assert (str(explanation.antecedent) == other.text) == ("must" in key)

@@ -1,0 +1,78 @@
+import random
+import re
+
+import pytest
+
+from scripts import sources
+from scripts.augment import with_unfamiliar_names
+from scripts.drills import drills
+from scripts.parsing import Labelled
+from scripts.report.bench import with_interval
+from scripts.report.robustness import as_an_old_ebook, as_one_text
+from scripts.sample import read_sample
+from scripts.wordnet import read_wordnet
+from spacy_jointcoref.lexicon.tables import FRAMES, NOUN_SUPERSENSES, key_of
+
+
+def mention_texts(item):
+    return [[item.text[start:end] for start, end in cluster] for cluster in item.clusters]
+
+
+def test_drills_are_seeded_and_fully_filled_in():
+    made = drills(300, random.Random(0))
+    assert made == drills(300, random.Random(0))
+    assert not any(set(drill.text) & set("[]{}<>|\\") for drill in made)
+
+
+def test_no_drill_is_a_yardstick_case(shared_data):
+    cases = (shared_data.parent / "cases.toml").read_text(encoding="utf-8")
+    plain = re.sub(r"\]\{[\w-]+\}|\[", "", cases)
+    assert not any(drill.text in plain for drill in drills(3000, random.Random(0)))
+
+
+def test_invented_names_keep_the_labels_in_place():
+    text = "Mrs Anna Hale met Beth. Hale said she left."
+    snippet = Labelled("a", "gap", text, [[(0, 13), (34, 37)]], apart=[(34, 37), (18, 22)])
+    renamed = with_unfamiliar_names(snippet, random.Random(0))
+    [[name, pronoun]] = mention_texts(renamed)
+    other = renamed.text[slice(*renamed.apart[1])]
+    assert renamed.text == f"{name} met {other}. {name.split()[2]} said {pronoun} left."
+    assert not {"Anna", "Hale", "Beth"} & set(renamed.text.replace(".", "").split())
+
+
+def test_messy_and_joined_texts_keep_their_mentions():
+    joined = as_one_text(read_sample("train"))
+    assert mention_texts(joined) == [
+        c for item in read_sample("train") for c in mention_texts(item)
+    ]
+    messy = as_an_old_ebook(joined, random.Random(0))
+    assert {"\r", "_", "“"} <= set(messy.text)
+    tidied = [[" ".join(m.replace("_", "").split()) for m in c] for c in mention_texts(messy)]
+    assert tidied == mention_texts(joined)
+
+
+def test_an_interval_brackets_its_score():
+    # The mean of 100 fair coins has a standard error of 5 in 100.
+    printed = with_interval([0, 1] * 50, sum)
+    assert list(map(float, re.findall(r"[\d.]+", printed))) == pytest.approx([50, 40, 60], abs=1.5)
+
+
+def test_wordnet_entries(tmp_path):
+    files = {
+        "noun.animal.yaml": "1-n: {members: [beast]}\n2-n: {members: [dog], hypernym: [1-n]}",
+        "verb.motion.yaml": "3-v: {members: [run]}",
+        "entries-a.yaml": "beast: {n: {sense: [{synset: 1-n}]}}\n"
+        "dog: {n: {sense: [{synset: 2-n, derivation: ['run%2:38']}]}}\n"
+        "run: {v: {sense: [{synset: 3-v, subcat: [via]}]}}",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    beast, dog, run = map(read_wordnet(tmp_path).get, ("beast", "dog", "run"))
+    assert beast["sense_0"] < dog["sense_0"] < beast["sense_0"] + beast["sense_size_0"]
+    assert (NOUN_SUPERSENSES[dog["supersense"]], dog["source_verb"]) == ("animal", key_of("run"))
+    assert FRAMES[run["subject_frame"]] == "somebody"
+
+
+@pytest.mark.parametrize(("split", "size"), [("train", 80), ("dev", 10)])
+def test_litbanks_splits(shared_data, split, size):
+    assert len(sources.litbank(shared_data, split)) == size
