@@ -1,6 +1,6 @@
 import pytest
 import spacy
-from spacy.util import load_config, load_model_from_config
+from spacy.util import load_config
 
 from scripts.parsing import parse, save
 from scripts.sample import read_sample, unmark
@@ -13,6 +13,11 @@ from spacy_jointcoref.weights import bundled_model
 
 
 @pytest.fixture(scope="session")
+def blank():
+    return spacy.blank("en")
+
+
+@pytest.fixture(scope="session")
 def sample_files(base, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample")
     for split in ("train", "dev"):
@@ -21,14 +26,14 @@ def sample_files(base, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def examples_of(base, tmp_path_factory):
+def examples_of(base, blank, tmp_path_factory):
     """Examples with gold mentions, from texts in the sample's markup."""
     folder = tmp_path_factory.mktemp("marked")
 
     def make(*marked):
         file = folder / "marked.spacy"
         save(parse([unmark(text, "marked") for text in marked], base, folder, "texts"), file)
-        return list(ParsedCorpus(str(file), gold_mentions=True, speakers=True)(spacy.blank("en")))
+        return list(ParsedCorpus(str(file), gold_mentions=True, speakers=True)(blank))
 
     return make
 
@@ -43,7 +48,7 @@ def mentions_of(examples_of):
 
 
 @pytest.fixture(scope="session")
-def system(root):
+def system(root, blank):
     """A system's untrained resolver."""
 
     def make(name, **overrides):
@@ -52,7 +57,8 @@ def system(root):
             for key, value in overrides.items()
         }
         config = load_config(root / "configs" / f"{name}.cfg", overrides=overrides)
-        return load_model_from_config(config, auto_fill=True).get_pipe("joint_coref")
+        settings = dict(config["components"]["joint_coref"])
+        return blank.create_pipe(settings.pop("factory"), config=settings)
 
     return make
 
@@ -73,6 +79,6 @@ def lesson_for():
 
 
 @pytest.fixture(scope="session")
-def gold_examples(sample_files):
+def gold_examples(blank, sample_files):
     corpus = ParsedCorpus(sample_files["train"], gold_mentions=True, speakers=True)
-    return list(corpus(spacy.blank("en")))
+    return list(corpus(blank))

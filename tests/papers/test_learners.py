@@ -7,7 +7,6 @@ from scipy.special import expit, logit
 from spacy_jointcoref import CorefError
 from spacy_jointcoref.decoders.best_first import BestFirst
 from spacy_jointcoref.decoders.ilp import Ilp
-from spacy_jointcoref.learners.latent_tree import LatentTree
 from spacy_jointcoref.papers.anaphoricity import called_anaphoric
 from spacy_jointcoref.papers.decoding import RuledEdges
 from spacy_jointcoref.papers.instances import pair_instances
@@ -15,6 +14,7 @@ from spacy_jointcoref.papers.local_perceptron import LocalPerceptron
 from spacy_jointcoref.papers.maxent import MaxEnt
 from spacy_jointcoref.papers.mira import Mira
 from spacy_jointcoref.papers.structured_perceptron import StructuredPerceptron
+from spacy_jointcoref.pipeline.registered import make_latent_tree
 
 CHAIN = "[Anna Hale|1] met [Tom|2]. [Hale|1] paid [him|2]. Then [the woman|1] left."
 PASSES = 3
@@ -219,4 +219,4 @@ def test_a_learner_and_a_model_that_do_not_fit_are_an_error(system, lesson_for, 
     with pytest.raises(CorefError, match="width = 0"):
         Mira(None).update(deep, lesson_for(deep, gold_examples[:2]))
     with pytest.raises(CorefError, match="LocalPerceptron"):
-        LatentTree().update(classified, lesson_for(classified, gold_examples[:2]))
+        make_latent_tree().update(classified, lesson_for(classified, gold_examples[:2]))
