@@ -95,6 +95,11 @@ commands:
     script:
       - 'python -m scripts.papers.cross_validate --data="${vars.data}" --base="${vars.base}" --systems="${vars.systems}" --train="${vars.train}" --dev="${vars.dev}" --test="${vars.test}"'
 
+  - name: "variants"
+    help: "Train the papers' systems with one setting changed at a time"
+    script:
+      - 'python -m scripts.papers.variants --data="${vars.data}" --base="${vars.base}"'
+
   - name: "formulas"
     help: "Print a trained Markov logic model as weighted formulas"
     script:

@@ -1,5 +1,6 @@
 """What the bundled weights get right on plain texts. The cases are model-labelled."""
 
+import numpy as np
 import pytest
 from spacy.tokens import Doc
 
@@ -77,3 +78,11 @@ def test_one_head_is_never_used_with_two_boundaries(nlp, shared_data):
         if not doc[span.start + stored[0]].conjuncts
     ]
     assert len(heads) == len(set(heads)) > 100
+
+
+def test_two_boundaries_of_one_antecedent_do_not_split_its_confidence(nlp):
+    doc = nlp("Her colleague Tobias Lindgren handles releases. He says so.")
+    explanation = nlp.get_pipe("joint_coref").explain(doc[7:8])
+    wide, narrow = (np.exp(c.score) for c in explanation.candidates if "Lindgren" in str(c.span))
+    total = sum(np.exp(candidate.score) for candidate in explanation.candidates)
+    assert explanation.confidence == pytest.approx((wide + narrow) / total, abs=0.01)

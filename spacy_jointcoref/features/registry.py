@@ -10,6 +10,7 @@ from ..errors import CorefError
 Level = Literal["mention", "pair", "entity"]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_PACKAGE = "spacy_jointcoref."
 WORD = "word"
 """As `values`: the function returns word numbers, and training picks the frequent words."""
 
@@ -42,12 +43,9 @@ def _declarer(
     def declare(compute: Function) -> Function:
         key = name or compute.__name__
         known = FEATURES.get(key)
-        if (
-            known
-            and known.compute.__module__ != compute.__module__
-            and "spacy_jointcoref.features" in known.compute.__module__ + compute.__module__
-        ):
-            raise CorefError(f"The feature name {key!r} is taken. Give your feature another.")
+        # A user's file may be imported twice, but a built-in feature must keep its meaning.
+        if known and any(f.__module__.startswith(_PACKAGE) for f in (known.compute, compute)):
+            raise CorefError(f"The feature name {key!r} is built in. Give your feature another.")
         names = WORD if values == WORD else None if values is None else tuple(values)
         FEATURES[key] = Feature(key, level, compute, names)  # type: ignore[arg-type]
         return compute

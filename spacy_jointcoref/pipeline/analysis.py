@@ -69,15 +69,16 @@ def analyse(
     if decoder.honours_constraints or getattr(decoder, "reads_constraints", False):
         constraints = BatchConstraints(mentions, knowledge, rules)
     must_links = (constraints.merged if constraints else Constraints()).must_links
-    withdrawn = _weaker_boundaries(graph, scores, must_links)
+    stand_ins = _best_boundaries(graph, scores, must_links)
+    withdrawn = stand_ins != mentions.number_in_batch
     solutions = [_checked(decoder(p), p) for p in _problems(graph, scores, constraints, withdrawn)]
     labels, antecedents = _merge(graph, scores, solutions)
-    sureness = confidences(graph, scores, labels, antecedents, must_links[:, 1])
+    sureness = confidences(graph, scores, labels, antecedents, must_links[:, 1], stand_ins)
     return Analysis(graph, scores, constraints, solutions, labels, antecedents, sureness, withdrawn)
 
 
-def _weaker_boundaries(graph: Graph, scores: Scores, must_links: Ints) -> Bools:
-    """Where the finder offers one head with several boundaries, all but the best linked."""
+def _best_boundaries(graph: Graph, scores: Scores, must_links: Ints) -> Ints:
+    """For each mention, itself, or a better linked one that has its head and another boundary."""
     mentions, gains = graph.mentions, scores.pairs - scores.roots[graph.i]
     best = best_antecedents(graph.i, graph.j, scores.pairs, np.full(len(mentions), -np.inf))
     chosen = best[graph.i] == graph.j
@@ -87,10 +88,10 @@ def _weaker_boundaries(graph: Graph, scores: Scores, must_links: Ints) -> Bools:
     support[must_links] = np.inf
     rivals = np.flatnonzero(~mentions.coordinated & ~mentions.given)
     rivals = rivals[np.lexsort((-np.maximum(support[rivals], 0), mentions.head[rivals]))]
-    withdrawn = np.zeros(len(mentions), dtype=bool)
-    withdrawn[rivals] = ~is_run_start(mentions.head[rivals])
-    withdrawn[must_links] = False
-    return withdrawn
+    is_best, stand_ins = is_run_start(mentions.head[rivals]), np.arange(len(mentions))
+    stand_ins[rivals] = rivals[is_best][np.cumsum(is_best) - 1]
+    stand_ins[must_links] = must_links
+    return stand_ins
 
 
 def require_constraints(decoder: Decoder) -> None:

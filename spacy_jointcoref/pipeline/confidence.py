@@ -10,17 +10,18 @@ _NEGLIGIBLE = 0.005
 
 
 def confidences(
-    graph: Graph, scores: Scores, labels: Ints, antecedents: Ints, forced: Ints
+    graph: Graph, scores: Scores, labels: Ints, antecedents: Ints, forced: Ints, stand_ins: Ints
 ) -> Floats:
     """The model's probability that each mention belongs with the earlier ones of its cluster.
 
     A link to a third-person pronoun is only as good as that pronoun's own link, so doubt carries
-    down a run of pronouns. The `forced` mentions, which a must-link placed, are sure.
+    down a run of pronouns. The `forced` mentions, which a must-link placed, are sure. An
+    antecedent's other boundaries, whose `stand_ins` it is, count for it.
     """
     j, i, n = graph.j, graph.i, len(labels)
     finite = np.nan_to_num(scores.roots, posinf=1e4, neginf=-1e4)
     probabilities, new, _ = choice_probabilities(i, scores.pairs, finite)
-    probabilities *= labels[j] == labels[i]
+    probabilities *= labels[stand_ins[j]] == labels[i]
     own = np.bincount(i, probabilities, n).astype(float)
     own[forced] = 1
     is_open = np.ones(n, dtype=bool)

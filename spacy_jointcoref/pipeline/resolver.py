@@ -21,6 +21,7 @@ from ..features.rules import DEFAULT_RULES, check_rules
 from ..learners.lesson import Learner
 from ..mentions.finder import check_filters
 from ..model import Scorer
+from ..papers import rules as _papers  # noqa: F401 (importing declares them)
 from ..render.explanation import Explanation
 from ..weights import Resources, SavedModel, bundled_model, load_into, read_model, write_model
 from .analysis import Analysis, analyse, batches, require_constraints

@@ -51,7 +51,7 @@ def test_training_goes_on_from_the_bundled_weights_and_leaves_other_pipelines_al
     assert nlp.get_pipe("joint_coref").to_bytes() == untouched
     losses = [nlp.update([example], sgd=optimizer)["joint_coref"] for _ in range(30)]
     assert losses[-1] < losses[0]
-    assert nlp(base(text)).spans["coref_clusters_1"][0].text == "Susan"
+    assert nlp(base(text))._.coref_resolved == "Laura met Susan. Susan smiled."
     assert component().to_bytes() == untouched
 
 
