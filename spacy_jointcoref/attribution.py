@@ -9,9 +9,10 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, gather
 from .features.space import Graph
 from .model import GIVEN, Scorer, Scores, run_networks
+from .regrouping import EVIDENCE, Evidence
 
 Contributions = dict[str, float]
 _AT_ONCE = 512
@@ -46,7 +47,10 @@ def pair_contributions(
                 inputs[group], network.w[f"embed_{group}"], gradient
             ) * _weight(model, name)
     owners = {"pair": own, "conjunction": own, "entity": shortlisted, "mention": np.tile(own, 2)}
-    return _by_name(model, inputs, shares, owners, ["j"] * n + ["i"] * n, n)
+    found = _by_name(model, inputs, shares, owners, ["j"] * n + ["i"] * n, n)
+    if scores.evidence is not None:
+        _add_regrouping(found, pairs, scores.evidence, np.asarray(model.get_param("regrouping")))
+    return list(map(_largest_first, found))
 
 
 def root_contributions(model: Scorer, graph: Graph, mentions: Ints) -> list[Contributions]:
@@ -59,9 +63,23 @@ def root_contributions(model: Scorer, graph: Graph, mentions: Ints) -> list[Cont
         network.score(graph.inputs["pair"][none], none, none)
         gradient = network.backward(np.ones(n), np.zeros(0), np.zeros(0))[1]["mention"]
         shares += _shares(x, network.w["embed_mention"], gradient) * _weight(model, name)
-    return _by_name(
+    found = _by_name(
         model, {"mention": x}, {"mention": shares}, {"mention": np.arange(n)}, ["i"] * n, n
     )
+    return list(map(_largest_first, found))
+
+
+def _add_regrouping(
+    found: list[Contributions], pairs: Ints, evidence: Evidence, weights: Floats
+) -> None:
+    rows = np.searchsorted(evidence.pairs, pairs)
+    for n in np.flatnonzero(gather(evidence.pairs, rows, -1) == pairs):
+        shares = (evidence.values[rows[n]] * weights).tolist()
+        found[n] |= {name: share for name, share in zip(EVIDENCE, shares, strict=True) if share}
+
+
+def _largest_first(contributions: Contributions) -> Contributions:
+    return dict(sorted(contributions.items(), key=lambda item: -abs(item[1])))
 
 
 def _weight(model: Scorer, network: str) -> float:
@@ -98,4 +116,4 @@ def _by_name(
             if share:
                 name = name_of(group, weight_row, sides[row] if group == "mention" else "")
                 found[owner[row]][name] = found[owner[row]].get(name, 0.0) + share
-    return [dict(sorted(each.items(), key=lambda item: -abs(item[1]))) for each in found]
+    return found

@@ -1,7 +1,7 @@
-"""The Thinc model: a linear score, plus the mean of a few small networks, in two passes.
+"""The Thinc model: a linear score, plus the mean of a few small networks, in three passes.
 
 The first pass scores every pair. The second scores the likelier ones again, with features of the
-clusters that the first pass gives.
+clusters that the first pass gives. The third, in `regrouping`, reweighs the doubtful links.
 """
 
 from collections import defaultdict
@@ -18,6 +18,7 @@ from .arrays import Bools, Floats, Ints
 from .decoders.best_first import best_antecedents
 from .features.space import GROUPS, FeatureSet, FeatureSpace, Graph
 from .network import Network, layer_shapes
+from .regrouping import EVIDENCE, Evidence, final_evidence
 
 # A pair further than this below its anaphor's best choice keeps its first score.
 SHORTLIST_MARGIN = 5.0
@@ -42,6 +43,9 @@ class Scores:
     """In training, the scores with each network alone. Each gets its own loss and gradient."""
     shortlist: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
     entity_inputs: csr_array | None = None
+    evidence: Evidence | None = None
+    second_pass: Floats | None = None
+    """The pairs' scores before that evidence, from which their probabilities come."""
 
 
 def build_scorer(features: FeatureSet, width: int, networks: int = 1) -> Scorer:
@@ -65,14 +69,16 @@ def _shapes(space: FeatureSpace, width: int, networks: int) -> dict[str, tuple[i
     rows = {name: len(group) for name, group in space.groups.items()}
     names = [*range(networks), GIVEN] if networks else []
     layers = layer_shapes(rows, width).items()
-    return {f"linear_{group}": (rows[group],) for group in GROUPS} | {
-        f"{layer}/{name}": shape for name in names for layer, shape in layers
-    }
+    return (
+        {f"linear_{group}": (rows[group],) for group in GROUPS}
+        | {f"{layer}/{name}": shape for name in names for layer, shape in layers}
+        | ({"regrouping": (len(EVIDENCE),)} if space.features.entity else {})
+    )
 
 
 def _init(model: Scorer, X: Any = None, Y: Any = None) -> None:
     for name, shape in shapes(model, model.attrs["space"]).items():
-        if name.startswith("linear"):
+        if "/" not in name:
             scale = 0.0
         else:
             scale = _EMBEDDING_SCALE if name.startswith("embed") else shape[0] ** -0.5
@@ -133,6 +139,8 @@ def _forward(
         scores.pairs = second.mean(axis=0)
     if is_train:
         scores.members = [Scores(*member) for member in zip(second, roots, first, strict=True)]
+    elif model.has_param("regrouping"):
+        _regroup(np.asarray(model.get_param("regrouping")), graph, scores)
     return scores, partial(_backward, model, graph, inputs, networks, scores.shortlist)
 
 
@@ -181,6 +189,12 @@ def _entity_inputs(model: Scorer, graph: Graph, scores: Scores) -> csr_array:
     antecedents = best_antecedents(graph.i, graph.j, scores.first_pass, scores.roots)
     scores.entity_inputs = model.attrs["space"].entity_inputs(graph, antecedents, scores.shortlist)
     return scores.entity_inputs
+
+
+def _regroup(weights: Floats, graph: Graph, scores: Scores) -> None:
+    scores.evidence = final_evidence(graph, scores.pairs - scores.roots[graph.i], weights)
+    scores.second_pass = scores.pairs.copy()
+    scores.pairs[scores.evidence.pairs] += scores.evidence.weighed(weights)
 
 
 def _pieces(x: csr_array, whole: bool) -> Iterator[tuple[slice, csr_array]]:

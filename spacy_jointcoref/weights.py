@@ -14,6 +14,7 @@ from .features.registry import FEATURES
 from .features.space import FeatureSpace
 from .lexicon.tables import Lexicon
 from .model import Scorer, shapes
+from .regrouping import EVIDENCE
 
 MODEL_FORMAT = 1
 BUNDLED_FILE = "english.bin"
@@ -119,6 +120,8 @@ def load_into(model: Scorer, saved: SavedModel) -> Resources:
 def _declarations(space: FeatureSpace) -> dict[str, Any]:
     atoms = (atom for group in space.groups.values() for atoms in group.atoms for atom in atoms)
     values = {atom.feature.name: FEATURES[atom.feature.name].values for atom in atoms}
+    if space.features.entity:
+        values["regrouping"] = EVIDENCE
     return {
         "templates": {name: list(group.names) for name, group in space.groups.items()},
         "values": {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()},

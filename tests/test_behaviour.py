@@ -80,7 +80,7 @@ def test_one_head_is_never_used_with_two_boundaries(nlp, shared_data):
     assert len(heads) == len(set(heads)) > 100
 
 
-def test_two_boundaries_of_one_antecedent_do_not_split_its_confidence(nlp):
+def test_an_apposition_does_not_split_its_antecedents_confidence(nlp):
     doc = nlp("Her colleague Tobias Lindgren handles releases. He says so.")
     explanation = nlp.get_pipe("joint_coref").explain(doc[7:8])
     wide, narrow = (np.exp(c.score) for c in explanation.candidates if "Lindgren" in str(c.span))

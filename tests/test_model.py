@@ -45,7 +45,7 @@ def test_the_gradient_matches_finite_differences(model_and_graph, given):
     trained = [name for name in model.param_names if model.has_grad(name)]
     assert {name for name in model.param_names if name not in trained} == {
         name for name in model.param_names if name.endswith("/given") != given
-    }
+    } | {"regrouping"}
     for name in trained:
         weights, gradient = model.get_param(name).copy(), model.get_grad(name).copy()
         step = 1e-3 * gradient / np.linalg.norm(gradient)

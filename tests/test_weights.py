@@ -7,13 +7,14 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
+from scripts.make_fixtures import CONFIG as FIXTURE_CONFIG
+from scripts.make_fixtures import scores_of
 from spacy_jointcoref import CorefError, ModelError
 from spacy_jointcoref.archive import pack, unpack
 from spacy_jointcoref.clusters import DOC_FORMAT
 from spacy_jointcoref.weights import MODEL_FORMAT, bundled_model
 
 TEXT = "Marta Okafor runs a small ferry company. She bought it from her uncle."
-FIXTURE_CONFIG = {"model": {"width": 4, "networks": 1}}
 
 
 @pytest.fixture
@@ -25,8 +26,7 @@ def saved(root):
 def test_every_model_format_gives_the_scores_it_was_saved_with(root, base, component, version):
     stem = root / f"tests/fixtures/model_format_{version}"
     resolver = component(**FIXTURE_CONFIG).from_bytes(stem.with_suffix(".bin").read_bytes())
-    docs = DocBin().from_disk(root / "tests/fixtures/docs_format_1.spacy").get_docs(base.vocab)
-    scores = [c.score for doc in docs for e in resolver.explain_all(doc) for c in e.candidates]
+    scores = scores_of(resolver, stem.parent, base)
     assert scores == pytest.approx(np.loadtxt(stem.with_suffix(".scores")), abs=2e-3)
 
 

@@ -33,7 +33,7 @@ class FeatureSet:
     conjunction: tuple[str, ...] = ()
     """Templates of a pair that only the linear score reads."""
     entity: tuple[str, ...] = ()
-    """With any of these, the likelier pairs are scored again on the first pass's clusters."""
+    """With any of these, the likelier pairs are scored again on clusters, and then regrouped."""
     candidates: Candidates = likely_antecedents
     min_documents: int = 5
     """A value with a word in it gets a weight if training sees it in so many documents."""

@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from ..arrays import Floats, choice_probabilities
 from ..model import Scorer, Scores
+from .groups import learn_regrouping
 from .lesson import Lesson
 
 _NEVER = np.float32(-np.inf)
@@ -31,6 +32,8 @@ class LatentTree:
             *(self._loss(lesson, member) for member in scores.members), strict=True
         )
         backprop(replace(scores, members=gradients))
+        if model.has_param("regrouping"):
+            learn_regrouping(model, lesson, scores)
         return float(np.mean(losses))
 
     def _loss(self, lesson: Lesson, scores: Scores) -> tuple[float, Scores]:

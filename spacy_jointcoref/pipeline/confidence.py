@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, choice_probabilities
+from ..features.kinds import APPOSITION
 from ..features.space import Graph
 from ..model import Scores
 
@@ -16,11 +17,15 @@ def confidences(
 
     A link to a third-person pronoun is only as good as that pronoun's own link, so doubt carries
     down a run of pronouns. The `forced` mentions, which a must-link placed, are sure. An
-    antecedent's other boundaries, whose `stand_ins` it is, count for it.
+    antecedent's other boundaries, whose `stand_ins` it is, and its appositions count for it.
     """
     j, i, n = graph.j, graph.i, len(labels)
     finite = np.nan_to_num(scores.roots, posinf=1e4, neginf=-1e4)
-    probabilities, new, _ = choice_probabilities(i, scores.pairs, finite)
+    pair_scores = scores.pairs if scores.second_pass is None else scores.second_pass
+    probabilities, new, _ = choice_probabilities(i, pair_scores, finite)
+    syntax, alone = graph.mentions.syntax, np.bincount(labels, minlength=1)[labels] == 1
+    apposed = alone & (syntax.role == APPOSITION) & (syntax.container >= 0)
+    stand_ins = stand_ins[np.where(apposed, syntax.container, np.arange(n))]
     probabilities *= labels[stand_ins[j]] == labels[i]
     own = np.bincount(i, probabilities, n).astype(float)
     own[forced] = 1
@@ -38,5 +43,4 @@ def confidences(
     # A mention with no antecedent is as sure as the best link that reaches it.
     reached, linked = np.zeros(n), np.flatnonzero(antecedents >= 0)
     np.maximum.at(reached, antecedents[linked], own[linked])
-    alone = np.bincount(labels, minlength=1)[labels] == 1
     return np.clip(np.select([alone, antecedents < 0], [new, reached], own), 0, 1).round(3)
