@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..arrays import Ints, gather, neighbours
+from ..arrays import Ints, gather, is_run_start, neighbours
 from ..decoders.problem import Constraints
 from ..errors import CorefError
 from ..lexicon.tables import key_of
@@ -99,8 +99,13 @@ def different_quoted_speakers(m: Mentions) -> Constraints:
 
 @rule
 def speaker_and_addressee(m: Mentions) -> Constraints:
-    """Within a turn or a quotation, "I" is not "you"."""
-    segment = m.parties.segment + 1
+    """Within a turn, or a sentence of a quotation, "I" is not "you".
+
+    A lost quotation mark can put two speakers in one quotation, but seldom in one sentence.
+    """
+    in_speech, segment = m.parties.segment >= 0, m.parties.segment
+    begins = is_run_start(segment) | (is_run_start(m.sentence) & ~_is_turn(m))
+    segment = np.cumsum(begins) * in_speech
     first_i = np.full(segment.max(initial=0) + 1, -1)
     speaking = np.flatnonzero(m.of_family("I") & (segment > 0))[::-1]
     first_i[segment[speaking]] = speaking
