@@ -62,7 +62,11 @@ def test_a_fresh_clone_trains_on_the_sample_and_says_so(trained, clusters):
     assert git(folder, "status", "--porcelain") == ""
     nlp = spacy.load(folder / "training/pipeline")
     assert nlp.vocab.lookups.has_table("lexeme_norm")
-    assert clusters(nlp("Marta smiled. She left.")) == [["Marta", "She"]]
+    assert json.loads((folder / "metrics/dev.json").read_text())["coref_f"] > 0.8
+    assert clusters(nlp("Laura met David. She thanked him.")) == [
+        ["Laura", "She"],
+        ["David", "him"],
+    ]
 
 
 def test_a_model_of_the_sample_is_not_bundled(trained, monkeypatch):
