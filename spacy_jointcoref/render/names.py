@@ -2,14 +2,14 @@
 
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spacy.tokens import Doc, Token
 
 from ..lexicon.words import TITLES
 from .grammar import is_possessive, plain, possessive
 from .index import Chain, Index, Mention
-from .phrases import core_tokens, spell
+from .phrases import core_tokens, owner_tokens, spell
 from .words import (
     AMOUNT_WORDS,
     FIRST_SINGULAR,
@@ -134,6 +134,19 @@ class Namer:
                     return None
         return spell(tokens, self.index, name.is_proper, swapped) if swapped else name.text
 
+    def in_place_of(
+        self, pronoun: Token, name: Name, at: int | None, threshold: float, depth: int = 0
+    ) -> str | None:
+        """The worded name, in the pronoun's case."""
+        if not is_possessive(pronoun):
+            return self.worded(name, at, threshold, depth)
+        if name.source and not name.is_proper:
+            tokens = owner_tokens([self.doc[i] for i in name.positions], self.doc[name.source.head])
+            text = spell(tokens, self.index, is_name=False)
+            name = replace(name, text=text, positions=tuple(token.i for token in tokens))
+        worded = self.worded(name, at, threshold, depth)
+        return worded and possessive(worded, name.is_plural, self.index.apostrophe)
+
     def _inner_name(
         self, inner: Mention, outer: Name, at: int | None, threshold: float, depth: int
     ) -> str | None:
@@ -143,10 +156,7 @@ class Namer:
         # "Tom and his wife" says who "his" is.
         if name is None or (name.source and name.source.head in outer.positions):
             return None
-        worded = self.worded(name, at, threshold, depth + 1)
-        if worded and is_possessive(self.doc[inner.head]):
-            return possessive(worded, name.is_plural, self.index.apostrophe)
-        return worded
+        return self.in_place_of(self.doc[inner.head], name, at, threshold, depth + 1)
 
     def _is_gendered(self, chain: Chain) -> bool:
         if "gendered" not in chain.memo:

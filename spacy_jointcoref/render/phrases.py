@@ -39,6 +39,17 @@ def core_tokens(doc: Doc, mention: Mention, is_parsed: bool) -> tuple[list[Token
     return _tidy(kept, head), is_name
 
 
+def owner_tokens(tokens: list[Token], head: Token) -> list[Token]:
+    """Ends before a preposition, since "the clinic in Leeds's director" reads as Leeds's."""
+    if is_coordinated(head, tokens):
+        return tokens
+    for place, token in enumerate(tokens):
+        if token.i > head.i and token.dep_ == "prep" and token.lower_ != "of":
+            is_hyphenated = token.nbor(-1).text == "-"
+            return tokens if is_hyphenated else _tidy(tokens[:place], head)
+    return tokens
+
+
 def spell(
     tokens: list[Token], index: Index, is_name: bool, swapped: dict[int, str] | None = None
 ) -> str:

@@ -143,11 +143,9 @@ class _Rewriter:
         if word in FIRST_PLURAL and is_one_person:
             return
         confidence = self._confidence(mention, name)
-        text = self.namer.worded(name, pronoun.i, self.threshold)
+        text = self.namer.in_place_of(pronoun, name, pronoun.i, self.threshold)
         if confidence < self.threshold or not text:
             return
-        if grammar.is_possessive(pronoun):
-            text = grammar.possessive(text, name.is_plural, self.index.apostrophe)
         text = grammar.capitalised_like(text, pronoun)
         turns_singular = word in TAKE_PLAIN_VERB and not name.is_plural
         end = pronoun.i + 1

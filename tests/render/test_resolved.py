@@ -21,6 +21,10 @@ POSSESSIVES = [
     ("{The twins|a} won. The prize is {theirs|a}.", "is the twins'."),
     ("{Martin's|a} car broke down, so {he|a} walked.", "so Martin walked."),
     ("{Martin|a} didn’t sell {his|a} car.", "sell Martin’s car."),
+    ("We saw {a clinic in Leeds|a}. {Its|a} director left.", ". The clinic's director left."),
+    ("{The men at the gate|a} raised {their|a} hats.", "raised the men's hats."),
+    ("{The head of the firm|a} lost {her|a} seat.", "lost the head of the firm's seat."),
+    ("{The mother-in-law|a} lost {her|a} seat.", "lost the mother-in-law's seat."),
 ]
 CAPITALS = [
     ("We saw {the museum|a}. {It|a} was full.", "The museum was full."),
