@@ -28,14 +28,14 @@ def pair_contributions(
         ]
     # Each pair gets its own copies of its two mentions, so that gradients do not mix.
     n, own = len(pairs), np.arange(len(pairs))
-    inputs = {name: graph.inputs[name][pairs] for name in ("pair", "conjunction")}
+    inputs = {name: graph.rows(name, pairs) for name in ("pair", "conjunction")}
     shortlisted = np.flatnonzero(np.isin(pairs, scores.shortlist))
     if scores.entity_inputs is not None:
         inputs["entity"] = scores.entity_inputs[
             np.searchsorted(scores.shortlist, pairs[shortlisted])
         ]
     shares = {group: _linear_shares(model, group, x) for group, x in inputs.items()}
-    inputs["mention"] = graph.inputs["mention"][np.concatenate((graph.j[pairs], graph.i[pairs]))]
+    inputs["mention"] = graph.rows("mention", np.concatenate((graph.j[pairs], graph.i[pairs])))
     shares["mention"] = np.zeros(inputs["mention"].nnz)
     for name, network in run_networks(model, inputs["mention"], graph.mentions.given).items():
         network.score(inputs["pair"], own, n + own)
@@ -57,10 +57,10 @@ def root_contributions(model: Scorer, graph: Graph, mentions: Ints) -> list[Cont
     if len(mentions) > _AT_ONCE:
         pieces = np.array_split(mentions, len(mentions) // _AT_ONCE + 1)
         return [each for piece in pieces for each in root_contributions(model, graph, piece)]
-    n, none, x = len(mentions), mentions[:0], graph.inputs["mention"][mentions]
+    n, none, x = len(mentions), mentions[:0], graph.rows("mention", mentions)
     shares = _linear_shares(model, "mention", x)
     for name, network in run_networks(model, x, graph.mentions.given).items():
-        network.score(graph.inputs["pair"][none], none, none)
+        network.score(graph.rows("pair", none), none, none)
         gradient = network.backward(np.ones(n), np.zeros(0), np.zeros(0))[1]["mention"]
         shares += _shares(x, network.w["embed_mention"], gradient) * _weight(model, name)
     found = _by_name(

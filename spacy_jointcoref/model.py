@@ -17,13 +17,15 @@ from thinc.api import Model
 from .arrays import Bools, Floats, Ints
 from .decoders.best_first import best_antecedents
 from .features.space import GROUPS, FeatureSet, FeatureSpace, Graph
+from .features.templates import ALL
 from .network import Network, layer_shapes
 from .regrouping import EVIDENCE, Evidence, final_evidence
 
 # A pair further than this below its anaphor's best choice keeps its first score.
 SHORTLIST_MARGIN = 5.0
-# Pairs are scored in pieces, so that a book needs no more working memory than a page.
-_PAIRS_AT_ONCE = 2048
+# Rows are scored in pieces, so that a book needs no more working memory than a page.
+_ROWS_SCORED_AT_ONCE = 1 << 11
+_ROWS_ENCODED_AT_ONCE = 1 << 15
 _EMBEDDING_SCALE = 0.03
 GIVEN = "given"
 """A further network, whose score is added where the user supplies the mentions."""
@@ -86,7 +88,12 @@ def _init(model: Scorer, X: Any = None, Y: Any = None) -> None:
 
 
 def run_networks(
-    model: Scorer, mentions: csr_array, given: Bools, dropout: float = 0.0
+    model: Scorer,
+    mentions: csr_array,
+    given: Bools,
+    dropout: float = 0.0,
+    *,
+    for_gradient: bool = True,
 ) -> dict[str, Network]:
     """The networks by name, on these mentions. `GIVEN` runs only if the user supplied any."""
     weights: dict[str, dict[str, Floats]] = defaultdict(dict)
@@ -94,16 +101,20 @@ def run_networks(
         layer, _, network = name.partition("/")
         if network and (network != GIVEN or given.any()):
             weights[network][layer] = np.asarray(model.get_param(name))
-    return {name: Network(layers, mentions, dropout) for name, layers in weights.items()}
+    n = mentions.shape[0]
+    return {
+        name: Network(layers, _pieces(mentions, for_gradient), n, dropout)
+        for name, layers in weights.items()
+    }
 
 
 def _forward(
     model: Scorer, graph: Graph, is_train: bool
 ) -> tuple[Scores, Callable[[Scores], None]]:
-    j, i, inputs, given = graph.j, graph.i, dict(graph.inputs), graph.mentions.given
+    j, i, given = graph.j, graph.i, graph.mentions.given
 
-    def linear(group: str) -> Floats:
-        return inputs[group] @ model.get_param(f"linear_{group}")
+    def linear(group: str, x: csr_array) -> Floats:
+        return x @ model.get_param(f"linear_{group}")
 
     def add(table: Floats, name: str, columns: Any, anaphors: Any, values: Floats) -> None:
         if name == GIVEN:
@@ -111,29 +122,33 @@ def _forward(
         else:
             table[int(name), columns] += values
 
-    networks = run_networks(model, inputs["mention"], given, model.attrs["dropout_rate"] * is_train)
+    of_mentions, dropout = graph.rows("mention", ALL), model.attrs["dropout_rate"] * is_train
+    networks = run_networks(model, of_mentions, given, dropout, for_gradient=is_train)
     # One row a network, or a single row for a linear model.
-    copies = (max(model.attrs["networks"], 1), 1)
-    roots = np.tile(linear("mention"), copies)
-    first = np.tile(linear("pair") + linear("conjunction"), copies)
+    roots = np.tile(linear("mention", of_mentions), (max(model.attrs["networks"], 1), 1))
+    first = np.empty((len(roots), len(i)), dtype=roots.dtype)
     for name, network in networks.items():
-        add(roots, name, slice(None), slice(None), network.roots)
-    for piece, x in _pieces(inputs["pair"], is_train) if networks else ():
-        for name, network in networks.items():
-            add(first, name, piece, i[piece], network.score(x, j[piece], i[piece]))
+        add(roots, name, ALL, ALL, network.roots)
+    for block in _slices(len(i), is_train, _ROWS_ENCODED_AT_ONCE):
+        of_pairs, conjunctions = graph.rows("pair", block), graph.rows("conjunction", block)
+        first[:, block] = linear("pair", of_pairs) + linear("conjunction", conjunctions)
+        for piece, x in _pieces(of_pairs, is_train) if networks else ():
+            earlier, later = j[block][piece], i[block][piece]
+            for name, network in networks.items():
+                add(first[:, block], name, piece, later, network.score(x, earlier, later))
     scores = Scores(first.mean(axis=0), roots.mean(axis=0), first.mean(axis=0))
 
     second = first
     if model.attrs["space"].features.entity:
-        inputs["entity"] = _entity_inputs(model, graph, scores)
+        of_entities = _entity_inputs(model, graph, scores)
         second = first.copy()
-        second[:, scores.shortlist] += linear("entity")
-        for piece, x in _pieces(inputs["entity"], is_train):
+        second[:, scores.shortlist] += linear("entity", of_entities)
+        for piece, x in _pieces(of_entities, is_train):
             pairs = among = scores.shortlist[piece]
             if not is_train:  # the first pass kept nothing
-                again, among = inputs["pair"][pairs], np.arange(len(pairs))
+                again, among = graph.rows("pair", pairs), np.arange(len(pairs))
                 for network in networks.values():
-                    network.score(again, j[pairs], i[pairs])
+                    network.read_pairs(again, j[pairs], i[pairs])
             for name, network in networks.items():
                 add(second, name, pairs, i[pairs], network.rescore(x, among))
         scores.pairs = second.mean(axis=0)
@@ -141,18 +156,21 @@ def _forward(
         scores.members = [Scores(*member) for member in zip(second, roots, first, strict=True)]
     elif model.has_param("regrouping"):
         _regroup(np.asarray(model.get_param("regrouping")), graph, scores)
-    return scores, partial(_backward, model, graph, inputs, networks, scores.shortlist)
+    return scores, partial(
+        _backward, model, graph, scores.entity_inputs, networks, scores.shortlist
+    )
 
 
 def _backward(
     model: Scorer,
     graph: Graph,
-    inputs: dict[str, csr_array],
+    of_entities: csr_array | None,
     networks: dict[str, Network],
     shortlist: Ints,
     d_scores: Scores,
 ) -> None:
     given, i = graph.mentions.given, graph.i
+    inputs = graph.inputs | ({} if of_entities is None else {"entity": of_entities})
     # Given mentions teach only their own network, so that they cost the others no accuracy.
     is_shared = ~given if networks else np.ones(len(given), dtype=bool)
 
@@ -197,10 +215,12 @@ def _regroup(weights: Floats, graph: Graph, scores: Scores) -> None:
     scores.pairs[scores.evidence.pairs] += scores.evidence.weighed(weights)
 
 
+def _slices(n_rows: int, whole: bool, size: int) -> list[slice]:
+    if whole or n_rows <= size:
+        return [ALL]
+    return [slice(first, first + size) for first in range(0, n_rows, size)]
+
+
 def _pieces(x: csr_array, whole: bool) -> Iterator[tuple[slice, csr_array]]:
-    if whole or x.shape[0] <= _PAIRS_AT_ONCE:
-        yield slice(None), x
-        return
-    for first in range(0, x.shape[0], _PAIRS_AT_ONCE):
-        piece = slice(first, first + _PAIRS_AT_ONCE)
-        yield piece, x[piece]
+    for piece in _slices(x.shape[0], whole, _ROWS_SCORED_AT_ONCE):
+        yield piece, x if piece is ALL else x[piece]

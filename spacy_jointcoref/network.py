@@ -3,7 +3,7 @@
 No layer has a bias, so that each score is exactly the sum of its features' contributions.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -34,31 +34,43 @@ class Network:
     """One run: on mentions, then `score` on pairs, then perhaps `rescore` on some of those."""
 
     def __init__(
-        self, weights: Mapping[str, Floats], mentions: csr_array, dropout: float = 0.0
+        self,
+        weights: Mapping[str, Floats],
+        mentions: Iterable[tuple[slice, csr_array]],
+        n: int,
+        dropout: float = 0.0,
     ) -> None:
+        """The `n` mentions come in pieces. `backward` needs them in one."""
         self.w, self._dropout = weights, dropout
         # Drawn from numpy's global state, which spaCy seeds.
         self._random = np.random.default_rng(np.random.randint(1 << 31)) if dropout else None
         self.inputs: dict[str, csr_array] = {}
-        self._mention = _relu(self._embed("mention", mentions))
-        self._kept = self._mask(self._mention.shape, dropout)
-        self._mention *= self._kept
-        self._as_anaphor = self._mention @ weights["to_anaphor"]
-        self._as_antecedent = self._mention @ weights["to_antecedent"]
-        self._own_scores = self._mention @ weights["to_own_scores"]
+        layers = [weights[name] for name in ("to_anaphor", "to_antecedent", "to_own_scores")]
+        projections = [np.empty((n, layer.shape[1]), dtype=layer.dtype) for layer in layers]
+        for piece, x in mentions:
+            self._mention = _relu(self._embed("mention", x))
+            self._kept = self._mask(self._mention.shape, dropout)
+            self._mention *= self._kept
+            for layer, projection in zip(layers, projections, strict=True):
+                np.matmul(self._mention, layer, out=projection[piece])
+        self._as_anaphor, self._as_antecedent, self._own_scores = projections
         self.roots: Floats = self._own_scores[:, _ROOT]
 
-    def score(self, pairs: csr_array, j: Ints, i: Ints) -> Floats:
+    def read_pairs(self, pairs: csr_array, j: Ints, i: Ints) -> None:
         self._j, self._i = j, i
         self._pair = self._embed("pair", pairs)
         self._pair += self._as_anaphor[i]
         self._pair += self._as_antecedent[j]
-        self._hidden = _relu(_relu(self._pair) @ self.w["hidden"])
+        _relu(self._pair)
+
+    def score(self, pairs: csr_array, j: Ints, i: Ints) -> Floats:
+        self.read_pairs(pairs, j, i)
+        self._hidden = _relu(self._pair @ self.w["hidden"])
         # The antecedent's own score says how likely it is to be a mention at all.
         return self._hidden @ self.w["to_score"] + self._own_scores[j, _AS_ANTECEDENT]
 
     def rescore(self, entities: csr_array, shortlist: Ints) -> Floats:
-        """What their entities add to the scores of some of the pairs last scored."""
+        """What their entities add to the scores of some of the pairs last read."""
         self._shortlist = shortlist
         from_pair = self._pair[shortlist] @ self.w["to_entity"]
         self._entity = _relu(self._embed("entity", entities) + from_pair)

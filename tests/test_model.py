@@ -6,6 +6,7 @@ from spacy.util import fix_random_seed
 
 from scripts.sample import read_sample
 from spacy_jointcoref import model as model_module
+from spacy_jointcoref.features import space, templates
 from spacy_jointcoref.features.default import DEFAULT_FEATURES
 from spacy_jointcoref.features.reading import read_mentions
 from spacy_jointcoref.mentions.filters import DEFAULT_FILTERS
@@ -59,5 +60,12 @@ def test_the_gradient_matches_finite_differences(model_and_graph, given):
 def test_scoring_in_pieces_changes_nothing(model_and_graph, monkeypatch):
     model, graph = model_and_graph
     whole = model.begin_update(graph)[0]
-    monkeypatch.setattr(model_module, "_PAIRS_AT_ONCE", 7)
-    assert model.predict(graph).pairs == pytest.approx(whole.pairs, abs=1e-5)
+    monkeypatch.setattr(model_module, "_ROWS_SCORED_AT_ONCE", 7)
+    monkeypatch.setattr(model_module, "_ROWS_ENCODED_AT_ONCE", 30)
+    monkeypatch.setattr(templates, "_ROWS_AT_ONCE", 11)
+    monkeypatch.setattr(space, "_MOST_PAIRS_HELD", 0)
+    on_demand = model.attrs["space"].graph(graph.mentions)
+    in_pieces = model.predict(on_demand)
+    assert "inputs" not in vars(on_demand)
+    assert in_pieces.pairs == pytest.approx(whole.pairs, abs=1e-5)
+    assert in_pieces.roots == pytest.approx(whole.roots, abs=1e-5)

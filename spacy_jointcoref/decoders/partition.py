@@ -22,11 +22,10 @@ class Partition:
 
     def __init__(self, size: int, cannot_links: Ints, agreement: Sequence[Ints]) -> None:
         self._parents = list(range(size))
-        self._codes: list[tuple[int, ...]] = (
-            list(zip(*(row.tolist() for row in agreement), strict=True))
-            if agreement
-            else [()] * size
-        )
+        # Equal tuples are shared: a book's worth of them would set off the garbage collector.
+        shared: dict[tuple[int, ...], tuple[int, ...]] = {}
+        rows = zip(*(row.tolist() for row in agreement), strict=True) if agreement else [()] * size
+        self._codes = [shared.setdefault(codes, codes) for codes in rows]
         # Roots name roots, so that a refusal costs one look-up however large the clusters are.
         enemies: defaultdict[int, set[int]] = defaultdict(set)
         for one, other in zip(*cannot_links.reshape(-1, 2).T.tolist(), strict=True):

@@ -15,7 +15,7 @@ from .candidates import Candidates, likely_antecedents
 from .of_entities import Entities
 from .registry import WORD, Level, feature_named
 from .table import Mentions
-from .templates import Columns, Templates, Vocabulary
+from .templates import ALL, Columns, Encoder, Rows, Templates, Vocabulary
 
 GROUPS: dict[str, Level] = {
     "mention": "mention",
@@ -23,6 +23,7 @@ GROUPS: dict[str, Level] = {
     "conjunction": "pair",
     "entity": "entity",
 }
+_MOST_PAIRS_HELD = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,21 @@ class Graph:
     mentions: Mentions
     j: Ints
     i: Ints
-    inputs: dict[str, csr_array]
     columns: Columns
+    encoders: dict[str, Encoder]
+
+    @cached_property
+    def inputs(self) -> dict[str, csr_array]:
+        """All the rows of each group."""
+        inputs = {group: encode(ALL) for group, encode in self.encoders.items()}
+        self.encoders = {}
+        return inputs
+
+    def rows(self, group: str, which: Rows) -> csr_array:
+        """Some rows of a group. A book's are made on demand, since they would fill the memory."""
+        if self.encoders and len(self.j) > _MOST_PAIRS_HELD:
+            return self.encoders[group](which)
+        return self.inputs[group] if which is ALL else self.inputs[group][which]
 
 
 class FeatureSpace:
@@ -113,18 +127,17 @@ class FeatureSpace:
             j, i = j[anaphors[i]], i[anaphors[i]]
         columns = Columns(mentions, self.vocabulary)
         pairs = columns.of_pairs(j, i)
-        inputs = {
-            "mention": self.groups["mention"].encode(columns),
-            "pair": self.groups["pair"].encode(pairs),
-            "conjunction": self.groups["conjunction"].encode(pairs),
+        encoders = {
+            "mention": self.groups["mention"].encoder(columns),
+            "pair": self.groups["pair"].encoder(pairs),
+            "conjunction": self.groups["conjunction"].encoder(pairs),
         }
-        return Graph(mentions, j, i, inputs, columns)
+        return Graph(mentions, j, i, columns, encoders)
 
     def entity_inputs(self, graph: Graph, antecedents: Ints, pairs: Ints) -> csr_array:
         j, i = graph.j[pairs], graph.i[pairs]
-        return self.groups["entity"].encode(
-            graph.columns.of_pairs(j, i, Entities(antecedents, j, i))
-        )
+        columns = graph.columns.of_pairs(j, i, Entities(antecedents, j, i))
+        return self.groups["entity"].encoder(columns)(ALL)
 
     def values(self, group: str, row: int) -> list[tuple[str, str, str | None]]:
         """The side, name and value of each feature in a weight row. A flag has no value."""

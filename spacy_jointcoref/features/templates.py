@@ -1,8 +1,9 @@
 """Turns templates such as "j.form & i.form & string_match" into rows of a weight table."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import prod
 from typing import Any
 
@@ -17,7 +18,12 @@ from .table import Mentions
 
 _LEVELS = ("mention", "pair", "entity")
 _MAX_WORDS = 1 << 20
-_ROWS_AT_ONCE = 1 << 15
+_ROWS_AT_ONCE = 1 << 13
+
+Rows = slice | Ints
+ALL = slice(None)
+Encoder = Callable[[Rows], csr_array]
+"""Gives one row a mention or pair, with a 1 for each template that is on."""
 
 
 @dataclass(frozen=True)
@@ -146,20 +152,27 @@ class Templates:
     def __len__(self) -> int:
         return self.offsets[-1]
 
-    def encode(self, columns: Columns) -> csr_array:
-        """One row a mention or pair, with a 1 for each template that is on."""
-        offsets = self.offsets
+    def encoder(self, columns: Columns) -> Encoder:
+        """Computes the features now, and keeps their codes, which are smaller than their rows."""
         codes = [[columns[atom] for atom in atoms] for atoms in self.atoms]
-        pieces = [
-            self._encode_rows(codes, offsets, first, min(first + _ROWS_AT_ONCE, columns.length))
-            for first in range(0, max(columns.length, 1), _ROWS_AT_ONCE)
-        ]
-        indices, counts = map(np.concatenate, zip(*pieces, strict=True))
-        del pieces
-        starts = np.zeros(columns.length + 1, dtype=np.int32)
-        np.cumsum(counts, out=starts[1:])
+        return partial(self._encode, codes, self.offsets, columns.length)
+
+    def _encode(
+        self, codes: list[list[Ints]], offsets: list[int], length: int, which: Rows
+    ) -> csr_array:
+        codes = [[column[which] for column in own] for own in codes]
+        length = len(range(length)[which] if isinstance(which, slice) else which)
+        # Room for the most that could be on. Memory that is never written costs nothing.
+        indices = np.empty(length * len(self.atoms), dtype=np.int32)
+        starts = np.zeros(length + 1, dtype=np.int32)
+        for first in range(0, length, _ROWS_AT_ONCE):
+            last = min(first + _ROWS_AT_ONCE, length)
+            rows, counts = self._encode_rows(codes, offsets, first, last)
+            starts[first + 1 : last + 1] = starts[first] + np.cumsum(counts)
+            indices[starts[first] : starts[last]] = rows
+        indices.resize(starts[-1], refcheck=False)
         ones = np.ones(len(indices), dtype=np.float32)
-        return csr_array((ones, indices, starts), shape=(columns.length, offsets[-1]))
+        return csr_array((ones, indices, starts), shape=(length, offsets[-1]))
 
     def _encode_rows(
         self, codes: list[list[Ints]], offsets: list[int], first: int, last: int

@@ -77,7 +77,7 @@ def annotations(analysis: Analysis) -> list[Annotation]:
             result.clusters.append(spans)
             result.cluster_attrs.append({"mentions": stored})
         spans.append(span)
-        stored.append(list(reading))
+        stored.append(reading)
     _add_turns(mentions, results)
     return results
 
