@@ -25,7 +25,7 @@ from .regrouping import EVIDENCE, Evidence, final_evidence
 SHORTLIST_MARGIN = 5.0
 # Rows are scored in pieces, so that a book needs no more working memory than a page.
 _ROWS_SCORED_AT_ONCE = 1 << 11
-_ROWS_ENCODED_AT_ONCE = 1 << 15
+_ROWS_ENCODED_AT_ONCE = 1 << 13
 _EMBEDDING_SCALE = 0.03
 GIVEN = "given"
 """A further network, whose score is added where the user supplies the mentions."""

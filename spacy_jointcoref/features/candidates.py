@@ -1,11 +1,12 @@
 """Which pairs of mentions are scored. Their number grows linearly with the text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Bools, Ints, expand_ranges, nearest_before
+from ..arrays import Bools, Ints, expand_ranges, is_run_start, nearest_before
 from ..lexicon.words import FEMININE, MASCULINE, PLURAL
 from .kinds import (
     ANIMATE,
@@ -34,18 +35,18 @@ class Candidates(Protocol):
 
 def likely_antecedents(mentions: Mentions) -> Links:
     """The mentions nearby, and further back the nearest few that match in some way."""
-    j, i = distinct(mentions, [*_nearby(mentions), *_matching(mentions), *_speakers(mentions)])
+    j, i = distinct(mentions, chain(_nearby(mentions), _matching(mentions), _speakers(mentions)))
     named = mentions.names.length > 0
     reach = np.where(mentions.kind == PRONOUN, _PRONOUN_REACH, _NOUN_REACH)
     near = (mentions.start[i] - mentions.start[j] < reach[i]) | (named[j] & named[i])
     return j[near], i[near]
 
 
-def distinct(mentions: Mentions, links: list[Links]) -> Links:
-    antecedents, anaphors = (np.concatenate(column) for column in zip(*links, strict=True))
+def distinct(mentions: Mentions, links: Iterable[Links]) -> Links:
     width = max(len(mentions), 1)
-    keys = np.sort((anaphors * width + antecedents)[antecedents < anaphors])
-    keys = keys[np.diff(keys, prepend=-1) != 0]
+    keys = np.concatenate([(i * width + j)[j < i] for j, i in links])
+    keys.sort()
+    keys = keys[is_run_start(keys)]
     return keys % width, keys // width
 
 

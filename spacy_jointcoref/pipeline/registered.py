@@ -60,7 +60,7 @@ def make_constrained() -> Any:
 
 @registry.misc("spacy_jointcoref.Ilp.v1")
 def make_ilp(
-    time_limit: float = 10.0, relax: bool = False, split_above: int = 1000, piece_size: int = 250
+    time_limit: float = 10.0, relax: bool = False, split_above: int = 1000, piece_size: int = 100
 ) -> Any:
     from ..decoders.ilp import Ilp
 

@@ -20,7 +20,7 @@ class Ilp:
     """Round the linear relaxation and do not branch."""
     split_above: int = 1000
     """A document with more mentions than this is solved in pieces."""
-    piece_size: int = 250
+    piece_size: int = 100
     """The most mentions in a piece, counting those that must be linked as one."""
 
     honours_constraints: ClassVar[bool] = True
