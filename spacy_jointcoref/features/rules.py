@@ -124,6 +124,23 @@ def i_within_i(m: Mentions) -> Constraints:
 
 
 @rule
+def own_subject(m: Mentions) -> Constraints:
+    """In "the workers poll them", "them" is others: only a reflexive repeats its verb's subject.
+
+    An understood subject does not count, since the parse too often gives the wrong one.
+    """
+    syntax, subject = m.syntax, m.syntax.subject
+    is_object = syntax.is_argument & ((syntax.role == kinds.OBJECT) | (syntax.role == kinds.DATIVE))
+    is_plain = m.of_family("he/she", "it", "they") & ~m.reflexive & ~m.coordinated
+    is_spoken = (gather(syntax.role, subject) == kinds.SUBJECT) & (
+        gather(syntax.governor, subject, -1) == syntax.governor
+    )
+    return Constraints(
+        cannot_links=links_to(np.where(is_object & is_plain & is_spoken, subject, -1))
+    )
+
+
+@rule
 def gender(m: Mentions) -> Constraints:
     """Only what is certain: "he" and "she", titles, and nouns such as "sister"."""
     agreement = m.agreement

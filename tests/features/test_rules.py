@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 from spacy_jointcoref.decoders.constrained import Constrained
-from spacy_jointcoref.features.rules import DEFAULT_RULES
+from spacy_jointcoref.features.reading import read_mentions
+from spacy_jointcoref.features.rules import DEFAULT_RULES, own_subject
+from spacy_jointcoref.mentions.filters import DEFAULT_FILTERS
+from spacy_jointcoref.weights import bundled_model
 
 
 class Rigged(Constrained):
@@ -33,6 +36,7 @@ CASES = [
     ),
     ("speaker_and_addressee", False, '"I like you," said Tom.', ("I", 0), ("you", 0)),
     ("i_within_i", False, "I met her brother.", ("her brother", 0), ("her", 0)),
+    ("own_subject", False, "The workers poll them.", ("The workers", 0), ("them", 0)),
     ("gender", False, "Mr. Hale came. Hale sat. She smiled.", ("Mr. Hale", 0), ("She", 0)),
     (
         "different_names",
@@ -60,3 +64,18 @@ def test_a_rule_outranks_the_scores(base, component, phrase, rule, joins, text, 
 
     assert linked([rule]) == joins
     assert linked([]) != joins
+
+
+@pytest.mark.parametrize(
+    ("text", "parted"),
+    [
+        ("The workers blame themselves.", []),
+        ("The workers took the tools with them.", []),
+        ("The workers said that the firm paid them.", [["firm", "them"]]),
+    ],
+)
+def test_own_subject_spares_what_may_corefer(base, text, parted):
+    doc = base(text)
+    mentions = read_mentions([doc], bundled_model().lexicon, DEFAULT_FILTERS)
+    heads = mentions.tokens.position[mentions.head[own_subject(mentions).cannot_links]]
+    assert [[doc[head].text for head in pair] for pair in heads.tolist()] == parted
