@@ -202,7 +202,7 @@ def test_pieces_break_no_constraint():
 def test_a_long_document_loses_little_by_its_pieces():
     problem, entities = document(0, 2000)
     solution, exact = Ilp()(problem), Ilp(split_above=2000)(problem)
-    assert (solution.pieces, exact.pieces, exact.optimal) == (8, 1, True)
+    assert (solution.pieces, exact.pieces, exact.optimal) == (20, 1, True)
     assert objective(problem, solution.labels) > 0.99 * objective(problem, exact.labels)
     main_character = solution.labels[entities == 1]
     assert np.bincount(main_character).max() > 0.95 * len(main_character)
