@@ -26,6 +26,10 @@ CASES = {
     "description": "[Toyota|1] recalled the cars. [The company|1] apologised.",
     "coordination": "[Anna and Ben|1] opened a cafe. [They|1] work long hours.",
     "two quotations": "“[I|1] agree,” said [Tom|1]. “[I|2] do not,” said [Harry|2].",
+    "a quoted surname": (
+        "[Helen Ward|1] met [Tom Reed|2] on Friday. [Reed|2] was late, and [he|2] apologised. "
+        '"[I|1] did not mind," [Ward|1] told reporters.'
+    ),
     "vocative": "Are [you|1] ready, [Lucy|1]?",
     "transcript": "[JOHN|1]: [I|1] am leaving.\n[MARY|2]: [I|2] will miss [you|1].",
     "lower case": "i ordered [a pizza|1] but [it|1] never came",

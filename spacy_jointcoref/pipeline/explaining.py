@@ -58,14 +58,16 @@ def explain_mentions(
             options[chosen] = Candidate(spans[chosen], 0.0, {}, rules.joining(chosen, number))
         made = options.pop(chosen)
         others = sorted(options.values(), key=lambda candidate: -candidate.score)
-        blocked = (c.constraint for c in others if c.constraint and c.score > made.score)
+        better = [candidate for candidate in others if candidate.score > made.score]
+        # Without a rule against a better one, the mentions that it must be linked to outvoted it.
+        causes = [made.constraint, *(c.constraint or rules.pooling(number) for c in better)]
         explanations.append(
             Explanation(
                 spans[number],
                 made.span,
                 float(analysis.confidences[number]),
                 [made, *others],
-                made.constraint or next(blocked, None),
+                next(filter(None, causes), None),
             )
         )
     return explanations
@@ -86,6 +88,7 @@ class _Rules:
         self.labels = labels = analysis.labels.tolist()
         self._withdrawn = analysis.withdrawn
         self._joins: dict[tuple[int, int], str] = {}
+        self._pools: dict[int, str] = {}
         self._separations: dict[frozenset[int], str] = {}
         self._codes: list[tuple[str, dict[int, int]]] = []
         if (constraints := analysis.constraints) is None:
@@ -95,12 +98,16 @@ class _Rules:
             for j, i in rule.must_links.tolist():
                 if (j, i) in kept:
                     self._joins.setdefault((j, i), name)
+                    self._pools.setdefault(j, name)
             for j, i in rule.cannot_links.tolist():
                 self._separations.setdefault(frozenset((labels[j], labels[i])), name)
             self._codes += [(name, _by_cluster(analysis.labels, row)) for row in rule.agreement]
 
     def joining(self, j: int, i: int) -> str | None:
         return self._joins.get((j, i))
+
+    def pooling(self, mention: int) -> str | None:
+        return self._pools.get(mention)
 
     def separating(self, j: int, i: int) -> str | None:
         a, b = self.labels[j], self.labels[i]

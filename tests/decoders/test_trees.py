@@ -55,6 +55,20 @@ def test_the_later_end_of_a_must_link_takes_no_other_antecedent(decoder):
     assert decoder(problem).labels.tolist() == [0, 1, 0]
 
 
+@pytest.mark.parametrize(
+    ("gains", "antecedent"),
+    [
+        ({(1, 2): 3, (0, 3): 2, (1, 3): -2}, 0),
+        ({(0, 2): 1, (1, 2): 2, (0, 3): 2}, 0),
+        ({(1, 2): 3, (0, 3): 2}, 1),
+        ({(1, 2): 1, (1, 3): -2}, -1),
+    ],
+)
+def test_must_linked_mentions_choose_one_antecedent_together(gains, antecedent):
+    problem = problem_of(4, gains, must_links=links((2, 3)))
+    assert Constrained()(problem).antecedents.tolist() == [-1, -1, antecedent, 2]
+
+
 def test_edge_rules_leave_a_forced_mention_one_edge():
     problem = problem_of(3, {(0, 1): 1, (0, 2): 1, (1, 2): 1})
     constraints = Constraints(must_links=links((0, 2)), cannot_links=links((0, 1)))

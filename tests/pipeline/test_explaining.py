@@ -50,3 +50,10 @@ def test_the_constraint_that_decided(nlp, phrase, key):
     explanation = nlp.get_pipe("joint_coref").explain(phrase(doc, "She"))
     assert explanation.constraint == "user_links"
     assert (str(explanation.antecedent) == other.text) == ("must" in key)
+
+
+def test_a_mention_outvoted_by_its_must_links_names_the_rule(nlp, phrase):
+    doc = nlp('Helen Ward met Tom Reed. Reed was late, and he apologised. "I left," Ward said.')
+    explanation = nlp.get_pipe("joint_coref").explain(phrase(doc, "I", 0))
+    assert explanation.antecedent.text == "Helen Ward"
+    assert explanation.constraint == "quoted_speaker"
