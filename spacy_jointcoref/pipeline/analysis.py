@@ -73,7 +73,7 @@ def analyse(
     withdrawn = stand_ins != mentions.number_in_batch
     solutions = [_checked(decoder(p), p) for p in _problems(graph, scores, constraints, withdrawn)]
     labels, antecedents = _merge(graph, scores, solutions)
-    sureness = confidences(graph, scores, labels, antecedents, must_links[:, 1], stand_ins)
+    sureness = confidences(graph, scores, labels, antecedents, must_links, stand_ins)
     return Analysis(graph, scores, constraints, solutions, labels, antecedents, sureness, withdrawn)
 
 

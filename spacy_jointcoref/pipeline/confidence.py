@@ -11,13 +11,13 @@ _NEGLIGIBLE = 0.005
 
 
 def confidences(
-    graph: Graph, scores: Scores, labels: Ints, antecedents: Ints, forced: Ints, stand_ins: Ints
+    graph: Graph, scores: Scores, labels: Ints, antecedents: Ints, must_links: Ints, stand_ins: Ints
 ) -> Floats:
     """The model's probability that each mention belongs with the earlier ones of its cluster.
 
     A link to a third-person pronoun is only as good as that pronoun's own link, so doubt carries
-    down a run of pronouns. The `forced` mentions, which a must-link placed, are sure. An
-    antecedent's other boundaries, whose `stand_ins` it is, and its appositions count for it.
+    down a run of pronouns. The later end of a must-link is sure, and vouches for the earlier one.
+    An antecedent's other boundaries, whose `stand_ins` it is, and its appositions count for it.
     """
     j, i, n = graph.j, graph.i, len(labels)
     finite = np.nan_to_num(scores.roots, posinf=1e4, neginf=-1e4)
@@ -26,8 +26,15 @@ def confidences(
     syntax, alone = graph.mentions.syntax, np.bincount(labels, minlength=1)[labels] == 1
     apposed = alone & (syntax.role == APPOSITION) & (syntax.container >= 0)
     stand_ins = stand_ins[np.where(apposed, syntax.container, np.arange(n))]
-    probabilities *= labels[stand_ins[j]] == labels[i]
+    inside = labels[stand_ins[j]] == labels[i]
+    against = new + np.bincount(i, probabilities * ~inside, n)
+    probabilities *= inside
     own = np.bincount(i, probabilities, n).astype(float)
+    tied, forced = must_links.T
+    partner = np.zeros(n, dtype=np.int64)
+    partner[forced] = tied
+    beyond = np.bincount(i, probabilities * (j < partner[i]), n)[forced]
+    np.maximum.at(own, tied, beyond / np.maximum(beyond + against[forced], 1e-30))
     own[forced] = 1
     is_open = np.ones(n, dtype=bool)
     is_open[forced] = False

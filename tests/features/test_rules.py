@@ -25,6 +25,7 @@ CHAT = "Nina: I agree.\nOmar: I do not.\nNina: I am sorry."
 CASES = [
     ("same_speaker", True, CHAT, ("I", 0), ("I", 2)),
     ("quoted_speaker", True, '"I am late," Clara said.', ("I", 0), ("Clara", 0)),
+    ("correspondents", True, "Dear Anna,\n\nI got your note.", ("Dear Anna", 0), ("your", 0)),
     ("same_name", True, "Anna Novak came. Anna Novak left.", ("Anna Novak", 0), ("Anna Novak", 1)),
     ("different_speakers", False, CHAT, ("I", 0), ("I", 1)),
     (
@@ -38,6 +39,13 @@ CASES = [
     ("i_within_i", False, "I met her brother.", ("her brother", 0), ("her", 0)),
     ("own_subject", False, "The workers poll them.", ("The workers", 0), ("them", 0)),
     ("gender", False, "Mr. Hale came. Hale sat. She smiled.", ("Mr. Hale", 0), ("She", 0)),
+    (
+        "contrasting_modifiers",
+        False,
+        "The left engine failed. The right engine ran.",
+        ("The left engine", 0),
+        ("The right engine", 0),
+    ),
     (
         "different_names",
         False,

@@ -53,7 +53,11 @@ def test_the_constraint_that_decided(nlp, phrase, key):
 
 
 def test_a_mention_outvoted_by_its_must_links_names_the_rule(nlp, phrase):
-    doc = nlp('Helen Ward met Tom Reed. Reed was late, and he apologised. "I left," Ward said.')
+    doc = nlp(
+        "Helen Ward chairs the board. The mayor attacked the plan. He called it reckless. "
+        '"I stand by it," Ward said.'
+    )
     explanation = nlp.get_pipe("joint_coref").explain(phrase(doc, "I", 0))
     assert explanation.antecedent.text == "Helen Ward"
     assert explanation.constraint == "quoted_speaker"
+    assert explanation.confidence > 0.5
