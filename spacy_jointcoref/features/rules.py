@@ -7,14 +7,12 @@ import numpy as np
 from ..arrays import Ints, gather, is_run_start, neighbours
 from ..decoders.problem import Constraints
 from ..errors import CorefError
-from ..lexicon.contrasts import CONTRASTS
 from ..lexicon.tables import key_of
 from ..lexicon.words import NEUTER, SINGULAR
 from ..mentions.phrases import LABEL, PHRASE
-from ..text.labels import DEP, ENTITY
+from ..text.labels import ENTITY
 from ..text.speech import TAGGED
-from . import kinds
-from .candidates import nearest
+from . import contrasts, kinds
 from .letters import letter_links
 from .parties import GIVEN_TURN, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
 from .table import Mentions
@@ -22,7 +20,6 @@ from .wording import shared_words
 
 Rule = Callable[[Mentions], Constraints]
 RULES: dict[str, Rule] = {}
-_RIVALS_COMPARED = 6
 
 
 def rule(function: Rule) -> Rule:
@@ -163,21 +160,19 @@ def gender(m: Mentions) -> Constraints:
 @rule
 def contrasting_modifiers(m: Mentions) -> Constraints:
     """One noun under rival modifiers names two things: "the first train", "the second train"."""
-    tokens = m.tokens
-    is_modifier = DEP.among(tokens.dep, "amod compound nmod nummod")
-    is_modifier &= tokens.head > np.arange(len(tokens))
-    is_people = tokens.ent_type == ENTITY["NORP"]
-    rows = tokens.child(is_modifier & (is_people | tokens.among(tokens.word, CONTRASTS)))[m.head]
-    words = gather(tokens.word, rows) * ((rows >= m.start) & ~m.coordinated)
-    sets, rivals = tokens.look_up(words, _contrast).reshape(-1, 2).T
-    keys = (m.wording.head_key * (len(CONTRASTS) + 1) + sets) * (words != 0)
-    j, i = nearest([keys], [keys], _RIVALS_COMPARED)
-    return Constraints(cannot_links=np.column_stack((j, i))[rivals[j] != rivals[i]])
+    return Constraints(cannot_links=contrasts.with_rival_modifiers(m))
 
 
-def _contrast(word: str) -> tuple[int, int]:
-    """Nationalities and faiths are a set of their own."""
-    return CONTRASTS.get(word, (0, key_of(word)))
+@rule
+def different_owners(m: Mentions) -> Constraints:
+    """One noun with two owners is two things: "Anna's house", "Tom's house"."""
+    return Constraints(cannot_links=contrasts.with_other_owners(m))
+
+
+@rule
+def different_places(m: Mentions) -> Constraints:
+    """A place is not the one that its name extends: "South Sudan", "Sudan"."""
+    return Constraints(cannot_links=contrasts.qualified_places(m))
 
 
 @rule

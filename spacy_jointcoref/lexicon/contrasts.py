@@ -33,3 +33,6 @@ CONTRASTS: dict[str, tuple[int, int]] = {
     for word in words.split("/")
 }
 """Each word's set of rivals and its place in that set, both from 1."""
+
+PLACE_QUALIFIERS = ("new", "north", "northern", "south", "east", "west", "equatorial")
+"""They make another place: "New York" is not "York"."""

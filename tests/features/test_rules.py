@@ -46,6 +46,8 @@ CASES = [
         ("The left engine", 0),
         ("The right engine", 0),
     ),
+    ("different_owners", False, "My car is old. Your car is new.", ("My car", 0), ("Your car", 0)),
+    ("different_places", False, "Sudan borders South Sudan.", ("Sudan", 0), ("South Sudan", 0)),
     (
         "different_names",
         False,
