@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints, expand_ranges, is_run_start, nearest_before
 from ..lexicon.words import FEMININE, MASCULINE, PLURAL
+from ..text.chapters import chapter_numbers
 from .kinds import (
     ANIMATE,
     DEFINITE,
@@ -38,7 +39,13 @@ def likely_antecedents(mentions: Mentions) -> Links:
     j, i = distinct(mentions, chain(_nearby(mentions), _matching(mentions), _speakers(mentions)))
     named = mentions.names.length > 0
     reach = np.where(mentions.kind == PRONOUN, _PRONOUN_REACH, _NOUN_REACH)
-    near = (mentions.start[i] - mentions.start[j] < reach[i]) | (named[j] & named[i])
+    near = mentions.start[i] - mentions.start[j] < reach[i]
+    chapter, narrates = (
+        chapter_numbers(mentions.tokens)[mentions.start],
+        mentions.of_family("I", "we"),
+    )
+    near &= (chapter[j] == chapter[i]) | (narrates[j] & narrates[i])
+    near |= named[j] & named[i]
     return j[near], i[near]
 
 

@@ -1,0 +1,28 @@
+import pytest
+
+from spacy_jointcoref.text.chapters import chapter_numbers
+from spacy_jointcoref.text.tokens import Tokens
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_new"),
+    [
+        ("CHAPTER II.\n\n", True),
+        ("Chapter 12\n\n", True),
+        ("## Chapter Three: The Storm\n\n", True),
+        ("BOOK IV The Return ", True),
+        ("PART TWO\n\n", True),
+        ("Chapter 2 reviews the method. ", False),
+        ("Book a room. ", False),
+        ("See Chapter 2. ", False),
+        ("Part 2: Baking\n\n", False),
+    ],
+)
+def test_only_a_heading_begins_a_chapter(base, opening, is_new):
+    numbers = chapter_numbers(Tokens([base(f"Tom left.\n\n{opening}He slept.")]))
+    assert (numbers[0], numbers[-1]) == (0, is_new)
+
+
+def test_names_and_the_narrator_outlast_a_chapter(nlp, clusters):
+    text = "I met Tom Reed. He smiled.\n\nCHAPTER II\n\nHe was a stranger. I missed Tom Reed."
+    assert clusters(nlp(text)) == [["I", "I"], ["Tom Reed", "He", "Tom Reed"]]
