@@ -13,11 +13,13 @@ from ..parsing import Labelled, load_base
 from .bench import Bench, conll, key_of, response_of
 
 _ITALIC_SHARE = 0.01
+# One changed parse can split a novel's hero, so one draw of italics says little.
+_DRAWS = 5
 
 
 def litbank(bench: Bench) -> str:
     clean, rng = bench.litbank, random.Random(0)
-    messy, joined = [as_an_old_ebook(item, rng) for item in clean], [as_one_text(clean)]
+    messy, joined = [as_an_old_ebook(item, rng) for item in clean * _DRAWS], [as_one_text(clean)]
     preparing = load_base("en_core_web_sm")
     preparing.add_pipe("joint_coref_prepare", first=True)
 
