@@ -49,6 +49,12 @@ def gather(column: Ints, rows: Ints, missing: int = 0) -> Ints:
     return np.append(column, np.array(missing, column.dtype))[rows]
 
 
+def places_in(keys: Ints, wanted: Ints) -> Ints:
+    """Where each wanted value stands among the sorted keys, or -1."""
+    found = np.searchsorted(keys, wanted)
+    return np.where((found < len(keys)) & (gather(keys, found) == wanted), found, -1)
+
+
 def bucket(values: Ints, edges: tuple[int, ...]) -> Ints:
     """How many of the rising edges each value has reached."""
     return _bucket_table(edges)[np.clip(values, 0, edges[-1])]

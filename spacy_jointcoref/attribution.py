@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from .arrays import Floats, Ints, gather
+from .arrays import Floats, Ints, places_in
 from .features.space import Graph
 from .model import GIVEN, Scorer, Scores, run_networks
 from .regrouping import EVIDENCE, Evidence
@@ -72,8 +72,8 @@ def root_contributions(model: Scorer, graph: Graph, mentions: Ints) -> list[Cont
 def _add_regrouping(
     found: list[Contributions], pairs: Ints, evidence: Evidence, weights: Floats
 ) -> None:
-    rows = np.searchsorted(evidence.pairs, pairs)
-    for n in np.flatnonzero(gather(evidence.pairs, rows, -1) == pairs):
+    rows = places_in(evidence.pairs, pairs)
+    for n in np.flatnonzero(rows >= 0):
         shares = (evidence.values[rows[n]] * weights).tolist()
         found[n] |= {name: share for name, share in zip(EVIDENCE, shares, strict=True) if share}
 

@@ -156,20 +156,17 @@ def _forward(
         scores.members = [Scores(*member) for member in zip(second, roots, first, strict=True)]
     elif model.has_param("regrouping"):
         _regroup(np.asarray(model.get_param("regrouping")), graph, scores)
-    return scores, partial(
-        _backward, model, graph, scores.entity_inputs, networks, scores.shortlist
-    )
+    return scores, partial(_backward, model, graph, networks, scores)
 
 
 def _backward(
     model: Scorer,
     graph: Graph,
-    of_entities: csr_array | None,
     networks: dict[str, Network],
-    shortlist: Ints,
+    scores: Scores,
     d_scores: Scores,
 ) -> None:
-    given, i = graph.mentions.given, graph.i
+    given, i, of_entities = graph.mentions.given, graph.i, scores.entity_inputs
     inputs = graph.inputs | ({} if of_entities is None else {"entity": of_entities})
     # Given mentions teach only their own network, so that they cost the others no accuracy.
     is_shared = ~given if networks else np.ones(len(given), dtype=bool)
@@ -177,7 +174,7 @@ def _backward(
     def gradients(members: Sequence[Scores], chosen: Bools) -> tuple[Floats, Floats, Floats]:
         pairs = sum(d.pairs for d in members) * chosen[i]
         first = sum(d.first_pass for d in members) * chosen[i]
-        return sum(d.roots for d in members) * chosen, pairs + first, pairs[shortlist]
+        return sum(d.roots for d in members) * chosen, pairs + first, pairs[scores.shortlist]
 
     if is_shared.any():
         d_roots, d_pairs, d_rescores = gradients(d_scores.members, is_shared)

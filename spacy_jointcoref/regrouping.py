@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Ints, choice_probabilities, gather
+from .arrays import Floats, Ints, choice_probabilities, gather, places_in
 from .decoders.best_first import best_antecedents, tree_solution
 from .features.kinds import PRONOUN
 from .features.space import Graph
@@ -72,8 +72,8 @@ def _between(groups: Ints, graph: Graph, gains: Floats, probabilities: Floats) -
     pairs = np.flatnonzero((later == graph.i) & (gains > _HOPELESS_GAIN))
     keys = np.minimum(earlier, later) * n + np.maximum(earlier, later)
     wanted, own = np.unique(keys[pairs], return_inverse=True)
-    found = np.searchsorted(wanted, keys)
-    crossing = np.flatnonzero(gather(wanted, found, -1) == keys)
+    found = places_in(wanted, keys)
+    crossing = np.flatnonzero(found >= 0)
     count, gain, probability = (
         np.bincount(found[crossing], values, len(wanted))[own]
         for values in (None, gains[crossing], probabilities[crossing])

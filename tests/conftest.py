@@ -7,6 +7,9 @@ import spacy
 from scripts.parsing import parse, save
 from scripts.sample import read_sample
 from spacy_jointcoref.clusters import read_clusters
+from spacy_jointcoref.features.reading import read_mentions
+from spacy_jointcoref.mentions.filters import DEFAULT_FILTERS
+from spacy_jointcoref.weights import bundled_model
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -55,6 +58,13 @@ def component(base):
         return spacy.blank("en", vocab=base.vocab).add_pipe(factory, config=config)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def mentions_of(base):
+    """The mention table of a batch of texts, as the bundled model reads it."""
+    lexicon = bundled_model().lexicon
+    return lambda *texts: read_mentions(list(base.pipe(texts)), lexicon, DEFAULT_FILTERS)
 
 
 @pytest.fixture(scope="session")

@@ -8,17 +8,13 @@ from scripts.sample import read_sample
 from spacy_jointcoref import model as model_module
 from spacy_jointcoref.features import space, templates
 from spacy_jointcoref.features.default import DEFAULT_FEATURES
-from spacy_jointcoref.features.reading import read_mentions
-from spacy_jointcoref.mentions.filters import DEFAULT_FILTERS
 from spacy_jointcoref.model import Scores, build_scorer
-from spacy_jointcoref.weights import bundled_model
 
 
 @pytest.fixture
-def model_and_graph(base):
+def model_and_graph(mentions_of):
     fix_random_seed(0)
-    docs = list(base.pipe(item.text for item in read_sample("dev")))
-    mentions = read_mentions(docs, bundled_model().lexicon, DEFAULT_FILTERS)
+    mentions = mentions_of(*(item.text for item in read_sample("dev")))
     model = build_scorer(replace(DEFAULT_FEATURES, min_documents=1), width=8, networks=2)
     model.attrs["space"].fit([mentions])
     model.initialize()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Ints, gather
+from ..arrays import Ints, places_in
 from ..errors import ConstraintError
 from .partition import Partition
 from .problem import Problem, Solution
@@ -50,8 +50,8 @@ def _pooled(problem: Problem, firsts: Ints) -> Problem:
     lent = np.flatnonzero(is_forced[i] & (j < firsts[i]) & np.isfinite(gains))
     wanted, owners = np.unique(firsts[i[lent]] * n + j[lent], return_inverse=True)
     added, keys, scores = np.bincount(owners, gains[lent]), i * n + j, problem.scores.copy()
-    found = np.searchsorted(keys, wanted)
-    exists = gather(keys, found, -1) == wanted
+    found = places_in(keys, wanted)
+    exists = found >= 0
     scores[found[exists]] += added[exists]
     anaphors, antecedents = np.divmod(wanted[~exists], n)
     return replace(

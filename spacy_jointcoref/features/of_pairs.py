@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Bools, Ints, bucket, first_true, gather, running_count
+from ..arrays import Bools, Ints, bucket, first_true, gather, places_in, running_count
 from ..lexicon import words
 from ..lexicon.tables import N_SENSES
 from ..lexicon.words import FEMININE, MASCULINE, NEUTER, PLURAL
@@ -333,7 +333,7 @@ def seen_with_verb(m: Mentions, j: Ints, i: Ints) -> Bools:
 
     def relate(j: Ints, i: Ints) -> Bools:
         wanted = place[i] + m.wording.lemma[j]
-        return gather(seen, np.searchsorted(seen, wanted), -1) == wanted
+        return places_in(seen, wanted) >= 0
 
     return only_where((m.kind == PRONOUN)[i] & worded[j], j, i, relate) != 0
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from spacy.tokens import Span
 
-from ..arrays import Bools, Ints, gather
+from ..arrays import Bools, Ints, places_in
 from ..text.tokens import Tokens
 
 SOURCES = ("phrase", "pronoun", "coordination", "modifier", "entity", "short", "label")
@@ -45,8 +45,7 @@ class Phrases:
         """The index of each of these ranges among phrases in text order, or -1."""
         width = max(self.end.max(initial=0), end.max(initial=0)) + 1
         keys, wanted = self.start * width - self.end, start * width - end
-        found = np.searchsorted(keys, wanted)
-        return np.where(gather(keys, found, -width) == wanted, found, -1)
+        return places_in(keys, wanted)
 
     def positions(self, tokens: Tokens) -> tuple[Ints, Ints]:
         """The ranges as token positions in their Docs."""

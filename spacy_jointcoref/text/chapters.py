@@ -26,5 +26,5 @@ def chapter_numbers(tokens: Tokens) -> Ints:
         is_step = tokens.strings[tokens.word[row]] == "part" and numeral[0].isdigit()
         begins[row] = bool(_NUMERAL.fullmatch(numeral)) and not (is_prose or is_step)
     opens_block = is_run_start(tokens.block)
-    opens_block[1:] |= (tokens.word[:-1] == tokens.word_ids.get("#", -1)) & begins[1:]
+    opens_block[1:] |= tokens.among(tokens.word[:-1], ("#",))
     return np.cumsum(begins & opens_block)

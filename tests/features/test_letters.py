@@ -1,19 +1,15 @@
 import pytest
 
 from spacy_jointcoref.features.letters import letter_links
-from spacy_jointcoref.features.reading import read_mentions
-from spacy_jointcoref.mentions.filters import DEFAULT_FILTERS
-from spacy_jointcoref.weights import bundled_model
 
 LETTER = "Dear Ms. Patel,\n\nI got your note, and you are right.\n\nBest regards,\nAnna Lee\n"
 LINKS = [["Ms. Patel", "your"], ["I", "Anna Lee"]]
 
 
 @pytest.fixture
-def links(base):
+def links(mentions_of):
     def of(*texts):
-        docs = list(base.pipe(texts))
-        mentions = read_mentions(docs, bundled_model().lexicon, DEFAULT_FILTERS)
+        mentions = mentions_of(*texts)
         return [[mentions.spans[end].text for end in link] for link in letter_links(mentions)]
 
     return of

@@ -6,10 +6,7 @@ import numpy as np
 import pytest
 
 from spacy_jointcoref.decoders.constrained import Constrained
-from spacy_jointcoref.features.reading import read_mentions
 from spacy_jointcoref.features.rules import DEFAULT_RULES, own_subject
-from spacy_jointcoref.mentions.filters import DEFAULT_FILTERS
-from spacy_jointcoref.weights import bundled_model
 
 
 class Rigged(Constrained):
@@ -84,8 +81,8 @@ def test_a_rule_outranks_the_scores(base, component, phrase, rule, joins, text, 
         ("The workers said that the firm paid them.", [["firm", "them"]]),
     ],
 )
-def test_own_subject_spares_what_may_corefer(base, text, parted):
-    doc = base(text)
-    mentions = read_mentions([doc], bundled_model().lexicon, DEFAULT_FILTERS)
+def test_own_subject_spares_what_may_corefer(mentions_of, text, parted):
+    mentions = mentions_of(text)
+    [doc] = mentions.tokens.docs
     heads = mentions.tokens.position[mentions.head[own_subject(mentions).cannot_links]]
     assert [[doc[head].text for head in pair] for pair in heads.tolist()] == parted
