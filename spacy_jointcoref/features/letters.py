@@ -24,8 +24,9 @@ def letter_links(m: Mentions) -> Ints:
     is_name = is_own_voice & (m.kind == NAME) & ~m.coordinated
     greets = tokens.among(tokens.word, _GREETINGS) & is_run_start(tokens.block)
     is_set_off = tokens.among(gather(tokens.word, m.end), (",", ":", "!"))
+    follows = gather(greets, m.start - 1) & (m.start > tokens.doc_starts[m.doc])
     # The parser often takes "Dear" for part of the name.
-    follows = gather(greets, m.start - 1) | (greets[m.start] & (m.head > m.start))
+    follows |= greets[m.start] & (m.head > m.start)
     greeted = is_name & follows & is_set_off
     signing = _signatures(m, is_name & ~np.isin(m.agreement.type, (ORGANIZATION, PLACE)))
     # Each greeting and each signature bounds a letter.

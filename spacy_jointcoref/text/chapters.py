@@ -17,7 +17,7 @@ def chapter_numbers(tokens: Tokens) -> Ints:
     """For each token, a number that rises at "Chapter 3", with or without a line of its own."""
     begins = np.zeros(len(tokens), dtype=bool)
     is_division = tokens.among(tokens.word, _DIVISIONS) & tokens.capitalised
-    for row in np.flatnonzero(is_division[:-2]).tolist():
+    for row in np.flatnonzero(is_division[:-2] & (tokens.doc[:-2] == tokens.doc[2:])).tolist():
         numeral, following = (tokens.strings[word] for word in tokens.word[row + 1 : row + 3])
         runs_on = tokens.block[row + 2] == tokens.block[row] and not tokens.capitalised[row + 2]
         # "Chapter 2 reviews the method" is prose.

@@ -43,3 +43,4 @@ def test_no_link_leaves_its_letter_or_its_doc(links):
     first, second = "Dear Anna,\n\nI am well.\n\n", "Hi Tom,\n\nAll is well.\n\nCheers,\nMaria\n\n"
     assert links(first + second + "You may reply.") == []
     assert links(first, "You may reply.\n\nCheers,\nMaria") == []
+    assert links("Hi", "Tom, you are late.") == []

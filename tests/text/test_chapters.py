@@ -23,6 +23,12 @@ def test_only_a_heading_begins_a_chapter(base, opening, is_new):
     assert (numbers[0], numbers[-1]) == (0, is_new)
 
 
+def test_the_next_doc_of_a_batch_changes_nothing(base):
+    doc = base("Tom left.\n\nChapter 2")
+    alone = chapter_numbers(Tokens([doc])).tolist()
+    assert chapter_numbers(Tokens([doc, base("He slept.")])).tolist()[: len(alone)] == alone
+
+
 def test_names_and_the_narrator_outlast_a_chapter(nlp, clusters):
     text = "I met Tom Reed. He smiled.\n\nCHAPTER II\n\nHe was a stranger. I missed Tom Reed."
     assert clusters(nlp(text)) == [["I", "I"], ["Tom Reed", "He", "Tom Reed"]]
