@@ -8,7 +8,7 @@ from dataclasses import replace
 from spacy.tokens import Doc
 
 from spacy_jointcoref.clusters import MENTIONS_KEY, read_clusters
-from spacy_jointcoref.lexicon.words import TITLES
+from spacy_jointcoref.english.words import TITLES
 
 from .drills import invented_name
 from .parsing import Labelled

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from spacy_jointcoref.archive import pack
-from spacy_jointcoref.lexicon.tables import NOUN_SUPERSENSES, Lexicon
-from spacy_jointcoref.lexicon.words import FEMININE, MASCULINE
+from spacy_jointcoref.english.tables import NOUN_SUPERSENSES, Lexicon
+from spacy_jointcoref.english.words import FEMININE, MASCULINE
 
 from .command import LEXICON, run
 from .downloads import find_data

@@ -6,9 +6,9 @@ import numpy as np
 
 from spacy_jointcoref.archive import pack
 from spacy_jointcoref.errors import CorefError
+from spacy_jointcoref.models.storage import BUNDLED_FILE, load_into, read_model
 from spacy_jointcoref.pipeline.registered import make_model
 from spacy_jointcoref.pipeline.resolver import MODEL_FILE
-from spacy_jointcoref.weights import BUNDLED_FILE, load_into, read_model
 
 from .command import run
 from .evaluate import trained_pipeline

@@ -6,8 +6,8 @@ from pathlib import Path
 import spacy
 from wasabi import table
 
-from spacy_jointcoref.corpus.training import ParsedCorpus
 from spacy_jointcoref.errors import CorefError
+from spacy_jointcoref.training.reader import ParsedCorpus
 
 from .command import CORPUS, METRICS, PIPELINE, run
 from .make_corpus import SAMPLE_WARNING, read_about

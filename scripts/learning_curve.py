@@ -10,8 +10,8 @@ import spacy
 from spacy.tokens import Doc
 from spacy.training.initialize import init_nlp
 
-from spacy_jointcoref.corpus.training import ParsedCorpus
 from spacy_jointcoref.errors import CorefError
+from spacy_jointcoref.training.reader import ParsedCorpus
 
 from . import sources
 from .command import CONFIGS, PARSES, markdown_table, run

@@ -12,7 +12,7 @@ from spacy.training import Example
 
 from spacy_jointcoref.archive import pack
 from spacy_jointcoref.clusters import DOC_FORMAT
-from spacy_jointcoref.weights import MODEL_FORMAT, bundled_model
+from spacy_jointcoref.models.storage import MODEL_FORMAT, bundled_model
 
 from .command import run
 from .parsing import load_base, parse

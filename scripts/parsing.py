@@ -15,7 +15,7 @@ from tqdm import tqdm
 from spacy_jointcoref.clusters import CANNOT_LINK_PREFIX, SPEAKERS_KEY, write_clusters
 from spacy_jointcoref.corpus import Document
 from spacy_jointcoref.errors import CorefError
-from spacy_jointcoref.learners.gold import COMPLETE
+from spacy_jointcoref.training.gold import COMPLETE
 
 Range = tuple[int, int]
 _TOKENS_A_BATCH = 4000

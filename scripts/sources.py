@@ -6,7 +6,7 @@ from pathlib import Path
 
 from spacy_jointcoref.corpus import read_documents
 from spacy_jointcoref.errors import CorefError
-from spacy_jointcoref.learners.gold import MARKED, PRONOUNS
+from spacy_jointcoref.training.gold import MARKED, PRONOUNS
 
 from .parsing import Labelled
 

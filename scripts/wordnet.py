@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from spacy_jointcoref.lexicon.tables import (
+from spacy_jointcoref.english.tables import (
     N_CLASSES,
     N_SENSES,
     NOUN_SUPERSENSES,

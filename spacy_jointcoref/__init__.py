@@ -8,11 +8,11 @@ from .errors import ConstraintError, CorefError, FormatError, ModelError, Solver
 
 if TYPE_CHECKING:
     from .decoders.problem import Problem, Solution
+    from .entities.entity import find_entities
+    from .entities.resolved import resolve_text
     from .features.registry import mention_feature, pair_feature
     from .mentions.filters import mention_filter
-    from .render.entities import find_entities
     from .render.html import render_html
-    from .render.resolved import resolve_text
 
 __version__ = "0.1.0"
 __all__ = [
@@ -38,9 +38,9 @@ _HOMES = {
     "mention_feature": "features.registry",
     "pair_feature": "features.registry",
     "mention_filter": "mentions.filters",
-    "find_entities": "render.entities",
+    "find_entities": "entities.entity",
     "render_html": "render.html",
-    "resolve_text": "render.resolved",
+    "resolve_text": "entities.resolved",
 }
 
 

@@ -7,9 +7,11 @@ import spacy
 from scripts.parsing import parse, save
 from scripts.sample import read_sample
 from spacy_jointcoref.clusters import read_clusters
-from spacy_jointcoref.features.reading import read_mentions
 from spacy_jointcoref.mentions.filters import DEFAULT_FILTERS
-from spacy_jointcoref.weights import bundled_model
+from spacy_jointcoref.mentions.reading import read_mentions
+from spacy_jointcoref.models.storage import bundled_model
+
+pytest_plugins = ["tests.marked"]
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import spacy
 from spacy.training import Example
 
-from spacy_jointcoref.corpus.training import ParsedCorpus
 from spacy_jointcoref.errors import CorefError
+from spacy_jointcoref.training.reader import ParsedCorpus
 
 from .. import sources
 from ..command import CORPUS, PARSES

@@ -3,7 +3,7 @@
 from spacy.tokens import Doc
 
 from spacy_jointcoref import resolve_text
-from spacy_jointcoref.render.resolved import Edit
+from spacy_jointcoref.entities.resolved import Edit
 
 from ..command import markdown_table
 from ..parsing import Labelled, span_at

@@ -13,7 +13,7 @@ from ..corpus import Document
 from ..corpus.document import Range
 from ..corpus.spacy_docs import store_name
 from ..corpus.writing import count_losses, encode_doc, encode_document, encode_record, to_record
-from ..render.entities import find_entities
+from ..entities.entity import find_entities
 from .inputs import RawText
 from .parsing import parse, resolve_parsed, text_pieces, token_pieces
 

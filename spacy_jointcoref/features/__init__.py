@@ -1,1 +1,1 @@
-"""Mention attributes, candidate pairs, feature declarations and constraints."""
+"""Feature declarations, their templates, and the suggesters of candidate pairs."""

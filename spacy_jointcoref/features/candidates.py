@@ -7,9 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from ..arrays import Bools, Ints, expand_ranges, is_run_start, nearest_before
-from ..lexicon.words import FEMININE, MASCULINE, PLURAL
-from ..text.chapters import chapter_numbers
-from .kinds import (
+from ..english.words import FEMININE, MASCULINE, PLURAL
+from ..mentions.kinds import (
     ANIMATE,
     DEFINITE,
     DEMONSTRATIVE,
@@ -20,7 +19,8 @@ from .kinds import (
     SUBJECT,
     THING,
 )
-from .table import Mentions
+from ..mentions.table import Mentions
+from ..text.chapters import chapter_numbers
 
 # In tokens. Only a name holds for a whole book: "the room" of another chapter is another room.
 _NOUN_REACH, _PRONOUN_REACH = 500, 800

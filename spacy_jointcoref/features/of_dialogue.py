@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..arrays import Bools, Ints, bucket, first_true, run_starts
+from ..mentions.table import Mentions
 from .of_entities import Entities
 from .registry import entity_feature, mention_feature, pair_feature, ranges
-from .table import Mentions
 
 _BLOCK_LENGTHS = (3, 6, 12, 25, 60, 150)
 _BLOCKS = (1, 2, 3, 4, 5)

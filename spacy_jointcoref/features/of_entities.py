@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Ints, bucket, first_true, follow, gather, running_count
-from ..lexicon.words import FEMININE, MASCULINE, PLURAL, SINGULAR
-from . import kinds
+from ..english.words import FEMININE, MASCULINE, PLURAL, SINGULAR
+from ..mentions import kinds
+from ..mentions.table import Mentions
 from .of_mentions import FORMS, form
 from .of_pairs import AGREEMENTS, CLASH, NAME_MATCHES, compare, name_match
 from .registry import entity_feature, ranges
-from .table import Mentions
 
 
 class Entities:

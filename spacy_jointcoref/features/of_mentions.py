@@ -6,14 +6,14 @@ from operator import attrgetter
 import numpy as np
 
 from ..arrays import Bools, Ints, bucket, first_true, gather, is_run_start, neighbours
-from ..lexicon import tables, words
+from ..english import tables, words
+from ..english.labels import DEP, ENTITY, NAME_TAGS, TAG
+from ..mentions import kinds
+from ..mentions.parties import VOICES
 from ..mentions.phrases import SOURCES
 from ..mentions.rules import entity_ranges
-from ..text.labels import DEP, ENTITY, NAME_TAGS, TAG
-from . import kinds
-from .parties import VOICES
+from ..mentions.table import Mentions
 from .registry import WORD, mention_feature, ranges
-from .table import Mentions
 
 for _name, _column, _values in (
     ("kind", "kind", kinds.KINDS),

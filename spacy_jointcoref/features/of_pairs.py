@@ -5,14 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Bools, Ints, bucket, first_true, gather, places_in, running_count
-from ..lexicon import words
-from ..lexicon.tables import N_SENSES
-from ..lexicon.words import FEMININE, MASCULINE, NEUTER, PLURAL
-from . import kinds
-from .kinds import ANIMATE, NAME, NOUN, PRONOUN, SUBJECT
+from ..english import words
+from ..english.tables import N_SENSES
+from ..english.words import FEMININE, MASCULINE, NEUTER, PLURAL
+from ..mentions import kinds
+from ..mentions.kinds import ANIMATE, NAME, NOUN, PRONOUN, SUBJECT
+from ..mentions.table import Mentions
+from ..mentions.wording import count_words, shared_words
 from .registry import pair_feature, ranges
-from .table import Mentions
-from .wording import count_words, shared_words
 
 AGREEMENTS = ("unknown", "agree", "clash")
 AGREE, CLASH = 1, 2

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Bools, Ints
+from ..mentions.table import Mentions
 from . import of_dialogue, of_mentions, of_pairs  # noqa: F401 (importing declares them)
 from .candidates import Candidates, likely_antecedents
 from .of_entities import Entities
 from .registry import WORD, Level, feature_named
-from .table import Mentions
 from .templates import ALL, Columns, Encoder, Rows, Templates, Vocabulary
 
 GROUPS: dict[str, Level] = {

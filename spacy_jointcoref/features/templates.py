@@ -12,9 +12,9 @@ from scipy.sparse import csr_array
 
 from ..arrays import Ints, gather
 from ..errors import CorefError
+from ..mentions.table import Mentions
 from .of_entities import Entities
 from .registry import WORD, Feature, Level, feature_named
-from .table import Mentions
 
 _LEVELS = ("mention", "pair", "entity")
 _MAX_WORDS = 1 << 20

@@ -1,1 +1,1 @@
-"""The rule-based mention finder and its named filters."""
+"""The mention finder, its filters, and the table of each mention's attributes."""

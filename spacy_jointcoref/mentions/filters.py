@@ -7,8 +7,8 @@ import numpy as np
 from spacy.tokens import Span
 
 from ..arrays import Bools, gather, running_count
-from ..lexicon import words
-from ..text.labels import DEP, ENTITY, TAG
+from ..english import words
+from ..english.labels import DEP, ENTITY, TAG
 from ..text.tokens import Tokens
 from .phrases import Phrases
 

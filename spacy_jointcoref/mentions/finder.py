@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from ..arrays import Ints
 from ..clusters import MENTIONS_KEY
 from ..errors import CorefError
-from ..text.speech import Speech
+from ..speech.finder import Speech
 from ..text.tokens import Tokens
 from .filters import FILTERS
 from .phrases import LABEL, PHRASE, Phrases

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Bools, Ints, expand_ranges, follow, is_run_start, run_starts, running_count
-from ..lexicon import words
-from ..text.labels import DEP, ENTITY, NAME_TAGS, NOUN_TAGS, PUNCTUATION_TAGS, TAG
+from ..english import words
+from ..english.labels import DEP, ENTITY, NAME_TAGS, NOUN_TAGS, PUNCTUATION_TAGS, TAG
 from ..text.tokens import Tokens
 from .phrases import COORDINATION, ENTITY_SPAN, MODIFIER, PHRASE, PRONOUN, SHORT, Phrases
 

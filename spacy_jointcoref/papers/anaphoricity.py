@@ -12,7 +12,7 @@ from thinc.api import Model
 from ..arrays import Bools
 from ..errors import CorefError
 from ..features.space import FeatureSet, Graph
-from ..model import Scorer, Scores, build_scorer
+from ..models.scoring import Scorer, Scores, build_scorer
 from .lassalle import TYPES
 
 FEATURE, PIPELINE = USES = ("feature", "pipeline")

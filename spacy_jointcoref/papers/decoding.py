@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..decoders.edges import EdgeConstrained
 from ..decoders.problem import Constraints, Decoder, Problem
-from ..learners.lesson import Lesson
+from ..training.batch import Lesson
 
 
 class RuledEdges(EdgeConstrained):

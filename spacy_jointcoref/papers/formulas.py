@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import CorefError
-from ..model import Scorer
+from ..models.scoring import Scorer
 from .song import EITHER
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ..arrays import Bools, Ints, is_run_start
-from ..learners.lesson import Lesson
+from ..training.batch import Lesson
 
 PAIR_PARAMS = ("linear_pair", "linear_conjunction")
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..arrays import Bools, Ints, bucket, expand_ranges, first_true, neighbours
-from ..features import kinds
+from ..english.labels import DEP, ENTITY
+from ..english.tables import N_SENSES
 from ..features.registry import mention_feature, pair_feature, ranges
 from ..features.space import FeatureSet
-from ..features.table import Mentions
-from ..lexicon.tables import N_SENSES
-from ..text.labels import DEP, ENTITY
+from ..mentions import kinds
+from ..mentions.table import Mentions
 from .song import agreement_of
 from .strings import equal, head_keys
 

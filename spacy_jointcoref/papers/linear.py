@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import CorefError
-from ..model import Scorer
+from ..models.scoring import Scorer
 
 
 def read_weights(model: Scorer, names: Sequence[str]) -> Floats:

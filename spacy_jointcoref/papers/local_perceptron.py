@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 from ..arrays import Bools, Ints, neighbours
-from ..learners.lesson import Lesson
-from ..model import Scorer
+from ..models.scoring import Scorer
+from ..training.batch import Lesson
 from .anaphoricity import called_anaphoric, classifier_use
 from .instances import PAIR_PARAMS, pair_instances
 from .linear import Averaged

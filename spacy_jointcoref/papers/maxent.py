@@ -9,8 +9,8 @@ from scipy.special import expit, logit
 from ..arrays import Floats
 from ..errors import CorefError
 from ..features.templates import Templates
-from ..learners.lesson import Lesson
-from ..model import Scorer
+from ..models.scoring import Scorer
+from ..training.batch import Lesson
 from .instances import PAIR_PARAMS, pair_instances
 from .linear import read_weights, write_weights
 

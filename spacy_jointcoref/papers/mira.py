@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..decoders.problem import Decoder
-from ..learners.lesson import Lesson
-from ..model import Scorer
+from ..models.scoring import Scorer
+from ..training.batch import Lesson
 from .decoding import decoded_links
 from .instances import PAIR_PARAMS, pair_instances
 from .linear import Averaged

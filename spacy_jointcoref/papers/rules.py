@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..arrays import expand_ranges
+from ..constraints.registry import chain, links_to, rule
 from ..decoders.problem import Constraints
-from ..features import kinds
-from ..features.rules import chain, links_to, rule
-from ..features.table import Mentions
+from ..mentions import kinds
+from ..mentions.table import Mentions
 
 
 @rule

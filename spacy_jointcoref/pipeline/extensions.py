@@ -6,25 +6,25 @@ from spacy.tokens import Doc, Span, Token
 
 
 def _resolved(text: Doc | Span) -> str:
-    from ..render.resolved import resolve_text
+    from ..entities.resolved import resolve_text
 
     return resolve_text(text).text
 
 
 def _entities(doc: Doc) -> Any:
-    from ..render.entities import find_entities
+    from ..entities.entity import find_entities
 
     return find_entities(doc)
 
 
 def _entity(words: Token | Span) -> Any:
-    from ..render.entities import entity_of
+    from ..entities.entity import entity_of
 
     return entity_of(words)
 
 
 def _speaker(words: Token | Span) -> str | None:
-    from ..render.entities import speaker_of
+    from ..entities.speakers import speaker_of
 
     return speaker_of(words)
 

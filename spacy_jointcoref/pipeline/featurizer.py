@@ -8,15 +8,15 @@ from spacy.tokens import Doc, Span
 
 from ..arrays import Ints
 from ..clusters import write_attributes
+from ..english.words import GENDERS, NUMBERS
 from ..errors import CorefError
-from ..features import kinds
-from ..features.reading import read_mentions
 from ..features.registry import FEATURES, WORD, Feature
-from ..features.table import Mentions
-from ..lexicon.words import GENDERS, NUMBERS
+from ..mentions import kinds
 from ..mentions.filters import DEFAULT_FILTERS
+from ..mentions.reading import read_mentions
+from ..mentions.table import Mentions
+from ..models.storage import bundled_model
 from ..papers import features as _papers  # noqa: F401 (importing declares them)
-from ..weights import bundled_model
 from .batched import BatchedPipe
 
 

@@ -6,9 +6,9 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..clusters import MENTIONS_KEY, given_mentions, write_mentions
-from ..features.reading import read_phrases
 from ..mentions.filters import DEFAULT_FILTERS
 from ..mentions.finder import check_filters
+from ..mentions.reading import read_phrases
 from .batched import BatchedPipe
 
 

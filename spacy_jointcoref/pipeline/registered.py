@@ -10,7 +10,7 @@ from ..errors import CorefError
 
 @registry.architectures("spacy_jointcoref.Scorer.v1")
 def make_model(features: Any = None, width: int = 64, networks: int = 3) -> Any:
-    from ..model import build_scorer
+    from ..models.scoring import build_scorer
 
     if width < 0 or networks < 1:
         raise CorefError(
@@ -39,7 +39,7 @@ def make_latent_tree(
     wrong_link_cost: float = 1.0,
     pair_weight: float = 0.6,
 ) -> Any:
-    from ..learners.latent_tree import LatentTree
+    from ..training.latent_tree import LatentTree
 
     return LatentTree(false_link_cost, false_new_cost, wrong_link_cost, pair_weight)
 
@@ -73,7 +73,7 @@ def make_scorer() -> Callable[..., Any]:
 
 
 def _score(examples: Any, **kwargs: Any) -> Any:
-    from ..scorer import score_coref
+    from ..training.evaluation import score_coref
 
     return score_coref(examples, **kwargs)
 
@@ -82,13 +82,13 @@ def _score(examples: Any, **kwargs: Any) -> Any:
 def make_corpus(
     path: str | None, gold_mentions: bool = False, speakers: bool = True
 ) -> Callable[..., Any]:
-    from ..corpus.training import ParsedCorpus
+    from ..training.reader import ParsedCorpus
 
     return ParsedCorpus(path, gold_mentions, speakers)
 
 
 @registry.batchers("spacy_jointcoref.StableBatches.v1")
 def make_batcher(size: int = 1000) -> Callable[..., Any]:
-    from ..corpus.training import StableBatches
+    from ..training.reader import StableBatches
 
     return StableBatches(size)

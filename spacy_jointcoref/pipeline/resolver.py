@@ -14,21 +14,29 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
 from ..archive import damaged
+from ..constraints.known_names import KnownNames
+from ..constraints.registry import check_rules
+from ..constraints.rules import DEFAULT_RULES
 from ..decoders.problem import Decoder
 from ..errors import CorefError, ModelError
-from ..features.known_names import KnownNames
-from ..features.rules import DEFAULT_RULES, check_rules
-from ..learners.lesson import Learner
 from ..mentions.finder import check_filters
-from ..model import Scorer
+from ..models.scoring import Scorer
+from ..models.storage import (
+    Resources,
+    SavedModel,
+    bundled_model,
+    load_into,
+    read_model,
+    write_model,
+)
 from ..papers import rules as _papers  # noqa: F401 (importing declares them)
-from ..render.explanation import Explanation
-from ..weights import Resources, SavedModel, bundled_model, load_into, read_model, write_model
-from .analysis import Analysis, analyse, batches, require_constraints
-from .annotation import Annotation, annotations
-from .explaining import explain_mentions, explain_span
+from ..resolving.analysis import Analysis, analyse, batches, require_constraints
+from ..resolving.annotation import Annotation, annotations
+from ..resolving.explaining import explain_mentions, explain_span
+from ..resolving.explanation import Explanation
+from ..training.batch import Learner
+from ..training.setup import Lessons, start_from_scratch
 from .settings import check_confidence, check_prefix, decoder_from
-from .training import Lessons, start_from_scratch
 
 MODEL_FILE = "model"
 # One lock for all components, as a component must pickle and a lock cannot.

@@ -1,1 +1,1 @@
-"""What users read off a resolved Doc: entities, resolved text, explanations and a picture."""
+"""HTML pages."""

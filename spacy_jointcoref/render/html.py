@@ -12,9 +12,9 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from ..entities.entity import find_entities
+from ..entities.index import Index, index_of
 from ..errors import CorefError
-from .entities import find_entities
-from .index import Index, index_of
 from .key import Extent, Fault, find_faults
 
 _CANDIDATES_SHOWN = 4

@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ..english.speech_words import MAIL_HEADERS
 from .opaque import inline_opaque, merge_ranges
 from .turns import LabelledLine, is_field, read_label, speaker_lines
-from .words import MAIL_HEADERS
 
 _FENCE = re.compile(r"[ \t>]{0,12}(`{3,}(?=[^`]*$)|~{3,})")
 _HEADING = re.compile(r"#{1,6}(?:[ \t]+|$)")

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import groupby
 
+from ..english.speech_words import ELISIONS, IRREGULAR_SPEECH_VERBS, SPEECH_VERBS
 from .layout import Layout
-from .words import ELISIONS, IRREGULAR_SPEECH_VERBS, SPEECH_VERBS
 
 _MARK = re.compile(r"[\"“”«»„‘`'’](?:(?<=`)`|(?<=')')?")
 _WORD = re.compile(r"\w+")

@@ -9,7 +9,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..arrays import Bools, Ints, follow, is_run_start
-from .labels import DEP, ENTITY, TAG
+from ..english.labels import DEP, ENTITY, TAG
 from .layout import Layout, read_layout
 
 _ATTRIBUTES = "ORTH LEMMA TAG DEP HEAD ENT_TYPE ENT_IOB SENT_START IDX LENGTH SPACY".split()

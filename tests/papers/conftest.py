@@ -4,12 +4,12 @@ from spacy.util import load_config
 
 from scripts.parsing import parse, save
 from scripts.sample import read_sample, unmark
-from spacy_jointcoref.corpus.training import ParsedCorpus
-from spacy_jointcoref.features.reading import read_mentions
 from spacy_jointcoref.features.space import FeatureSpace
-from spacy_jointcoref.learners.gold import read_gold
-from spacy_jointcoref.learners.lesson import Lesson
-from spacy_jointcoref.weights import bundled_model
+from spacy_jointcoref.mentions.reading import read_mentions
+from spacy_jointcoref.models.storage import bundled_model
+from spacy_jointcoref.training.batch import Lesson
+from spacy_jointcoref.training.gold import read_gold
+from spacy_jointcoref.training.reader import ParsedCorpus
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from scripts.papers.experiment import Result
 from scripts.papers.significance import bootstrap_interval, paired_p_value
 from scripts.sample import read_sample
 from spacy_jointcoref import CorefError
-from spacy_jointcoref.corpus.training import ParsedCorpus
+from spacy_jointcoref.training.reader import ParsedCorpus
 
 OPTIONS = {"data": "", "base": "en_core_web_sm", "systems": "", "train": "", "dev": "", "test": ""}
 PAIR = "song_local,song_local_bf"

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from spacy_jointcoref.constraints.registry import RULES
+from spacy_jointcoref.constraints.rules import DEFAULT_RULES
 from spacy_jointcoref.features.registry import FEATURES
-from spacy_jointcoref.features.rules import DEFAULT_RULES, RULES
 from spacy_jointcoref.papers import rules as paper_rules
 from spacy_jointcoref.papers.features import lassalle_features, song_features
 from spacy_jointcoref.papers.strings import one_holds_the_other

@@ -14,8 +14,8 @@ from scripts.papers.experiment import Trainer, system_config, uses_gold_mentions
 from scripts.papers.systems import LASSALLE, SONG, TITLES
 from spacy_jointcoref import CorefError
 from spacy_jointcoref.clusters import read_clusters
-from spacy_jointcoref.corpus.training import ParsedCorpus
 from spacy_jointcoref.papers.formulas import weighted_formulas
+from spacy_jointcoref.training.reader import ParsedCorpus
 
 
 def spacy_train(name, files, output=None):

@@ -8,7 +8,7 @@ from spacy.training import Example
 from spacy.util import fix_random_seed
 
 from spacy_jointcoref import CorefError, ModelError
-from spacy_jointcoref.corpus.training import ParsedCorpus, StableBatches
+from spacy_jointcoref.training.reader import ParsedCorpus, StableBatches
 
 SMALL = {"model": {"width": 16, "networks": 2}}
 

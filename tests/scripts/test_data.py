@@ -11,7 +11,7 @@ from scripts.report.bench import with_interval
 from scripts.report.robustness import as_an_old_ebook, as_one_text
 from scripts.sample import read_sample
 from scripts.wordnet import read_wordnet
-from spacy_jointcoref.lexicon.tables import FRAMES, NOUN_SUPERSENSES, key_of
+from spacy_jointcoref.english.tables import FRAMES, NOUN_SUPERSENSES, key_of
 
 
 def mention_texts(item):

@@ -1,0 +1,157 @@
+"""Gathers a batch's constraints, from the user and from the rules, and deals them out by Doc."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations, pairwise
+
+import numpy as np
+from spacy.tokens import Doc, SpanGroup
+
+from ..arrays import Ints, expand_ranges, running_count
+from ..clusters import CANNOT_LINK_PREFIX, MUST_LINK_PREFIX, given_mentions, groups_under
+from ..decoders.problem import Constraints
+from ..decoders.reconcile import Contradiction, reconcile
+from ..english.tables import Lexicon
+from ..errors import ConstraintError
+from ..mentions.columns import MentionColumns
+from ..mentions.finder import span_rows, with_ranges
+from ..mentions.phrases import Phrases
+from ..mentions.reading import read_phrases
+from ..mentions.table import Mentions
+from ..text.tokens import Tokens
+from .known_names import KnownNames
+from .registry import RULES, chain
+
+USER_LINKS, KNOWN_NAMES = "user_links", "known_names"
+
+
+def user_groups(doc: Doc) -> list[SpanGroup]:
+    return groups_under(doc, MUST_LINK_PREFIX) + groups_under(doc, CANNOT_LINK_PREFIX)
+
+
+def read_with_knowledge(
+    docs: Sequence[Doc], lexicon: Lexicon, filters: Sequence[str], names: KnownNames
+) -> tuple[Mentions, dict[str, Constraints]]:
+    """The mentions, which include whatever the user links or names, and the user's constraints."""
+    tokens, phrases, speech = read_phrases(docs, filters)
+    own_mentions = np.array([given_mentions(doc) is not None for doc in docs])
+    linking = [number for number, doc in enumerate(docs) if user_groups(doc)]
+    for number in linking:
+        if not own_mentions[number]:
+            spans = [span for group in user_groups(docs[number]) for span in group]
+            start, end = span_rows(tokens, number, spans)
+            new = _stand_ins(tokens, phrases, start, end) < 0
+            phrases = with_ranges(tokens, phrases, start[new], end[new])
+    if names:
+        matches = start, end, _ = names.match(tokens)
+        new = ~_holds_head(tokens, phrases, start, end) & ~own_mentions[tokens.doc[start]]
+        phrases = with_ranges(tokens, phrases, start[new], end[new])
+        known = names.identify(MentionColumns(tokens, phrases, speech, lexicon), matches)
+    mentions = Mentions(tokens, phrases, speech, lexicon, names.stated(known) if names else None)
+    knowledge = {}
+    if linking:
+        knowledge[USER_LINKS] = _user_links(mentions, linking)
+    if names:
+        knowledge[KNOWN_NAMES] = Constraints(
+            must_links=chain(mentions.in_doc(known)), agreement=(known,)
+        )
+    return mentions, knowledge
+
+
+def _holds_head(tokens: Tokens, phrases: Phrases, start: Ints, end: Ints) -> Ints:
+    """Whether some phrase covers each range and has its head inside it."""
+    owner, rows = expand_ranges(start, end)
+    first, last = np.full(len(tokens), len(tokens)), np.zeros(len(tokens), dtype=np.int64)
+    np.minimum.at(first, phrases.head, phrases.start)
+    np.maximum.at(last, phrases.head, phrases.end)
+    return (
+        np.bincount(owner, (first[rows] <= start[owner]) & (last[rows] >= end[owner]), len(start))
+        > 0
+    )
+
+
+def _stand_ins(tokens: Tokens, phrases: Phrases, start: Ints, end: Ints) -> Ints:
+    """The mention with each range, or with that range and a possessive "'s"; or -1."""
+    exact = phrases.find(start, end)
+    has_mark = tokens.beside(tokens.among(tokens.word, ("'s", "'")), end - 1, 1)
+    return np.where(exact >= 0, exact, phrases.find(start, end + has_mark))
+
+
+def _user_links(mentions: Mentions, docs: Iterable[int]) -> Constraints:
+    must: list[tuple[int, int]] = []
+    cannot: list[tuple[int, int]] = []
+    for number in docs:
+        doc = mentions.tokens.docs[number]
+        for group in groups_under(doc, MUST_LINK_PREFIX):
+            members = _members(mentions, number, group)
+            must += pairwise(members)
+        for group in groups_under(doc, CANNOT_LINK_PREFIX):
+            cannot += combinations(_members(mentions, number, group), 2)
+    must_links, cannot_links = (np.array(x, dtype=np.int64).reshape(-1, 2) for x in (must, cannot))
+    return Constraints(must_links=must_links, cannot_links=cannot_links)
+
+
+def _members(mentions: Mentions, doc: int, group: SpanGroup) -> list[int]:
+    tokens = mentions.tokens
+    found = _stand_ins(tokens, mentions.phrases, *span_rows(tokens, doc, group)).tolist()
+    if -1 in found:
+        span = group[found.index(-1)]
+        raise ConstraintError(
+            f"{span.text!r} at character {span.start_char} is in a must-link or a cannot-link, but "
+            'is not a mention. Link words, and add the span to doc.spans["coref_mentions"] if '
+            "you supply that."
+        )
+    return sorted(found)
+
+
+class BatchConstraints:
+    """Constraints by name, over the mention numbers of a batch."""
+
+    def __init__(
+        self, mentions: Mentions, user: dict[str, Constraints], rules: Sequence[str]
+    ) -> None:
+        self.mentions, self.user = mentions, user
+        self.built_in = {name: RULES[name](mentions) for name in rules}
+        try:
+            self.merged = reconcile(
+                len(mentions), _join(user.values()), _join(self.built_in.values())
+            )
+        except Contradiction as contradiction:
+            one, other = (mentions.spans[number] for number in contradiction.mentions)
+            raise ConstraintError(
+                f"The constraints contradict each other: must-links join {one.text!r} (character "
+                f"{one.start_char}) and {other.text!r} (character {other.start_char}), but a "
+                "cannot-link or known_names keeps them apart. Remove one of these constraints."
+            ) from None
+        self._must = _ByDoc(mentions, self.merged.must_links)
+        self._cannot = _ByDoc(mentions, self.merged.cannot_links)
+        self._counts = [running_count(codes != 0) for codes in self.merged.agreement]
+
+    def of_doc(self, doc: int) -> Constraints:
+        """Over the Doc's own mention numbers."""
+        first, last = self.mentions.doc_starts[doc : doc + 2]
+        rows = zip(self.merged.agreement, self._counts, strict=True)
+        return Constraints(
+            must_links=self._must[doc] - first,
+            cannot_links=self._cannot[doc] - first,
+            agreement=tuple(row[first:last] for row, n in rows if n[last] - n[first] > 1),
+        )
+
+
+class _ByDoc:
+    def __init__(self, mentions: Mentions, links: Ints) -> None:
+        docs = mentions.doc[links[:, 0]]
+        order = np.argsort(docs, kind="stable")
+        self.links = links[order]
+        self.starts = np.searchsorted(docs[order], np.arange(len(mentions.doc_starts)))
+
+    def __getitem__(self, doc: int) -> Ints:
+        return self.links[self.starts[doc] : self.starts[doc + 1]]
+
+
+def _join(parts: Iterable[Constraints]) -> Constraints:
+    every = [Constraints(), *parts]
+    return Constraints(
+        must_links=np.concatenate([part.must_links for part in every]),
+        cannot_links=np.concatenate([part.cannot_links for part in every]),
+        agreement=tuple(row for part in every for row in part.agreement),
+    )

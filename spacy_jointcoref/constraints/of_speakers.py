@@ -1,0 +1,78 @@
+"""Rules about who says "I" and who is called "you"."""
+
+import numpy as np
+
+from ..arrays import Ints, gather, is_run_start, neighbours
+from ..decoders.problem import Constraints
+from ..english.words import SINGULAR
+from ..mentions.parties import GIVEN_TURN, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
+from ..mentions.phrases import LABEL
+from ..mentions.table import Mentions
+from ..mentions.wording import shared_words
+from ..speech.finder import TAGGED
+from .letters import letter_links
+from .registry import chain, links_to, rule
+
+
+def _is_turn(m: Mentions) -> Ints:
+    voice = m.parties.voice
+    return (voice == GIVEN_TURN) | (voice == TRANSCRIPT_TURN)
+
+
+@rule
+def same_speaker(m: Mentions) -> Constraints:
+    """One speaker's "I" is one person, and so is that speaker's label in a transcript."""
+    sure = (m.of_family("I") & _is_turn(m)) | (m.phrases.source == LABEL)
+    in_quotation = m.of_family("I") & ~_is_turn(m) & (m.parties.voice != NARRATION)
+    links = (chain(m.parties.party * sure), chain((m.parties.segment + 1) * in_quotation))
+    return Constraints(must_links=np.concatenate(links))
+
+
+@rule
+def quoted_speaker(m: Mentions) -> Constraints:
+    """In "I agree," said Anna, "I" is Anna."""
+    parties = m.parties
+    tagged = m.of_family("I") & (parties.voice == TAGGED_QUOTE)
+    tagged &= gather(m.agreement.number, parties.named_by) == SINGULAR
+    tagged &= neighbours((parties.segment + 1) * tagged)[0] < 0
+    return Constraints(must_links=links_to(np.where(tagged, parties.named_by, -1)))
+
+
+@rule
+def correspondents(m: Mentions) -> Constraints:
+    """A letter's "you" is the person it greets, and its "I" the person who signs it."""
+    return Constraints(must_links=letter_links(m))
+
+
+@rule
+def different_speakers(m: Mentions) -> Constraints:
+    """Two speakers of a transcript are two people."""
+    sure = (m.of_family("I") & _is_turn(m)) | (m.phrases.source == LABEL)
+    return Constraints(agreement=(m.parties.party * sure,))
+
+
+@rule
+def different_quoted_speakers(m: Mentions) -> Constraints:
+    """In "Yes," said Anna. "No," said Tom, the two names are two people."""
+    speakers = np.unique(m.headed_by(m.speech.speaker_row[m.speech.source == TAGGED]))
+    speakers = speakers[speakers >= 0]
+    speakers = speakers[m.names.length[speakers] > 0]
+    earlier, later = speakers[:-1], speakers[1:]
+    differ = shared_words(m.names.words[earlier], m.names.words[later]) == 0
+    differ &= (m.doc[earlier] == m.doc[later]) & (m.sentence[later] - m.sentence[earlier] <= 4)
+    return Constraints(cannot_links=np.column_stack((earlier, later))[differ])
+
+
+@rule
+def speaker_and_addressee(m: Mentions) -> Constraints:
+    """Within a turn, or a sentence of a quotation, "I" is not "you".
+
+    A lost quotation mark can put two speakers in one quotation, but seldom in one sentence.
+    """
+    in_speech, segment = m.parties.segment >= 0, m.parties.segment
+    begins = is_run_start(segment) | (is_run_start(m.sentence) & ~_is_turn(m))
+    segment = np.cumsum(begins) * in_speech
+    first_i = np.full(segment.max(initial=0) + 1, -1)
+    speaking = np.flatnonzero(m.of_family("I") & (segment > 0))[::-1]
+    first_i[segment[speaking]] = speaking
+    return Constraints(cannot_links=links_to(np.where(m.of_family("you"), first_i[segment], -1)))

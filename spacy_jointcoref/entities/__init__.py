@@ -1,0 +1,1 @@
+"""What a user reads off a resolved Doc: entities and resolved text."""

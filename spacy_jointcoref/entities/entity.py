@@ -1,0 +1,133 @@
+"""The people and things of a Doc."""
+
+from collections import Counter
+
+from spacy.tokens import Doc, Span, Token
+
+from ..errors import CorefError
+from .index import Chain, Index, Mention, index_of
+from .names import Namer
+
+_VOTES = {"pronoun": 3, "name": 2}
+"""A text's own "she" says more than a guess from a name, and that more than one from a noun."""
+
+
+class Entity:
+    """One person or thing, with all that refers to it."""
+
+    __slots__ = ("_chain", "_namer")
+
+    def __init__(self, namer: Namer, chain: Chain) -> None:
+        self._namer = namer
+        self._chain = chain
+
+    @property
+    def id(self) -> int | None:
+        """The N of `doc.spans["coref_clusters_N"]`, or None if it is mentioned only once."""
+        return self._chain.id
+
+    @property
+    def name(self) -> str:
+        """Its usual name, or else its first description, or else its pronoun."""
+        return self._namer.display(self._chain)
+
+    @property
+    def aliases(self) -> list[str]:
+        """Its other names and descriptions, in order of first use."""
+        spellings = {self.name.lower(): self.name}
+        best = self._namer.best(self._chain)
+        for name in self._namer.names(self._chain):
+            if best is None or name.text != best.text:
+                spellings.setdefault(name.text.lower(), name.text)
+        return list(spellings.values())[1:]
+
+    @property
+    def type(self) -> str:
+        """person, organization, place, time, thing or unknown."""
+        return self._vote("type")
+
+    @property
+    def gender(self) -> str:
+        """masculine, feminine, neuter or unknown."""
+        return self._vote("gender")
+
+    @property
+    def number(self) -> str:
+        """singular, plural or unknown."""
+        return self._vote("number")
+
+    @property
+    def mentions(self) -> list[Span]:
+        return [self._namer.doc[mention.start : mention.end] for mention in self._chain.mentions]
+
+    @property
+    def confidences(self) -> list[float]:
+        """For each mention, how sure the resolver is of the link that joined it."""
+        return [mention.confidence for mention in self._chain.mentions]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Entity) and other._chain is self._chain
+
+    def __hash__(self) -> int:
+        return hash(self._chain)
+
+    def __repr__(self) -> str:
+        return f"Entity(id={self.id}, name={self.name!r}, type={self.type!r})"
+
+    def _vote(self, attribute: str) -> str:
+        memo = self._chain.memo
+        if attribute not in memo:
+            votes: Counter[str] = Counter()
+            for mention in self._chain.mentions:
+                # "It" fits a firm as well as a thing, and "they" one person as well as many.
+                weight = _VOTES.get(mention.kind, 1)
+                if mention.kind == "pronoun" and mention.gender not in ("masculine", "feminine"):
+                    weight = 0
+                votes[getattr(mention, attribute)] += weight
+            del votes["unknown"]
+            memo[attribute] = max(votes, key=votes.__getitem__, default="unknown")
+        return memo[attribute]
+
+
+def find_entities(doc: Doc, singletons: bool = False) -> list[Entity]:
+    """The Doc's entities in order of first mention; on request, those mentioned once too."""
+    if not isinstance(doc, Doc):
+        raise CorefError(f"find_entities takes a Doc, not {type(doc).__name__}. Pass nlp(text).")
+    index = index_of(doc, thorough=True)
+    namer = Namer(doc, index)
+    chains = [chain for chain in index.chains if singletons or len(chain.mentions) > 1]
+    chains.sort(key=lambda chain: (chain.mentions[0].start, -chain.mentions[0].end))
+    return [Entity(namer, chain) for chain in chains]
+
+
+def entity_of(token_or_span: Token | Span) -> Entity | None:
+    """The entity of the innermost mention that holds a token or a span, unless a singleton."""
+    span = as_span(token_or_span, "entity_of")
+    index = index_of(span.doc)
+    mention = _mention_holding(span, index) if len(span) else None
+    if mention is None or len(mention.chain.mentions) == 1:
+        return None
+    return Entity(Namer(span.doc, index), mention.chain)
+
+
+def as_span(token_or_span: Token | Span, function: str) -> Span:
+    if isinstance(token_or_span, Token):
+        return token_or_span.doc[token_or_span.i : token_or_span.i + 1]
+    if isinstance(token_or_span, Span):
+        return token_or_span
+    raise CorefError(
+        f"{function} takes a Token or a Span, not {type(token_or_span).__name__}. "
+        "Pass doc[i] or doc[start:end]."
+    )
+
+
+def _mention_holding(span: Span, index: Index) -> Mention | None:
+    mention = index.mention_at(span.start)
+    while mention is not None and mention.end < span.end:
+        mention = mention.outer
+    if mention is None and index.is_parsed:
+        # The span may be the mention with a word more, as a noun chunk or an entity often is.
+        root = span.root.i
+        mention = index.mention_at(root)
+        return mention if mention and mention.head == root and mention.kind != "verb" else None
+    return mention

@@ -1,0 +1,244 @@
+"""Chooses an entity's best short name, and words it for the place where it is pasted."""
+
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from spacy.tokens import Doc, Token
+
+from ..english.rewriting_words import (
+    AMOUNT_WORDS,
+    FIRST_SINGULAR,
+    FUNCTION_WORDS,
+    INDEFINITE_ARTICLES,
+    PARTICIPANTS,
+    QUANTIFIERS,
+    SUBJECT_FORMS,
+    THIRD_PERSON,
+)
+from ..english.words import TITLES
+from .grammar import is_possessive, plain, possessive
+from .index import Chain, Index, Mention
+from .phrases import core_tokens, owner_tokens, spell
+
+_MOST_NAMES_COMPARED = 20
+_LONGEST_NAME = 16
+_SURELY_THE_SAME = 0.8
+_DEEPEST_NESTING = 2
+"""As in "Ann's brother's wife"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    text: str
+    """As the document has it, but on one line and without markup."""
+    source: Mention | None
+    """None for a speaker's label that is not in the text."""
+    positions: tuple[int, ...]
+    is_proper: bool
+    is_plural: bool
+
+
+class Namer:
+    def __init__(self, doc: Doc, index: Index) -> None:
+        self.doc = doc
+        self.index = index
+
+    def names(self, chain: Chain) -> list[Name]:
+        """One for each mention that names or describes the entity."""
+        if "names" not in chain.memo:
+            named = (self.name_of(m) for m in chain.mentions if m.kind in ("name", "noun"))
+            chain.memo["names"] = [name for name in named if name.text]
+        return chain.memo["names"]
+
+    def best(self, chain: Chain) -> Name | None:
+        """The name to paste, if the entity has one."""
+        if "best" not in chain.memo:
+            usable = [name for name in self.names(chain) if self._can_paste(name, chain)]
+            proper = [name for name in usable if name.is_proper]
+            best = _commonest(proper) if proper else self._label(chain)
+            chain.memo["best"] = best or next(iter(usable), None)
+        return chain.memo["best"]
+
+    def for_mention(self, mention: Mention) -> Name | None:
+        """The entity's best name, unless the text nearby shows a safer one."""
+        # A transcript's label outranks whatever else its speaker's "I" was linked to.
+        turn = self.index.turn_at(mention.head)
+        if turn and turn.label and self.doc[mention.head].lower_ in FIRST_SINGULAR:
+            label = self.index.mention_at(turn.named_at) if turn.named_at >= 0 else None
+            if turn.named_at >= 0 and (label is None or label.chain is not mention.chain):
+                return _label_name(turn.label)
+        best, names = self.best(mention.chain), self.names(mention.chain)
+        place = bisect_right(names, mention.head, key=lambda name: name.positions[0])
+        if best is None or place == 0:
+            return best
+        # Where a cluster may have merged two entities, the name last used is the safer one.
+        last = names[place - 1]
+        if last.is_proper:
+            is_other = not _share_a_word(last.text, best.text)
+        else:
+            is_other = self._sameness(last, best, mention.chain) < _SURELY_THE_SAME
+        return last if is_other and self._can_paste(last, mention.chain) else best
+
+    def _sameness(self, one: Name, other: Name, chain: Chain) -> float:
+        """The confidence of the link that first put the two names' head words in one cluster."""
+        if one.source is None or other.source is None:
+            return 1.0
+        if "first_uses" not in chain.memo:
+            sources = (name.source for name in reversed(self.names(chain)) if name.source)
+            chain.memo["first_uses"] = {self.doc[source.head].lower_: source for source in sources}
+        first, second = (
+            chain.memo["first_uses"][self.doc[s.head].lower_] for s in (one.source, other.source)
+        )
+        return 1.0 if first is second else max(first, second, key=lambda m: m.start).confidence
+
+    def display(self, chain: Chain, at: Mention | None = None) -> str:
+        """The best name, overall or at one mention, or else the first mention."""
+        name = self.for_mention(at) if at else self.best(chain)
+        worded = name and self.worded(name, None, self.index.min_confidence)
+        first = self.name_of(chain.mentions[0]).text if not worded else ""
+        return worded or SUBJECT_FORMS.get(first.lower().replace("’", "'"), first)
+
+    def name_of(self, mention: Mention) -> Name:
+        tokens, is_proper = core_tokens(self.doc, mention, self.index.is_parsed)
+        positions = tuple(token.i for token in tokens)
+        is_plural = mention.number == "plural" or self.doc[mention.head].tag_ == "NNS"
+        # The tagger takes many a name for a noun, but only a name is a bare capitalised "she".
+        if len(tokens) == 1 and tokens[0].is_title and mention.kind == "noun":
+            is_proper = self._is_gendered(mention.chain) and tokens[0].lower_ not in QUANTIFIERS
+        return Name(spell(tokens, self.index, is_proper), mention, positions, is_proper, is_plural)
+
+    def worded(self, name: Name, at: int | None, threshold: float, depth: int = 0) -> str | None:
+        """The name as it should read at a token: definite, and with its own pronouns resolved.
+
+        None where it cannot be said there, as one speaker's "my sister" in another's mouth.
+        """
+        if name.source is None:
+            return name.text
+        tokens = [self.doc[position] for position in name.positions]
+        swapped = _definite(tokens) if not name.is_proper else {}
+        for token in tokens:
+            word = plain(token)
+            inner = self.index.mention_at(token.i)
+            is_pronoun = token.tag_[:3] in ("PRP", "") and token.ent_type_ != "WORK_OF_ART"
+            if not is_pronoun or token.i == name.source.head:
+                continue
+            is_foreign = (
+                word in PARTICIPANTS and at is not None and not self._same_voice(token.i, at)
+            )
+            if word in THIRD_PERSON or is_foreign:
+                resolved = inner and self._inner_name(inner, name, at, threshold, depth)
+                if resolved:
+                    swapped[token.i] = resolved
+                elif is_foreign:
+                    return None
+        return spell(tokens, self.index, name.is_proper, swapped) if swapped else name.text
+
+    def in_place_of(
+        self, pronoun: Token, name: Name, at: int | None, threshold: float, depth: int = 0
+    ) -> str | None:
+        """The worded name, in the pronoun's case."""
+        if not is_possessive(pronoun):
+            return self.worded(name, at, threshold, depth)
+        if name.source and not name.is_proper:
+            tokens = owner_tokens([self.doc[i] for i in name.positions], self.doc[name.source.head])
+            text = spell(tokens, self.index, is_name=False)
+            name = replace(name, text=text, positions=tuple(token.i for token in tokens))
+        worded = self.worded(name, at, threshold, depth)
+        return worded and possessive(worded, name.is_plural, self.index.apostrophe)
+
+    def _inner_name(
+        self, inner: Mention, outer: Name, at: int | None, threshold: float, depth: int
+    ) -> str | None:
+        if inner.kind != "pronoun" or inner.confidence < threshold or depth >= _DEEPEST_NESTING:
+            return None
+        name = self.for_mention(inner)
+        # "Tom and his wife" says who "his" is.
+        if name is None or (name.source and name.source.head in outer.positions):
+            return None
+        return self.in_place_of(self.doc[inner.head], name, at, threshold, depth + 1)
+
+    def _is_gendered(self, chain: Chain) -> bool:
+        if "gendered" not in chain.memo:
+            chain.memo["gendered"] = any(
+                mention.kind == "pronoun" and mention.gender in ("masculine", "feminine")
+                for mention in chain.mentions
+            )
+        return chain.memo["gendered"]
+
+    def _same_voice(self, position: int, other: int) -> bool:
+        one, two = self.index.turn_at(position), self.index.turn_at(other)
+        if one is None or two is None or one is two:
+            return one is two
+        if one.label or two.label:
+            return one.label == two.label
+        return one.named_at == two.named_at >= 0
+
+    def _can_paste(self, name: Name, chain: Chain) -> bool:
+        if len(name.positions) > _LONGEST_NAME:
+            return False
+        if not name.is_proper and self.doc[name.positions[0]].lower_ in QUANTIFIERS:
+            return False
+        if len(name.positions) == 1 and self.doc[name.positions[0]].tag_ in ("JJ", "DT", "RB"):
+            return name.is_proper
+        inner = (self.index.mention_at(position) for position in name.positions)
+        return not any(m and m.chain is chain and m.kind == "pronoun" for m in inner)
+
+    def _label(self, chain: Chain) -> Name | None:
+        """The label of the turns in which the entity says "I"."""
+        labels = Counter(
+            turn.label
+            for mention in chain.mentions
+            if self.doc[mention.head].lower_ in FIRST_SINGULAR
+            and (turn := self.index.turn_at(mention.head))
+            and turn.label
+        )
+        return _label_name(labels.most_common(1)[0][0]) if labels else None
+
+
+def _share_a_word(name: str, other: str) -> bool:
+    """An acronym counts as sharing one."""
+    words, others = (set(text.lower().split()) - TITLES - FUNCTION_WORDS for text in (name, other))
+    return bool(words & others) or any(text.split()[-1].isupper() for text in (name, other))
+
+
+def _label_name(label: str) -> Name:
+    return Name(" ".join(label.split()), None, (), is_proper=True, is_plural=False)
+
+
+def _commonest(names: list[Name]) -> Name:
+    """A person's name counts its short forms too, so "Ann Lee" beats "Ann" and "Ms Lee"."""
+    people = sum(name.source is not None and name.source.type == "person" for name in names)
+    is_person = people * 2 >= len(names)
+    counts = Counter(name.text for name in names)
+    first = {name.text: name for name in reversed(names)}
+    words = {
+        text: frozenset(text.lower().split()) - TITLES - FUNCTION_WORDS
+        for text, _ in counts.most_common(_MOST_NAMES_COMPARED)
+    }
+
+    def merit(text: str) -> tuple[int, bool, int, int]:
+        support = sum(counts[other] for other in words if words[other] <= words[text])
+        return (
+            support if is_person else 0,
+            not text.isupper(),
+            counts[text],
+            -first[text].positions[0],
+        )
+
+    return first[max(words, key=merit)]
+
+
+def _definite(tokens: list[Token]) -> dict[int, str]:
+    """Once mentioned, "a dog" is "the dog", and "two dogs" are "the two dogs"."""
+    swapped = {}
+    for previous, token in zip([None, *tokens], tokens, strict=False):
+        if previous is not None and previous.lower_ not in ("and", ","):
+            continue
+        if token == tokens[-1] or token.nbor().lower_ in AMOUNT_WORDS:
+            continue
+        if token.lower_ in INDEFINITE_ARTICLES:
+            swapped[token.i] = INDEFINITE_ARTICLES[token.lower_]
+        elif token.dep_ == "nummod" and token.is_alpha:
+            swapped[token.i] = f"the {token.lower_}"
+    return swapped

@@ -1,0 +1,176 @@
+"""Cuts a mention down to the words that are fit to paste."""
+
+import re
+
+from spacy.tokens import Doc, Token
+
+from ..english.rewriting_words import FUNCTION_WORDS, RELATIVE_WORDS
+from ..english.speech_words import ENDEARMENTS, NAME_PARTICLES
+from ..english.speech_words import TITLES as HONORIFICS
+from ..english.words import TITLES
+from .grammar import is_coordinated, plain, starts_sentence
+from .index import Index, Mention
+
+_ASIDES = frozenset(("relcl", "acl", "appos", "advcl", "ccomp", "parataxis", "npadvmod", "dep"))
+_NAME_TAGS = ("NNP", "NNPS")
+_LONGEST_WITH_PREPOSITION = 6
+_LONGEST_READ = 40
+"""Tokens after the head. A longer list of names is no short name."""
+_MARKUP = re.compile(r"[*`\[\]\"“”]|~~|(?<![^\W_])_+|_+(?![^\W_])|(?<!\S)[#>]+(?!\S)")
+
+
+def core_tokens(doc: Doc, mention: Mention, is_parsed: bool) -> tuple[list[Token], bool]:
+    """The mention without clauses, appositions or a final 's, and whether that is a name."""
+    head = doc[mention.head]
+    first = max(mention.start, mention.head - _LONGEST_READ)
+    tokens = list(doc[first : min(mention.end, mention.head + _LONGEST_READ)])
+    is_name = mention.kind == "name"
+    if not is_parsed:
+        return _tidy(_until_aside(tokens, head), head), is_name
+    is_list = mention.number == "plural" and is_coordinated(head, tokens)
+    if not is_name and not is_list and (name := _apposed_name(head, tokens[-1].i)):
+        head, is_name = name, True
+        tokens = [token for token in tokens if name.left_edge.i <= token.i <= name.right_edge.i]
+    kept = _without_asides(tokens, head, is_name, is_list)
+    if not is_list:
+        kept = _until_aside(kept, head)
+    if is_name and not is_list and "person" in (mention.type, head.ent_type_.lower()):
+        kept = _personal_name(kept, head)
+    return _tidy(kept, head), is_name
+
+
+def owner_tokens(tokens: list[Token], head: Token) -> list[Token]:
+    """Ends before a preposition, since "the clinic in Leeds's director" reads as Leeds's."""
+    if is_coordinated(head, tokens):
+        return tokens
+    for place, token in enumerate(tokens):
+        if token.i > head.i and token.dep_ == "prep" and token.lower_ != "of":
+            is_hyphenated = token.nbor(-1).text == "-"
+            return tokens if is_hyphenated else _tidy(tokens[:place], head)
+    return tokens
+
+
+def spell(
+    tokens: list[Token], index: Index, is_name: bool, swapped: dict[int, str] | None = None
+) -> str:
+    """The tokens on one line, without markup, and with the case they would have in mid-sentence."""
+    pieces = []
+    for previous, token in zip([None, *tokens], tokens, strict=False):
+        if previous is not None and (previous.whitespace_ or previous.i + 1 != token.i):
+            pieces.append(" ")
+        is_quote = token.tag_ in ("``", "''") and token.is_quote
+        word = "" if is_quote else _visible(token, index)
+        if previous is None and _is_capital_by_position(token, is_name):
+            word = word[:1].lower() + word[1:]
+        pieces.append((swapped or {}).get(token.i, word))
+    return " ".join(_MARKUP.sub("", "".join(pieces)).split())
+
+
+def _visible(token: Token, index: Index) -> str:
+    """Leaves out link targets and tags, but keeps the text of inline code."""
+    hidden = index.opaque[token.idx : token.idx + len(token)]
+    if not hidden.any():
+        return token.text
+    start = token.idx + int(hidden.argmax())
+    earliest = max(start - 400, 0)
+    while start > earliest and index.opaque[start - 1]:
+        start -= 1
+    if index.text[start] == "`":
+        return token.text
+    return "".join(c for c, is_hidden in zip(token.text, hidden, strict=True) if not is_hidden)
+
+
+def _is_capital_by_position(token: Token, is_name: bool) -> bool:
+    if not token.text[1:].islower() and token.text != "A":
+        return False
+    is_proper = (
+        is_name or token.tag_ in _NAME_TAGS or token.ent_type_ in ("PERSON", "NORP", "GPE", "ORG")
+    )
+    is_common = token.lower_ in FUNCTION_WORDS or (bool(token.tag_) and not is_proper)
+    return is_common and starts_sentence(token)
+
+
+def _apposed_name(head: Token, last: int) -> Token | None:
+    """The "Tom" of "my brother Tom"."""
+    for child in head.rights:
+        if child.dep_ == "appos" and child.tag_ == "NNP" and child.i <= last:
+            return child if child.ent_type_ in ("PERSON", "ORG") or head.tag_ == "NN" else None
+    return None
+
+
+def _without_asides(tokens: list[Token], head: Token, is_name: bool, is_list: bool) -> list[Token]:
+    def is_aside(token: Token) -> bool:
+        if token.i < head.i or _in_same_name(token, head):
+            return False
+        if token.dep_ == "prep" and token.lower_ != "of":
+            holds_pronoun = any(child.tag_ == "PRP" for child in token.rights)
+            return is_name or holds_pronoun or len(tokens) > _LONGEST_WITH_PREPOSITION
+        if token.dep_ == "prep":
+            return token.right_edge.i - token.i >= _LONGEST_WITH_PREPOSITION
+        if is_list and token.dep_ not in ("relcl", "acl"):
+            # The parser takes many a list for appositions.
+            describes = token.tag_ not in _NAME_TAGS and token.head.tag_ in _NAME_TAGS
+            return token.dep_ == "appos" and describes
+        return token.dep_ in _ASIDES
+
+    def is_left_over(token: Token) -> bool:
+        beside_aside = token.i - 1 in dropped or token.i + 1 in dropped
+        return token.i in dropped or (beside_aside and token.text in (",", "(", ")", "—", "--"))
+
+    dropped: set[int] = set()
+    for token in tokens:
+        if token != head and token.i not in dropped and is_aside(token):
+            left, right = max(token.left_edge.i, head.i + 1), min(token.right_edge.i, tokens[-1].i)
+            dropped.update(range(left, right + 1))
+    if dropped and not is_list:
+        tokens = [token for token in tokens if token.i < min(dropped)]
+    return [token for token in tokens if token == head or not is_left_over(token)]
+
+
+def _in_same_name(token: Token, head: Token) -> bool:
+    between = head.doc[head.i + 1 : token.i + 1]
+    return bool(head.ent_type_) and all(word.ent_iob_ == "I" for word in between)
+
+
+def _until_aside(tokens: list[Token], head: Token) -> list[Token]:
+    """Punctuation and relative words show an aside that the parser missed."""
+    for place, token in enumerate(tokens):
+        is_target = token.text == "(" and token.i > 0 and token.nbor(-1).text.endswith("]")
+        opens = token.text in (",", "(", "—", "--", ":", ";") or token.lower_ in RELATIVE_WORDS
+        if token.i > head.i and opens and not is_target:
+            return tokens[:place]
+    return tokens
+
+
+def _personal_name(tokens: list[Token], head: Token) -> list[Token]:
+    """Drops the "Texas student" and the "poor" before a name, and keeps "Dr."."""
+    start = tokens.index(head)
+    if not head.text[0].isupper() or head.tag_ == "NNPS" or head.lower_ in TITLES:
+        return tokens
+    while start > 0 and tokens[start - 1].lower_ not in ENDEARMENTS:
+        token, following = tokens[start - 1], tokens[start]
+        in_entity = following.ent_iob_ == "I" and token.tag_ != "JJ"
+        # An office tells one Obama from another, but adds nothing to a full name.
+        is_full = following.ent_iob_ == "B" and following != head
+        is_part = token.tag_ == "NNP" and not is_full and token.ent_type_ in ("", head.ent_type_)
+        joins = token.is_space or token.text in "-." or token.lower_ in NAME_PARTICLES
+        if not (in_entity or is_part or joins or (token.lower_ in HONORIFICS and token.is_title)):
+            break
+        start -= 1
+    is_title = start > 0 and tokens[start - 1].lower_ == "the" and head.ent_type_ != "PERSON"
+    return tokens[start - is_title :]
+
+
+def _tidy(tokens: list[Token], head: Token) -> list[Token]:
+    def is_loose(token: Token) -> bool:
+        if token == head:
+            return False
+        is_clitic = plain(token) in ("'s", "'") and not _in_same_name(token, head)
+        is_clitic = is_clitic or (token.tag_ == "POS" and token.i > head.i)
+        return is_clitic or token.is_space or token.is_punct or token.tag_ in ("CC", "IN")
+
+    while is_loose(tokens[-1]):
+        tokens.pop()
+    while is_loose(tokens[0]):
+        tokens.pop(0)
+    return tokens

@@ -1,0 +1,231 @@
+"""The text with names in the place of pronouns."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from spacy.tokens import Doc, Span, Token
+
+from ..english.rewriting_words import (
+    DEFINITE_ARTICLES,
+    FIRST_PLURAL,
+    FIRST_SINGULAR,
+    PARTICIPANTS,
+    TAKE_PLAIN_VERB,
+    THIRD_PERSON,
+)
+from ..errors import CorefError
+from . import grammar
+from .index import Chain, Index, Mention, index_of
+from .names import Name, Namer
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """`original[start:end]` became `text`, which is `resolved[resolved_start:resolved_end]`."""
+
+    start: int
+    end: int
+    text: str
+    resolved_start: int
+    resolved_end: int
+    entity_id: int | None
+    """The cluster whose name was pasted. None for a verb that was made to agree with one."""
+    source: tuple[int, int] | None
+    """The characters in the Doc of the mention that the name came from, if one did."""
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class ResolvedText:
+    text: str
+    edits: tuple[Edit, ...]
+    """In text order, and never overlapping."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def resolve_text(
+    doc_or_span: Doc | Span,
+    *,
+    min_confidence: float | None = None,
+    first_and_second_person: bool = False,
+    descriptions: bool = False,
+    once: bool = False,
+) -> ResolvedText:
+    """Replaces third-person pronouns with their entity's best short name.
+
+    A Span takes its names from the whole Doc, and its edits count from the Span's first character.
+
+    Args:
+        min_confidence: Leave a mention whose link is less sure. By default, the model's threshold.
+        first_and_second_person: Also replace "I", "you" and "we".
+        descriptions: Also replace a description such as "the company" with a proper name.
+        once: Replace a mention only where the text has not yet named its entity.
+    """
+    if not isinstance(doc_or_span, Doc | Span):
+        raise CorefError(
+            f"resolve_text takes a Doc or a Span, not {type(doc_or_span).__name__}. "
+            "Pass nlp(text), from a pipeline that has joint_coref."
+        )
+    if min_confidence is not None and not (
+        isinstance(min_confidence, int | float) and 0 <= min_confidence <= 1
+    ):
+        raise CorefError(f"min_confidence is {min_confidence!r}. Give a number from 0 to 1.")
+    span = doc_or_span[:] if isinstance(doc_or_span, Doc) else doc_or_span
+    index = index_of(span.doc, thorough=len(span) == len(span.doc))
+    if len(span) == 0:
+        return ResolvedText("", ())
+    threshold = index.min_confidence if min_confidence is None else min_confidence
+    rewriter = _Rewriter(span, index, threshold, first_and_second_person, descriptions)
+    first, last = bisect_left(index.starts, span.start), bisect_left(index.starts, span.end)
+    for mention in index.mentions[first:last]:
+        if mention.end <= span.end and not (once and mention.chain in rewriter.named):
+            rewriter.visit(mention)
+    start, end = index.characters(span.start, span.end)
+    return _apply(
+        rewriter.changes, index, start, len(index.text) if span.doc is doc_or_span else end
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Change:
+    """Replaces a run of tokens."""
+
+    start: int
+    end: int
+    text: str
+    entity_id: int | None
+    source: Mention | None
+    confidence: float
+
+
+class _Rewriter:
+    def __init__(
+        self, span: Span, index: Index, threshold: float, participants: bool, descriptions: bool
+    ) -> None:
+        self.span, self.doc, self.index = span, span.doc, index
+        self.namer = Namer(span.doc, index)
+        self.threshold = threshold
+        self.pronouns = THIRD_PERSON | PARTICIPANTS if participants else THIRD_PERSON
+        self.descriptions = descriptions
+        self.changes: list[_Change] = []
+        self.named: set[Chain] = set()
+        self._changed: set[int] = set()
+
+    def visit(self, mention: Mention) -> None:
+        if mention.kind == "pronoun":
+            if mention.end - mention.start == 1 or self._is_alone(mention):
+                self._replace_pronoun(mention, self.doc[mention.head])
+        elif mention.kind != "verb" and mention.chain.id is not None:
+            name = self.namer.best(mention.chain)
+            if name is None:
+                return
+            if mention.kind == "name" or mention is name.source or not name.is_proper:
+                self.named.add(mention.chain)
+            elif self.descriptions:
+                self._replace_description(mention, name)
+
+    def _is_alone(self, mention: Mention) -> bool:
+        others = (
+            token for token in self.doc[mention.start : mention.end] if token.i != mention.head
+        )
+        return all(not token.is_alpha or token.lower_ in ("all", "both") for token in others)
+
+    def _replace_pronoun(self, mention: Mention, pronoun: Token) -> None:
+        word = grammar.plain(pronoun)
+        name = self.namer.for_mention(mention) if word in self.pronouns else None
+        if name is None or _is_inside_own_entity(mention) or grammar.must_stay(pronoun):
+            return
+        if word in PARTICIPANTS and grammar.binds_reflexive(pronoun):
+            return
+        is_one_person = not name.is_plural and (name.source is None or name.source.type == "person")
+        if word in FIRST_PLURAL and is_one_person:
+            return
+        confidence = self._confidence(mention, name)
+        text = self.namer.in_place_of(pronoun, name, pronoun.i, self.threshold)
+        if confidence < self.threshold or not text:
+            return
+        text = grammar.capitalised_like(text, pronoun)
+        turns_singular = word in TAKE_PLAIN_VERB and not name.is_plural
+        end = pronoun.i + 1
+        if contraction := grammar.spelled_out(pronoun):
+            verb = contraction[1]
+            if end < self.span.end:
+                text += " " + (grammar.third_singular(verb) if turns_singular else verb)
+                end += 1
+        if self._add(_Change(pronoun.i, end, text, mention.chain.id, name.source, confidence)):
+            self.named.add(mention.chain)
+            for agreeing in grammar.agreeing_verbs(pronoun) if turns_singular else ():
+                form = grammar.third_singular(agreeing.text)
+                if agreeing.is_alpha and form != agreeing.text:
+                    self._add(_Change(agreeing.i, agreeing.i + 1, form, None, None, confidence))
+
+    def _replace_description(self, mention: Mention, name: Name) -> None:
+        first, head = self.doc[mention.start], self.doc[mention.head]
+        # "Acme is the maker" and "Acme, the maker," say something that the name would not.
+        if first.lower_ not in DEFINITE_ARTICLES or head.dep_ in ("attr", "appos", "oprd"):
+            return
+        own = self.namer.name_of(mention)
+        has_clitic = grammar.plain(self.doc[mention.end - 1]) in ("'s", "'")
+        is_whole = len(own.positions) + has_clitic == mention.end - mention.start
+        if own.is_proper or not is_whole or _is_inside_own_entity(mention):
+            return
+        if name.source and mention.start <= name.source.head < mention.end:
+            return
+        confidence = self._confidence(mention, name)
+        text = self.namer.worded(name, mention.head, self.threshold)
+        if text and confidence >= self.threshold:
+            if has_clitic:
+                text = grammar.possessive(text, name.is_plural, self.index.apostrophe)
+            text = grammar.capitalised_like(text, first)
+            named = (text, mention.chain.id, name.source, confidence)
+            if self._add(_Change(mention.start, mention.end, *named)):
+                self.named.add(mention.chain)
+
+    def _confidence(self, mention: Mention, name: Name) -> float:
+        turn = self.index.turn_at(mention.head)
+        is_speaker = self.doc[mention.head].lower_ in FIRST_SINGULAR
+        if is_speaker and turn and turn.label.lower() == name.text.lower():
+            return 1.0
+        if name.source and name.source.start > mention.start:
+            # The name reached this pronoun only through its own link.
+            return min(mention.confidence, name.source.confidence)
+        return mention.confidence
+
+    def _add(self, change: _Change) -> bool:
+        start, end = change.start, change.end
+        first, last = self.index.characters(start, end)
+        if start < self.span.start or end > self.span.end or self.index.opaque[first:last].any():
+            return False
+        if not self._changed.isdisjoint(range(start, end)):
+            return False
+        self._changed.update(range(start, end))
+        self.changes.append(change)
+        return True
+
+
+def _is_inside_own_entity(mention: Mention) -> bool:
+    """As the "his" of "a man proud of his work"."""
+    outer = mention.outer
+    for _ in range(8):
+        if outer is None or outer.chain is mention.chain:
+            return outer is not None
+        outer = outer.outer
+    return False
+
+
+def _apply(changes: list[_Change], index: Index, start: int, end: int) -> ResolvedText:
+    pieces, edits = [], []
+    position, growth = start, 0
+    for change in sorted(changes, key=lambda change: change.start):
+        first, last = index.characters(change.start, change.end)
+        pieces += [index.text[position:first], change.text]
+        moved = first - start + growth
+        source = index.characters(named.start, named.end) if (named := change.source) else None
+        placed = (change.text, moved, moved + len(change.text))
+        edits.append(
+            Edit(first - start, last - start, *placed, change.entity_id, source, change.confidence)
+        )
+        position, growth = last, growth + len(change.text) - (last - first)
+    return ResolvedText("".join([*pieces, index.text[position:end]]), tuple(edits))

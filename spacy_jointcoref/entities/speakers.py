@@ -1,0 +1,35 @@
+"""Who speaks each token of a Doc."""
+
+import numpy as np
+from spacy.tokens import Doc, Span, Token
+
+from .entity import as_span
+from .guesses import guess_reading
+from .index import Chain, Index, Mention, Turn, index_of
+from .names import Namer
+
+
+def speaker_of(token_or_span: Token | Span) -> str | None:
+    """The label or name of who says it. None in narration, or if unknown, or if several speak."""
+    span = as_span(token_or_span, "speaker_of")
+    index = index_of(span.doc)
+    numbers = np.unique(index.innermost_turn[span.start : span.end]).tolist()
+    turns = [index.turns[number] for number in numbers if number >= 0]
+    # Who quotes someone else is still the speaker of the whole.
+    outer = [turn for turn in turns if turn.start <= span.start and span.end <= turn.end]
+    speakers = {_speaker(turn, span.doc, index) for turn in outer[:1] or turns}
+    return speakers.pop() if len(speakers) == 1 else None
+
+
+def _speaker(turn: Turn, doc: Doc, index: Index) -> str | None:
+    if turn.label or turn.named_at < 0:
+        return turn.label or None
+    namer = Namer(doc, index)
+    mention = index.mention_at(turn.named_at)
+    if mention is not None and (mention.head == turn.named_at or mention.kind == "name"):
+        return namer.display(mention.chain, mention)
+    head = doc[turn.named_at]
+    start = head.left_edge.i if index.is_parsed else head.i
+    guess = guess_reading(doc[start : head.i + 1], index.is_parsed)
+    known = (guess.kind, guess.type, guess.gender, guess.number, 1.0)
+    return namer.name_of(Mention(Chain(None), start, head.i + 1, head.i, *known)).text

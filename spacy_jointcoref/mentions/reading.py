@@ -1,0 +1,24 @@
+"""From Docs to the attribute table."""
+
+from collections.abc import Sequence
+
+from spacy.tokens import Doc
+
+from ..english.tables import Lexicon
+from ..speech.finder import Speech, find_speech
+from ..text.tokens import Tokens
+from .finder import check_parsed, find_mentions
+from .phrases import Phrases
+from .table import Mentions
+
+
+def read_phrases(docs: Sequence[Doc], filters: Sequence[str]) -> tuple[Tokens, Phrases, Speech]:
+    for doc in docs:
+        check_parsed(doc)
+    tokens = Tokens(docs)
+    speech = find_speech(tokens)
+    return tokens, find_mentions(tokens, speech, filters), speech
+
+
+def read_mentions(docs: Sequence[Doc], lexicon: Lexicon, filters: Sequence[str]) -> Mentions:
+    return Mentions(*read_phrases(docs, filters), lexicon)

@@ -1,0 +1,1 @@
+"""The recipe of a model, its scorers and its file."""

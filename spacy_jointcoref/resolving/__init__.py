@@ -1,0 +1,1 @@
+"""The way from Docs to clusters, with confidences and explanations."""

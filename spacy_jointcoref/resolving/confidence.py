@@ -1,0 +1,53 @@
+"""How sure each link is, whichever decoder made it."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints, choice_probabilities
+from ..features.space import Graph
+from ..mentions.kinds import APPOSITION
+from ..models.scoring import Scores
+
+_NEGLIGIBLE = 0.005
+
+
+def confidences(
+    graph: Graph, scores: Scores, labels: Ints, antecedents: Ints, must_links: Ints, stand_ins: Ints
+) -> Floats:
+    """The model's probability that each mention belongs with the earlier ones of its cluster.
+
+    A link to a third-person pronoun is only as good as that pronoun's own link, so doubt carries
+    down a run of pronouns. The later end of a must-link is sure, and vouches for the earlier one.
+    An antecedent's other boundaries, whose `stand_ins` it is, and its appositions count for it.
+    """
+    j, i, n = graph.j, graph.i, len(labels)
+    finite = np.nan_to_num(scores.roots, posinf=1e4, neginf=-1e4)
+    pair_scores = scores.pairs if scores.second_pass is None else scores.second_pass
+    probabilities, new, _ = choice_probabilities(i, pair_scores, finite)
+    syntax, alone = graph.mentions.syntax, np.bincount(labels, minlength=1)[labels] == 1
+    apposed = alone & (syntax.role == APPOSITION) & (syntax.container >= 0)
+    stand_ins = stand_ins[np.where(apposed, syntax.container, np.arange(n))]
+    inside = labels[stand_ins[j]] == labels[i]
+    against = new + np.bincount(i, probabilities * ~inside, n)
+    probabilities *= inside
+    own = np.bincount(i, probabilities, n).astype(float)
+    tied, forced = must_links.T
+    partner = np.zeros(n, dtype=np.int64)
+    partner[forced] = tied
+    beyond = np.bincount(i, probabilities * (j < partner[i]), n)[forced]
+    np.maximum.at(own, tied, beyond / np.maximum(beyond + against[forced], 1e-30))
+    own[forced] = 1
+    is_open = np.ones(n, dtype=bool)
+    is_open[forced] = False
+    leans = graph.mentions.of_family("he/she", "it", "they", "this", "that") & (antecedents >= 0)
+    pairs = np.flatnonzero(leans[j] & is_open[i] & (probabilities > _NEGLIGIBLE))
+    values = own.tolist()
+    for antecedent, anaphor, probability in zip(
+        *(c[pairs].tolist() for c in (j, i, probabilities)), strict=True
+    ):
+        values[anaphor] -= probability * (1 - values[antecedent])
+    own = np.array(values)
+
+    # A mention with no antecedent is as sure as the best link that reaches it.
+    reached, linked = np.zeros(n), np.flatnonzero(antecedents >= 0)
+    np.maximum.at(reached, antecedents[linked], own[linked])
+    return np.clip(np.select([alone, antecedents < 0], [new, reached], own), 0, 1).round(3)

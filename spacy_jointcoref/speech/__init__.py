@@ -1,0 +1,1 @@
+"""Who speaks: turns, quotations and their speakers."""

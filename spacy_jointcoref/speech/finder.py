@@ -1,0 +1,205 @@
+"""Who speaks each token, and to whom: from given turns, transcript lines and quotations."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Ints
+from ..clusters import SPEAKERS_KEY
+from ..english.speech_words import GREETINGS, TITLES
+from ..errors import CorefError
+from ..text.quotations import find_quotations
+from ..text.tokens import Tokens
+from .attribution import Attributor
+from .segments import GIVEN, INFERRED, TAGGED, TRANSCRIPT, UNKNOWN, Segment, SpeakerIds
+from .tags import Narration
+
+__all__ = ["GIVEN", "INFERRED", "TAGGED", "TRANSCRIPT", "UNKNOWN", "Speech", "find_speech"]
+
+
+@dataclass
+class Speech:
+    """The speech of a batch. All but `segment` and `label_ranges` have one item a segment.
+
+    Segments are sorted by start, and a segment comes before those inside it. A quotation
+    includes its marks, and a transcript turn leaves out its label.
+    """
+
+    segment: Ints
+    """For each token row, the innermost segment that holds it, or -1 in narration."""
+    start: Ints
+    end: Ints
+    source: Ints
+    speaker: Ints
+    """From 1, and unique across the batch. Equal ids are believed to be one speaker."""
+    speaker_row: Ints
+    """The head of the words that name the speaker, or -1."""
+    addressee: Ints
+    """The speaker id of who is addressed, or 0."""
+    addressee_row: Ints
+    labels: list[str]
+    """The label of a given or transcript turn, and "" for a quotation."""
+    label_ranges: list[tuple[int, int, int]]
+    """The start row, end row and speaker id of each transcript label."""
+
+
+def find_speech(tokens: Tokens) -> Speech:
+    ids = SpeakerIds()
+    narration = None
+    segments: list[Segment] = []
+    label_ranges: list[tuple[int, int, int]] = []
+    bounds = tokens.doc_starts.tolist()
+    for number, doc in enumerate(tokens.docs):
+        ids.begin_doc()
+        turns = _given_turns(tokens, number, ids) if SPEAKERS_KEY in doc.spans else []
+        if not turns and tokens.layouts[number].turns:
+            turns = _transcript_turns(tokens, number, ids, label_ranges)
+        if turns:
+            _address_turns(turns, tokens.words)
+        segments += turns
+        if quotations := _quotations(tokens, number):
+            narration = narration or Narration(tokens)
+            whole = Segment(bounds[number], bounds[number + 1])
+            _nest(whole, turns, quotations)
+            for holder in (whole, *turns):
+                segments += _attribute_inside(holder, narration, ids)
+    segments.sort(key=lambda segment: (segment.start, -segment.end))
+    innermost = np.full(len(tokens), -1)
+    for index, segment in enumerate(segments):
+        innermost[segment.start : segment.end] = index
+    rows = [
+        (s.start, s.end, s.source, s.speaker, s.speaker_row, s.addressee, s.addressee_row)
+        for s in segments
+    ]
+    start, end, source, speaker, speaker_row, addressee, addressee_row = (
+        np.array(rows, dtype=np.int64).reshape(-1, 7).T
+    )
+    labels = [segment.label for segment in segments]
+    return Speech(
+        innermost,
+        start,
+        end,
+        source,
+        speaker,
+        speaker_row,
+        addressee,
+        addressee_row,
+        labels,
+        label_ranges,
+    )
+
+
+def _given_turns(tokens: Tokens, number: int, ids: SpeakerIds) -> list[Segment]:
+    spans = sorted(tokens.docs[number].spans[SPEAKERS_KEY], key=lambda span: (span.start, span.end))
+    for span, following in zip(spans, [*spans[1:], None], strict=False):
+        if not span.label_.strip():
+            raise CorefError(
+                f'The turn {span.text[:40]!r} in doc.spans["{SPEAKERS_KEY}"] has no label. '
+                "Name its speaker with Span(doc, start, end, label=...)."
+            )
+        if following is not None and following.start < span.end:
+            raise CorefError(
+                f"The turns {span.text[:40]!r} and {following.text[:40]!r} in "
+                f'doc.spans["{SPEAKERS_KEY}"] overlap. Give each token at most one speaker.'
+            )
+    positions = np.array([(span.start, span.end) for span in spans], dtype=np.int64)
+    return [
+        Segment(start, end, GIVEN, ids.named((span.label_, "")), label=span.label_)
+        for span, (start, end) in zip(spans, tokens.rows(number, positions).tolist(), strict=True)
+        if start < end
+    ]
+
+
+def _transcript_turns(
+    tokens: Tokens, number: int, ids: SpeakerIds, label_ranges: list[tuple[int, int, int]]
+) -> list[Segment]:
+    turns = tokens.layouts[number].turns
+    labels = _rows(tokens, number, [(t.label_start, t.label_start + len(t.label)) for t in turns])
+    bodies = _rows(tokens, number, [(turn.start, turn.end) for turn in turns])
+    segments = []
+    for turn, (first, last), (start, end) in zip(turns, labels, bodies, strict=True):
+        speaker = ids.named((turn.label.lower(), ""))
+        label_ranges.append((first, last, speaker))
+        if max(start, last) < end:
+            start = max(start, last)
+            segments.append(Segment(start, end, TRANSCRIPT, speaker, last - 1, label=turn.label))
+    return segments
+
+
+def _address_turns(turns: list[Segment], words: list[str]) -> None:
+    """A turn is for whom it calls by name, or else the last other speaker, or else the next."""
+    by_name: dict[str, Segment] = {}
+    for turn in turns:
+        by_name.setdefault(re.split(r"[ ._]", turn.label.lower())[0], turn)
+        by_name.setdefault(turn.label.lower().split()[-1], turn)
+    other = next((turn for turn in turns if turn.speaker != turns[0].speaker), None)
+    for previous, turn in zip([turns[0], *turns], turns, strict=False):
+        if previous.speaker != turn.speaker:
+            other = previous
+        called = next(filter(None, map(by_name.get, _vocatives(turn, words))), None)
+        if called and called.speaker != turn.speaker:
+            other = called
+        if other:
+            turn.addressee, turn.addressee_row = other.speaker, other.speaker_row
+
+
+def _vocatives(turn: Segment, words: list[str]) -> list[str]:
+    """The words in the places of "Omar, ...", "@omar ...", "Thanks Omar, ..." and "..., Omar?"."""
+    first = ["", *words[turn.start : min(turn.start + 4, turn.end)], "", "", "", ""]
+    last = words[max(turn.start, turn.end - 3) : turn.end]
+    found = [word[1:] for word in words[turn.start : turn.end] if word[0] == "@"]
+    found += [
+        word
+        for before, word, after in zip(first[:3], first[1:], first[2:], strict=False)
+        if (not before or before in GREETINGS) and after in (",", ":", "!", ".", "?")
+    ]
+    return [word for word in found + (last[1:2] if last[0] == "," else []) if word not in TITLES]
+
+
+def _quotations(tokens: Tokens, number: int) -> list[Segment]:
+    found = find_quotations(tokens.texts[number], tokens.layouts[number])
+    if not found:
+        return []
+    rows = _rows(tokens, number, [(quotation.start, quotation.end) for quotation in found])
+    return [
+        Segment(start, end, is_closed=quotation.is_closed)
+        for quotation, (start, end) in zip(found, rows, strict=True)
+    ]
+
+
+def _rows(tokens: Tokens, number: int, ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The rows that each range of one Doc's characters touches."""
+    first, last = tokens.doc_starts[number : number + 2]
+    starts, ends = np.array(ranges).T
+    start_rows = first + np.searchsorted(tokens.end_char[first:last], starts, side="right")
+    end_rows = first + np.searchsorted(tokens.start_char[first:last], ends)
+    return list(zip(start_rows.tolist(), end_rows.tolist(), strict=True))
+
+
+def _nest(whole: Segment, turns: list[Segment], quotations: list[Segment]) -> None:
+    """Files each quotation under what holds it, and cuts it where that ends or a turn begins."""
+    holders = [whole]
+    for segment in sorted(turns + quotations, key=lambda segment: segment.start):
+        if segment.label:
+            for holder in holders[1:]:
+                holder.end = min(holder.end, segment.start)
+            holders = [whole, segment]
+            continue
+        # One token can hold the end of a quotation and the start of the next.
+        while len(holders) > 1 and holders[-1].end <= segment.start + (not holders[-1].label):
+            segment.start = max(segment.start, holders.pop().end)
+        segment.end = min(segment.end, holders[-1].end)
+        if segment.start < segment.end:
+            holders[-1].inner.append(segment)
+            holders.append(segment)
+
+
+def _attribute_inside(holder: Segment, narration: Narration, ids: SpeakerIds) -> list[Segment]:
+    holder.inner = [quotation for quotation in holder.inner if quotation.start < quotation.end]
+    if not holder.inner:
+        return []
+    speech = list(Attributor(narration, holder).attribute(ids))
+    for quotation in holder.inner:
+        speech += _attribute_inside(quotation, narration, ids)
+    return speech

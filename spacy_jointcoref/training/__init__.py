@@ -1,0 +1,1 @@
+"""Learners, gold labels, training batches and the corpus reader."""

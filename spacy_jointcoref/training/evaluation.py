@@ -1,0 +1,60 @@
+"""The scorer that `spacy train` and `spacy evaluate` call."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from spacy.tokens import Doc, SpanGroup
+from spacy.training import Example
+
+from ..clusters import DEFAULT_PREFIX, INFO_KEY, read_clusters
+from ..metrics import CONLL_NAMES, conll_f1, evaluate
+
+_Clusters = list[list[tuple[int, int]]]
+_LABELS = {"muc": "muc", "bcub": "bcub", "ceafe": "ceafe", "mentions": "mention"}
+
+
+def score_coref(
+    examples: Iterable[Example], *, prefix: str = DEFAULT_PREFIX, **kwargs: Any
+) -> dict[str, float | None]:
+    """Scores as OntoNotes is scored, without singletons. Unannotated examples do not count."""
+    pairs = []
+    for example in examples:
+        reference, predicted = example.reference, example.predicted
+        key = read_clusters(reference) or read_clusters(reference, prefix)
+        if key or INFO_KEY in reference.spans:
+            response = read_clusters(predicted, prefix)
+            pairs.append((_by_offsets(reference, key), _by_offsets(predicted, response)))
+    scores = evaluate(pairs, (*CONLL_NAMES, "mentions"))
+    result = {"coref_f": conll_f1(scores)}
+    for name, label in _LABELS.items():
+        result[f"coref_{label}_p"] = scores[name].precision
+        result[f"coref_{label}_r"] = scores[name].recall
+        result[f"coref_{label}_f"] = scores[name].f1
+    result["coref_anaphoricity_accuracy"] = _anaphoricity_accuracy(pairs)
+    return {name: value if pairs else None for name, value in result.items()}
+
+
+def _by_offsets(doc: Doc, groups: list[SpanGroup]) -> _Clusters:
+    """Offsets that skip whitespace, in which spaCy lets an Example's two texts differ."""
+    before = [0]
+    for token in doc:
+        before.append(before[-1] + len("".join(token.text.split())))
+    clusters = []
+    seen: set[tuple[int, int]] = set()
+    for group in groups:
+        mentions = {(before[span.start], before[span.end]) for span in group} - seen
+        if len(mentions) > 1:
+            seen |= mentions
+            clusters.append(sorted(mentions))
+    return clusters
+
+
+def _anaphoricity_accuracy(pairs: list[tuple[_Clusters, _Clusters]]) -> float:
+    """The share of the key's mentions rightly said to have an antecedent, or to have none."""
+    right = total = 0
+    for key, response in pairs:
+        anaphors = {mention for cluster in response for mention in cluster[1:]}
+        for cluster in key:
+            right += (cluster[0] not in anaphors) + len(anaphors.intersection(cluster[1:]))
+            total += len(cluster)
+    return right / total if total else 0.0

@@ -1,0 +1,144 @@
+"""What a reference Doc says about the mentions that were found."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..arrays import Bools, Ints, gather
+from ..clusters import CANNOT_LINK_PREFIX, DEFAULT_PREFIX, groups_under, read_clusters, read_info
+from ..english.labels import DEP
+from ..english.words import PLURAL
+from ..errors import CorefError
+from ..mentions.kinds import ANIMATE, DEFINITE, DEMONSTRATIVE, NAME, NOUN, POSSESSED, PRONOUN
+from ..mentions.phrases import COORDINATION
+from ..mentions.rules import heads_of
+from ..mentions.table import Mentions
+from ..text.tokens import Tokens
+
+COMPLETE, MARKED, PRONOUNS = SCOPES = ("complete", "marked", "pronouns")
+"""How much a reference annotates, as `scope` in its `coref_info`.
+
+complete: every link. marked: every link among the mentions it marks, singletons included.
+pronouns: for a pronoun, a name that it refers to, and in cannot-links the names that it does not.
+"""
+
+Groups = Sequence[Sequence[Iterable[Span]]]
+"""For each Doc, its groups of spans."""
+
+
+@dataclass
+class Gold:
+    labels: Ints
+    """Each mention's gold cluster, from 1, or 0 for none."""
+    supervised: Bools
+    """Whether the reference tells the mention's antecedents."""
+    only_pronouns: Bools
+    """Whether the mention's Doc has the scope `PRONOUNS`."""
+    excluded: Ints
+    """Equal for a pronoun and the names that it does not refer to, or 0."""
+
+    def needed(self, mentions: Mentions) -> Bools:
+        """The anaphors worth scoring: the supervised, and the people whose clusters they see."""
+        people = (mentions.agreement.animacy == ANIMATE) | (mentions.kind == NAME)
+        return self.supervised | (people & self.only_pronouns)
+
+    def judge(self, mentions: Mentions, j: Ints, i: Ints) -> tuple[Bools, Bools]:
+        """Which pairs are right, and which are wrong. Of the rest, nothing is known."""
+        right = (self.labels[i] != 0) & (self.labels[j] == self.labels[i]) & self.supervised[i]
+        wrong = ~right & self.supervised[i]
+        partial = np.flatnonzero(self.only_pronouns[i] & wrong)
+        j, i, agreement = j[partial], i[partial], mentions.agreement
+        # An unlabelled person may be the one meant, unless that one is named and this is another.
+        may_be_meant = ((agreement.animacy == ANIMATE) & (agreement.number != PLURAL))[j]
+        may_be_meant &= (self.labels[i] == 0) | (mentions.names.length[j] == 0)
+        may_be_meant &= (mentions.kind[j] != PRONOUN) | (agreement.gender[j] == agreement.gender[i])
+        may_be_meant &= (self.excluded[j] != self.excluded[i]) | (self.excluded[i] == 0)
+        wrong[partial] = ~may_be_meant
+        return right, wrong
+
+
+def read_gold(mentions: Mentions, references: Sequence[Doc], prefix: str = DEFAULT_PREFIX) -> Gold:
+    scope = np.array([_scope(doc) for doc in references])[mentions.doc]
+    labels = _align(mentions, [read_clusters(d) or read_clusters(d, prefix) for d in references])  # type: ignore[misc]
+    # Such a corpus marks "it" only when it is a place, and links indefinites as OntoNotes does not.
+    definite = np.isin(mentions.wording.determiner, (DEFINITE, DEMONSTRATIVE, POSSESSED))
+    carries_over = ~mentions.of_family("it") & (definite | (mentions.kind != NOUN))
+    supervised = (scope == COMPLETE) | ((scope == MARKED) & (labels != 0) & carries_over)
+    only_pronouns, excluded = scope == PRONOUNS, np.zeros_like(labels)
+    if only_pronouns.any():
+        is_pronoun = mentions.kind == PRONOUN
+        labels = np.where(
+            only_pronouns, _spread_over_names(mentions, labels * only_pronouns), labels
+        )
+        apart = _align(mentions, [groups_under(doc, CANNOT_LINK_PREFIX) for doc in references])  # type: ignore[misc]
+        excluded = _spread_over_names(mentions, apart * only_pronouns) * (
+            (labels == 0) | is_pronoun
+        )
+        supervised |= only_pronouns & is_pronoun & ((labels != 0) | (excluded != 0))
+    return Gold(labels, supervised, only_pronouns, excluded)
+
+
+def _scope(reference: Doc) -> str:
+    scope = read_info(reference).get("scope", COMPLETE)
+    if scope not in SCOPES:
+        raise CorefError(f"A reference has the scope {scope!r}. Use one of {', '.join(SCOPES)}.")
+    return scope
+
+
+def _align(mentions: Mentions, groups: Groups) -> Ints:
+    """Each mention's group, by its characters or else by its head. A span counts once."""
+    tokens = mentions.tokens
+    start, end, label = _rows(tokens, groups)
+    found = mentions.phrases.find(start, end)
+    labels = np.zeros(len(mentions), dtype=np.int64)
+    labels[found[found >= 0][::-1]] = label[found >= 0][::-1]
+
+    # The parser's boundary may be off, or the corpus's convention another, with the entity right.
+    start, end, label = start[found < 0], end[found < 0], label[found < 0]
+    head = heads_of(tokens, start, end)
+    plain = np.flatnonzero(mentions.phrases.source != COORDINATION)[::-1]
+    named = plain[mentions.names.head[plain] >= 0]
+    by_head = np.full(len(tokens), -1)
+    by_head[mentions.names.head[named]] = named
+    by_head[mentions.head[plain]] = plain
+    taken = np.zeros(len(tokens), dtype=bool)
+    taken[mentions.head[(labels != 0) & ~mentions.coordinated]] = True
+    near, conjunct = by_head[head], tokens.child(tokens.dep == DEP["conj"])[head]
+    free = (
+        (near >= 0) & ~taken[gather(mentions.head, near)] & ~((head < conjunct) & (conjunct < end))
+    )
+    labels[near[free]] = label[free]
+    return labels
+
+
+def _rows(tokens: Tokens, groups: Groups) -> tuple[Ints, Ints, Ints]:
+    """The start row, end row and group number of each span, through its characters."""
+    parts, numbers = [], count(1)
+    for doc, own_groups in enumerate(groups):
+        spans = [
+            (span.start_char, span.end_char, number)
+            for group, number in zip(own_groups, numbers, strict=False)
+            for span in group
+        ]
+        start, end, label = np.array(spans, dtype=np.int64).reshape(-1, 3).T
+        first, last = tokens.doc_starts[doc : doc + 2]
+        start = first + np.searchsorted(tokens.end_char[first:last], start, side="right")
+        end = first + np.searchsorted(tokens.start_char[first:last], end)
+        parts.append(np.stack((start, end, label))[:, start < end])
+    start, end, label = np.concatenate(parts, axis=1)
+    return start, end, label
+
+
+def _spread_over_names(mentions: Mentions, labels: Ints) -> Ints:
+    """Gives a name's label to its other forms: "Anna Hale", "Anna" and "Hale"."""
+    words = [set(row) - {0} for row in mentions.names.words.tolist()]
+    spread = labels.copy()
+    for source in np.flatnonzero((labels != 0) & (mentions.names.length > 0)).tolist():
+        doc, own = mentions.doc[source], words[source]
+        for other in range(*mentions.doc_starts[doc : doc + 2]):
+            if not spread[other] and words[other] and (own <= words[other] or words[other] <= own):
+                spread[other] = labels[source]
+    return spread

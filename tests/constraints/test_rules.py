@@ -1,0 +1,89 @@
+"""Each rule, against scores that say the opposite."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from spacy_jointcoref.constraints.registry import own_subject
+from spacy_jointcoref.constraints.rules import DEFAULT_RULES
+from spacy_jointcoref.decoders.constrained import Constrained
+
+
+class Rigged(Constrained):
+    def __init__(self, score):
+        self.score = score
+
+    def __call__(self, problem):
+        scores, roots = np.full(len(problem.scores), self.score), np.zeros(problem.n_mentions)
+        return super().__call__(replace(problem, scores=scores, root_scores=roots))
+
+
+CHAT = "Nina: I agree.\nOmar: I do not.\nNina: I am sorry."
+CASES = [
+    ("same_speaker", True, CHAT, ("I", 0), ("I", 2)),
+    ("quoted_speaker", True, '"I am late," Clara said.', ("I", 0), ("Clara", 0)),
+    ("correspondents", True, "Dear Anna,\n\nI got your note.", ("Dear Anna", 0), ("your", 0)),
+    ("same_name", True, "Anna Novak came. Anna Novak left.", ("Anna Novak", 0), ("Anna Novak", 1)),
+    ("different_speakers", False, CHAT, ("I", 0), ("I", 1)),
+    (
+        "different_quoted_speakers",
+        False,
+        '"Come in," said Anna. "Not now," said Tom.',
+        ("Anna", 0),
+        ("Tom", 0),
+    ),
+    ("speaker_and_addressee", False, '"I like you," said Tom.', ("I", 0), ("you", 0)),
+    ("i_within_i", False, "I met her brother.", ("her brother", 0), ("her", 0)),
+    ("own_subject", False, "The workers poll them.", ("The workers", 0), ("them", 0)),
+    ("gender", False, "Mr. Hale came. Hale sat. She smiled.", ("Mr. Hale", 0), ("She", 0)),
+    (
+        "contrasting_modifiers",
+        False,
+        "The left engine failed. The right engine ran.",
+        ("The left engine", 0),
+        ("The right engine", 0),
+    ),
+    ("different_owners", False, "My car is old. Your car is new.", ("My car", 0), ("Your car", 0)),
+    ("different_places", False, "Sudan borders South Sudan.", ("Sudan", 0), ("South Sudan", 0)),
+    (
+        "different_names",
+        False,
+        "Anna Novak met Peter Novak.",
+        ("Anna Novak", 0),
+        ("Peter Novak", 0),
+    ),
+]
+
+
+def test_every_default_rule_has_a_case():
+    assert {case[0] for case in CASES} == set(DEFAULT_RULES)
+
+
+@pytest.mark.parametrize(("rule", "joins", "text", "first", "second"), CASES)
+def test_a_rule_outranks_the_scores(base, component, phrase, rule, joins, text, first, second):
+    def linked(rules):
+        resolver = component(rules=rules)
+        resolver._decoder = Rigged(-1.0 if joins else 1.0)
+        doc = resolver(base(text))
+        ends = {(span.start, span.end) for span in (phrase(doc, *first), phrase(doc, *second))}
+        groups = (group for key, group in doc.spans.items() if key.startswith("coref_clusters"))
+        return any(ends <= {(span.start, span.end) for span in group} for group in groups)
+
+    assert linked([rule]) == joins
+    assert linked([]) != joins
+
+
+@pytest.mark.parametrize(
+    ("text", "parted"),
+    [
+        ("The workers blame themselves.", []),
+        ("The workers took the tools with them.", []),
+        ("The workers said that the firm paid them.", [["firm", "them"]]),
+    ],
+)
+def test_own_subject_spares_what_may_corefer(mentions_of, text, parted):
+    mentions = mentions_of(text)
+    [doc] = mentions.tokens.docs
+    heads = mentions.tokens.position[mentions.head[own_subject(mentions).cannot_links]]
+    assert [[doc[head].text for head in pair] for pair in heads.tolist()] == parted

@@ -1,0 +1,96 @@
+import io
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+from scripts.make_fixtures import CONFIG as FIXTURE_CONFIG
+from scripts.make_fixtures import scores_of
+from spacy_jointcoref import CorefError, ModelError
+from spacy_jointcoref.archive import pack, unpack
+from spacy_jointcoref.clusters import DOC_FORMAT
+from spacy_jointcoref.models.storage import MODEL_FORMAT, bundled_model
+
+TEXT = "Marta Okafor runs a small ferry company. She bought it from her uncle."
+
+
+@pytest.fixture
+def saved(root):
+    return (root / f"tests/fixtures/model_format_{MODEL_FORMAT}.bin").read_bytes()
+
+
+@pytest.mark.parametrize("version", range(1, MODEL_FORMAT + 1))
+def test_every_model_format_gives_the_scores_it_was_saved_with(root, base, component, version):
+    stem = root / f"tests/fixtures/model_format_{version}"
+    resolver = component(**FIXTURE_CONFIG).from_bytes(stem.with_suffix(".bin").read_bytes())
+    scores = scores_of(resolver, stem.parent, base)
+    assert scores == pytest.approx(np.loadtxt(stem.with_suffix(".scores")), abs=2e-3)
+
+
+@pytest.mark.parametrize("version", range(1, DOC_FORMAT + 1))
+def test_every_doc_format_still_resolves(root, version):
+    docs = DocBin().from_disk(root / f"tests/fixtures/docs_format_{version}.spacy")
+    doc = next(docs.get_docs(spacy.blank("en").vocab))
+    assert doc._.coref_resolved == "Laura met David. Laura gave David a ticket."
+    assert [(e.name, e.type) for e in doc._.coref_entities] == [
+        ("Laura", "person"),
+        ("David", "person"),
+    ]
+
+
+def test_a_newer_doc_says_to_upgrade(nlp):
+    doc = nlp(TEXT)
+    doc.spans["coref_info"].attrs["format"] = DOC_FORMAT + 1
+    with pytest.raises(CorefError, match="Upgrade"):
+        doc._.coref_resolved  # noqa: B018
+
+
+def test_a_newer_model_says_to_upgrade(component, saved):
+    header, arrays = unpack(saved, "")
+    with pytest.raises(ModelError, match=rf"format {MODEL_FORMAT + 1}.*Upgrade"):
+        component(**FIXTURE_CONFIG).from_bytes(pack(header | {"format": MODEL_FORMAT + 1}, arrays))
+
+
+def test_a_damaged_model_is_refused(component, saved):
+    header, arrays = unpack(saved, "")
+    middle = len(saved) // 2
+    without_keys = {name: array for name, array in arrays.items() if not name.startswith("keys")}
+    for data in (
+        b"",
+        b"junk",
+        saved[:middle],
+        saved[:middle] + bytes(64) + saved[middle + 64 :],
+        pack(header, without_keys),
+        pack({}, {}),
+    ):
+        with pytest.raises(ModelError, match=r"damaged.*Restore"):
+            component(**FIXTURE_CONFIG).from_bytes(data)
+
+
+def test_a_missing_file_is_named(component, tmp_path):
+    with pytest.raises(ModelError, match="model is damaged"):
+        component().from_disk(tmp_path)
+
+
+def test_another_width_is_refused_and_changes_nothing(base, component, clusters, saved):
+    resolver = component()
+    with pytest.raises(ModelError, match="another shape"):
+        resolver.from_bytes(saved)
+    assert clusters(resolver(base(TEXT)))
+
+
+def test_loading_never_unpickles(component, saved, monkeypatch):
+    objects, data = io.BytesIO(), io.BytesIO(saved)
+    np.save(objects, np.array([{}], dtype=object))
+    with zipfile.ZipFile(data, "a") as archive:
+        archive.writestr("extra.npy", objects.getvalue())
+    monkeypatch.setattr(pickle, "load", lambda *_, **__: pytest.fail("unpickled"))
+    with pytest.raises(ModelError, match="damaged"):
+        component(**FIXTURE_CONFIG).from_bytes(data.getvalue())
+
+
+def test_the_bundled_model_saw_no_noncommercial_text():
+    assert bundled_model().header["trained_on"] == ["drills", "gap", "litbank", "ontogum"]
