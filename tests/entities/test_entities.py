@@ -6,7 +6,8 @@ from spacy.tokens import DocBin, Span
 
 from spacy_jointcoref.clusters import write_clusters
 from spacy_jointcoref.entities import index
-from spacy_jointcoref.entities.entity import entity_of, find_entities, speaker_of
+from spacy_jointcoref.entities.entity import entity_of, find_entities
+from spacy_jointcoref.entities.speakers import speaker_of
 from spacy_jointcoref.entities.resolved import resolve_text
 from spacy_jointcoref.errors import CorefError
 
