@@ -1,7 +1,7 @@
 """Who speaks each token of a Doc."""
 
 import numpy as np
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Span, Token
 
 from .entity import as_span
 from .guesses import guess_reading
@@ -17,16 +17,21 @@ def speaker_of(token_or_span: Token | Span) -> str | None:
     turns = [index.turns[number] for number in numbers if number >= 0]
     # Who quotes someone else is still the speaker of the whole.
     outer = [turn for turn in turns if turn.start <= span.start and span.end <= turn.end]
-    speakers = {_speaker(turn, span.doc, index) for turn in outer[:1] or turns}
+    speakers = {speaker_name(turn, Namer(span.doc, index)) for turn in outer[:1] or turns}
     return speakers.pop() if len(speakers) == 1 else None
 
 
-def _speaker(turn: Turn, doc: Doc, index: Index) -> str | None:
+def mention_naming(position: int, index: Index) -> Mention | None:
+    """The mention that a speaker's or an addressee's position stands for."""
+    mention = index.mention_at(position) if position >= 0 else None
+    return mention if mention and (mention.head == position or mention.kind == "name") else None
+
+
+def speaker_name(turn: Turn, namer: Namer) -> str | None:
     if turn.label or turn.named_at < 0:
         return turn.label or None
-    namer = Namer(doc, index)
-    mention = index.mention_at(turn.named_at)
-    if mention is not None and (mention.head == turn.named_at or mention.kind == "name"):
+    doc, index = namer.doc, namer.index
+    if mention := mention_naming(turn.named_at, index):
         return namer.display(mention.chain, mention)
     head = doc[turn.named_at]
     start = head.left_edge.i if index.is_parsed else head.i

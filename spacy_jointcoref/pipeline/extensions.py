@@ -29,10 +29,17 @@ def _speaker(words: Token | Span) -> str | None:
     return speaker_of(words)
 
 
+def _quotations(doc: Doc) -> Any:
+    from ..entities.quotations import find_quotations
+
+    return find_quotations(doc)
+
+
 for _name, _getter, _owners in (
     ("coref_resolved", _resolved, (Doc, Span)),
     ("coref_entities", _entities, (Doc,)),
     ("coref_entity", _entity, (Token, Span)),
+    ("coref_quotations", _quotations, (Doc,)),
     ("coref_speaker", _speaker, (Token, Span)),
 ):
     for _owner in _owners:
