@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..english.speech_words import MAIL_HEADERS
+from .line_ends import with_line_feeds
 from .opaque import inline_opaque, merge_ranges
 from .turns import LabelledLine, is_field, read_label, speaker_lines
 
@@ -54,6 +55,7 @@ class Layout:
 
 
 def read_layout(text: str) -> Layout:
+    text = with_line_feeds(text)
     if "\n" not in text and ":" not in text[:80] and text[:1].isalpha() and "<" not in text:
         return Layout(opaque=merge_ranges(inline_opaque(text)))
     return _LineReader(text).read()
@@ -76,6 +78,8 @@ class _LineReader:
         """The line before, if this one may continue it."""
         self.in_list = self.in_table = self.after_label = False
         self.quote_depth = 0
+        self.indented_prose_end = 0
+        """The line after the last indented block that was no code. Each block is judged once."""
 
     def read(self) -> Layout:
         number = 0
@@ -97,10 +101,11 @@ class _LineReader:
             while end < len(self.lines) and not self.lines[end].lstrip(" \t>").startswith(fence[1]):
                 end += 1
             end = min(end + 1, len(self.lines))
-        elif not self.previous and _is_indented(line):
+        elif not self.previous and _is_indented(line) and first >= self.indented_prose_end:
             while end < len(self.lines) and _is_indented(self.lines[end]):
                 end += 1
             if not _looks_like_code(self.lines[first:end]):
+                self.indented_prose_end = end
                 return 0
         elif not _LINK_DEFINITION.match(line.strip()):
             return 0

@@ -1,6 +1,7 @@
 """Readies a tokenised Doc for the parser: splits glued tokens and sets sentence starts."""
 
 import re
+import threading
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -12,12 +13,16 @@ from spacy.tokens import Doc, Span, SpanGroup
 from ..arrays import Bools, Ints
 from ..errors import CorefError
 from .layout import Layout, read_layout
+from .line_ends import with_line_feeds
 from .quotations import find_quotations
+from .tokenizing import tokenize
 
 # Dashes, double quotes and table bars; single quotes and emphasis marks, unless inside a word.
 _SEPARATOR = re.compile(r"-{2,}|[—―…“”\"|\[\]]|(?<!\w)‘|\*+|(?<![^\W_])_+|(?<!_)_+(?![\w])")
 _ENDS_SENTENCE = re.compile(r"[.!?…][\"'”’_*)]{0,3}\s+$")
 _UNSET, _STARTS, _CONTINUES = 0, 1, -1
+# Threads share the tokenizer, and leaving its memory zone frees what any of them put there.
+_TOKENIZER_LOCK = threading.Lock()
 
 
 def prepare(doc: Doc) -> Doc:
@@ -32,7 +37,7 @@ def prepare(doc: Doc) -> Doc:
     text = doc.text
     layout = read_layout(text)
     doc = _split_tokens(doc, text, _cuts(text, layout))
-    marks: Any = _sentence_starts(doc, text, layout).astype(np.uint64)
+    marks: Any = _sentence_starts(doc, with_line_feeds(text), layout).astype(np.uint64)
     return doc.from_array(["SENT_START"], marks)
 
 
@@ -67,7 +72,7 @@ def _split_tokens(doc: Doc, text: str, cuts: Ints) -> Doc:
     pieces = [[text[start:end]] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
     for index in glued.tolist():
         bounds = [starts[index], *cuts[first_cut[index] : end_cut[index]], ends[index]]
-        pieces[index] = [word for a, b in pairwise(bounds) for word in _tokenise(text[a:b])]
+        pieces[index] = [word for a, b in pairwise(bounds) for word in _words_of(text[a:b])]
     counts = np.array([len(words) for words in pieces])
     moved = np.concatenate(([0], np.cumsum(counts)))
     spaces = np.zeros(moved[-1], dtype=bool)
@@ -77,10 +82,12 @@ def _split_tokens(doc: Doc, text: str, cuts: Ints) -> Doc:
     return split
 
 
-def _tokenise(piece: str) -> list[str]:
+def _words_of(piece: str) -> list[str]:
     if piece.isalpha() or _SEPARATOR.fullmatch(piece):
         return [piece]
-    return [token.text for token in _english_tokenizer()(piece)]
+    tokenizer = _english_tokenizer()
+    with _TOKENIZER_LOCK, tokenizer.vocab.memory_zone():
+        return [token.text for token in tokenize(piece, tokenizer)]
 
 
 @cache

@@ -2,7 +2,10 @@ from itertools import pairwise
 
 import pytest
 
+from spacy_jointcoref.text import layout as layout_module
 from spacy_jointcoref.text.layout import read_layout
+
+LINE_ENDS = ["\n", "\r\n", "\r", "\r\r\n", "\v", "\x85", "\u2028", "\u2029"]
 
 
 def blocks(text):
@@ -19,7 +22,7 @@ def turns(text):
     return [(t.label, " ".join(text[t.start : t.end].split())) for t in read_layout(text).turns]
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", LINE_ENDS)
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -127,3 +130,20 @@ def test_long_runs_of_markup(unit):
     layout = read_layout(text)
     assert all(a < b for a, b in pairwise([0, *layout.breaks, len(text)]))
     assert all(a[1] <= b[0] for a, b in pairwise(layout.opaque))
+
+
+def test_an_indented_block_is_judged_once(monkeypatch):
+    judged = []
+    monkeypatch.setattr(layout_module, "_looks_like_code", lambda lines: judged.append(len(lines)))
+    read_layout("    Subject: lunch\n    # Menu\n    ---\n    > tea\n" * 10)
+    assert judged == [40]
+
+
+@pytest.mark.parametrize("line_end", LINE_ENDS)
+def test_a_transcript_reads_the_same_with_any_line_end(line_end):
+    text = "Ann: I came.\nBo: Why?\nAnn: To win.".replace("\n", line_end)
+    assert turns(text) == [("Ann", "I came."), ("Bo", "Why?"), ("Ann", "To win.")]
+
+
+def test_a_new_page_in_mid_sentence_ends_no_block():
+    assert blocks("Ann was\n\ftired\f\nand left") == ["Ann was tired and left"]

@@ -2,7 +2,7 @@ import pytest
 from spacy.tokens import Span
 
 from spacy_jointcoref.errors import CorefError
-from spacy_jointcoref.text.prepare import prepare
+from spacy_jointcoref.text.prepare import _english_tokenizer, prepare
 
 
 @pytest.mark.parametrize(
@@ -56,3 +56,12 @@ def test_what_the_doc_carried_is_kept(base):
 def test_a_parsed_doc_is_refused(base):
     with pytest.raises(CorefError, match="first=True"):
         prepare(base("Ann left."))
+
+
+def test_no_word_outlives_a_memory_zone(base):
+    prepare(base.make_doc("Darcy.--He"))
+    stores = base.vocab.strings, _english_tokenizer().vocab.strings
+    before = list(map(len, stores))
+    with base.memory_zone():
+        assert len(prepare(base.make_doc("Zyx1.--Wvu2;—Tsr3"))) == 7
+    assert list(map(len, stores)) == before
