@@ -54,7 +54,8 @@ def write_clusters(
     for index, cluster in enumerate(clusters):
         attrs = cluster_attrs[index] if cluster_attrs else {}
         _write_group(doc, f"{prefix}_{index + 1}", cluster, attrs)
-    _write_group(doc, INFO_KEY, singletons, {"format": DOC_FORMAT, "prefix": prefix, **info})
+    own = {"format": DOC_FORMAT, "prefix": prefix, "n_tokens": len(doc)}
+    _write_group(doc, INFO_KEY, singletons, own | info)
 
 
 def read_info(doc: Doc) -> dict[str, Any]:
@@ -72,6 +73,47 @@ def read_clusters(doc: Doc, prefix: str | None = None) -> list[SpanGroup]:
     """The clusters in order of their numbers, by default under the prefix last written."""
     prefix = prefix or read_info(doc).get("prefix", DEFAULT_PREFIX)
     return [doc.spans[key] for key in _numbered_keys(doc, prefix)]
+
+
+def cluster_id(group: SpanGroup, place: int) -> int:
+    """The number in a cluster's name, or else its place among the clusters, from 1."""
+    suffix = group.name.rpartition("_")[2]
+    return int(suffix) if suffix.isdecimal() else place
+
+
+def read_members(doc: Doc) -> dict[int, list[int]]:
+    """For each plural of entities named apart, by cluster id, the ids of its members.
+
+    A plural is left out if the cluster of one of its members has since been removed.
+    """
+    groups = {cluster_id(g, place): g for place, g in enumerate(read_clusters(doc), 1) if len(g)}
+    return {
+        number: list(members)
+        for number, group in groups.items()
+        if (members := group.attrs.get("members")) and all(member in groups for member in members)
+    }
+
+
+def check_tokens(doc: Doc) -> None:
+    """Refuses results that were stored before tokens were merged or split."""
+    has_moved = read_info(doc).get("n_tokens", len(doc)) != len(doc)
+    if has_moved or any(map(is_stale, [*read_clusters(doc), doc.spans.get(INFO_KEY, ())])):
+        raise CorefError(
+            "This Doc's tokens were merged or split after its coreference was resolved, so its "
+            "clusters point at other words. Put joint_coref after components such as "
+            'merge_entities, or resolve the Doc again with nlp.get_pipe("joint_coref")(doc).'
+        )
+
+
+def is_stale(spans: Iterable[Span]) -> bool:
+    """spaCy keeps a stored span's token numbers and its characters as they were."""
+    return any(
+        span.end > len(span.doc)
+        or span.doc[span.start].idx != span.start_char
+        or span.doc[span.end - 1].idx + len(span.doc[span.end - 1]) != span.end_char
+        for span in spans
+        if len(span)
+    )
 
 
 def read_readings(group: SpanGroup) -> list[Reading] | None:

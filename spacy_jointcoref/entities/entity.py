@@ -1,6 +1,7 @@
 """The people and things of a Doc."""
 
 from collections import Counter
+from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
@@ -23,7 +24,7 @@ class Entity:
 
     @property
     def id(self) -> int | None:
-        """The N of `doc.spans["coref_clusters_N"]`, or None if it is mentioned only once."""
+        """The N of `doc.spans["coref_clusters_N"]`, or None for a singleton that has no cluster."""
         return self._chain.id
 
     @property
@@ -65,6 +66,28 @@ class Entity:
         """For each mention, how sure the resolver is of the link that joined it."""
         return [mention.confidence for mention in self._chain.mentions]
 
+    @property
+    def members(self) -> list["Entity"]:
+        """For a plural of entities named apart ("Ann met Tom. They left."), those entities."""
+        return [Entity(self._namer, member) for member in self._chain.members]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, as in the command's JSON Lines. Offsets count characters."""
+        return {
+            "id": self.id,
+            "name": self.name,
+            "aliases": self.aliases,
+            "type": self.type,
+            "mentions": [self._mention_to_dict(mention) for mention in self._chain.mentions],
+            "members": [member.id for member in self._chain.members],
+        }
+
+    def _mention_to_dict(self, mention: Mention) -> dict[str, Any]:
+        index = self._namer.index
+        start, end = index.characters(mention.start, mention.end)
+        confidence = round(float(mention.confidence), 4)
+        return {"start": start, "end": end, "text": index.text[start:end], "confidence": confidence}
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Entity) and other._chain is self._chain
 
@@ -95,7 +118,7 @@ def find_entities(doc: Doc, singletons: bool = False) -> list[Entity]:
         raise CorefError(f"find_entities takes a Doc, not {type(doc).__name__}. Pass nlp(text).")
     index = index_of(doc, thorough=True)
     namer = Namer(doc, index)
-    chains = [chain for chain in index.chains if singletons or len(chain.mentions) > 1]
+    chains = [chain for chain in index.chains if singletons or chain.is_listed]
     chains.sort(key=lambda chain: (chain.mentions[0].start, -chain.mentions[0].end))
     return [Entity(namer, chain) for chain in chains]
 
@@ -105,7 +128,7 @@ def entity_of(token_or_span: Token | Span) -> Entity | None:
     span = as_span(token_or_span, "entity_of")
     index = index_of(span.doc)
     mention = _mention_holding(span, index) if len(span) else None
-    if mention is None or len(mention.chain.mentions) == 1:
+    if mention is None or not mention.chain.is_listed:
         return None
     return Entity(Namer(span.doc, index), mention.chain)
 

@@ -13,7 +13,17 @@ import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..arrays import Bools, Ints
-from ..clusters import INFO_KEY, SPEAKERS_KEY, Reading, read_clusters, read_info, read_readings
+from ..clusters import (
+    INFO_KEY,
+    SPEAKERS_KEY,
+    Reading,
+    check_tokens,
+    cluster_id,
+    read_clusters,
+    read_info,
+    read_members,
+    read_readings,
+)
 from ..errors import CorefError
 from ..text.layout import read_layout
 from .guesses import guess_reading
@@ -42,6 +52,9 @@ class Chain:
 
     id: int | None
     mentions: list[Mention] = field(default_factory=list)
+    members: list["Chain"] = field(default_factory=list)
+    is_listed: bool = False
+    """Whether it has several mentions, or members, or is a member."""
     memo: dict[str, Any] = field(default_factory=dict)
     """What has been worked out about it, such as its name."""
 
@@ -65,15 +78,24 @@ class Index:
                 "and process the text with that pipeline. Span.as_doc() drops the clusters: use "
                 "the Span itself."
             )
+        check_tokens(doc)
         self.text = doc.text
         self.length = len(doc)
         self.is_parsed = doc.has_annotation("DEP")
         self.min_confidence: float = info.get("min_confidence", 0.0)
+        self.min_description_confidence: float = info.get(
+            "min_description_confidence", self.min_confidence
+        )
         self.chains = [
-            self._chain(_number(group, place), self._readings(group))
+            self._chain(cluster_id(group, place), self._readings(group))
             for place, group in enumerate(groups, 1)
             if len(group)
         ]
+        by_id = {chain.id: chain for chain in self.chains}
+        for plural, members in read_members(doc).items():
+            by_id[plural].members = [by_id[member] for member in members]
+            for number in (plural, *members):
+                by_id[number].is_listed = True
         if INFO_KEY in doc.spans:
             self.chains += [self._chain(None, [one]) for one in self._readings(doc.spans[INFO_KEY])]
         mentions = [mention for chain in self.chains for mention in chain.mentions]
@@ -84,7 +106,9 @@ class Index:
             (span.start, span.end, span.label_, -1) for span in doc.spans.get(SPEAKERS_KEY, ())
         ]
         self.turns = [Turn(*turn) for turn in info.get("turns", given)]
-        self._offsets: Ints = doc.to_array(["IDX", "LENGTH"]).astype(np.int64)
+        offsets = doc.to_array(["IDX", "LENGTH"]).astype(np.int64)
+        self.token_starts: Ints = offsets[:, 0].copy()
+        self._token_ends: Ints = offsets.sum(axis=1)
         self._info = doc.spans.get(INFO_KEY)
         self._group_count = len(doc.spans)
         self._fingerprint = _fingerprint(doc)
@@ -120,7 +144,12 @@ class Index:
         return "’" if self.text.count("’") > self.text.count("'") else "'"
 
     def characters(self, start: int, end: int) -> tuple[int, int]:
-        return int(self._offsets[start, 0]), int(self._offsets[end - 1].sum())
+        return int(self.token_starts[start]), int(self._token_ends[end - 1])
+
+    def tokens_within(self, start: int, end: int) -> tuple[int, int]:
+        """The range of the tokens that lie wholly in a range of characters."""
+        first = int(np.searchsorted(self.token_starts, start))
+        return first, max(first, int(np.searchsorted(self._token_ends, end, side="right")))
 
     def is_current(self, doc: Doc, thorough: bool) -> bool:
         """A new run shows at once. Edits by hand take a pass, which look-ups pay for in shares."""
@@ -143,7 +172,7 @@ class Index:
 
     @staticmethod
     def _chain(number: int | None, readings: list[Reading]) -> Chain:
-        chain = Chain(number)
+        chain = Chain(number, is_listed=len(readings) > 1)
         for r in sorted(readings, key=lambda reading: (reading.span.start, -reading.span.end)):
             known = (r.head, r.kind, r.type, r.gender, r.number, r.confidence)
             chain.mentions.append(Mention(chain, r.span.start, r.span.end, *known))
@@ -158,11 +187,6 @@ def index_of(doc: Doc, thorough: bool = False) -> Index:
     if index is None or not index.is_current(doc, thorough):
         index = _INDEXES[doc] = Index(doc)
     return index
-
-
-def _number(group: SpanGroup, place: int) -> int:
-    suffix = group.name.rpartition("_")[2]
-    return int(suffix) if suffix.isdecimal() else place
 
 
 def _fingerprint(doc: Doc) -> list[list[tuple[int, int]]]:

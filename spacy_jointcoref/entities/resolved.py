@@ -45,6 +45,21 @@ class ResolvedText:
         return self.text
 
 
+@dataclass(frozen=True, slots=True)
+class Options:
+    """The keyword arguments of `resolve_text`."""
+
+    min_confidence: float | None
+    first_and_second_person: bool
+    descriptions: bool
+    once: bool
+
+    def __post_init__(self) -> None:
+        least = self.min_confidence
+        if least is not None and not (isinstance(least, int | float) and 0 <= least <= 1):
+            raise CorefError(f"min_confidence is {least!r}. Give a number from 0 to 1.")
+
+
 def resolve_text(
     doc_or_span: Doc | Span,
     *,
@@ -68,24 +83,27 @@ def resolve_text(
             f"resolve_text takes a Doc or a Span, not {type(doc_or_span).__name__}. "
             "Pass nlp(text), from a pipeline that has joint_coref."
         )
-    if min_confidence is not None and not (
-        isinstance(min_confidence, int | float) and 0 <= min_confidence <= 1
-    ):
-        raise CorefError(f"min_confidence is {min_confidence!r}. Give a number from 0 to 1.")
+    options = Options(min_confidence, first_and_second_person, descriptions, once)
     span = doc_or_span[:] if isinstance(doc_or_span, Doc) else doc_or_span
     index = index_of(span.doc, thorough=len(span) == len(span.doc))
     if len(span) == 0:
         return ResolvedText("", ())
-    threshold = index.min_confidence if min_confidence is None else min_confidence
-    rewriter = _Rewriter(span, index, threshold, first_and_second_person, descriptions)
+    start, end = index.characters(span.start, span.end)
+    end = len(index.text) if span.doc is doc_or_span else end
+    return resolve_characters(span.doc, index, start, end, options)
+
+
+def resolve_characters(
+    doc: Doc, index: Index, start: int, end: int, options: Options
+) -> ResolvedText:
+    """The resolved text of `doc.text[start:end]`. A token that is cut through stays as it is."""
+    span = doc[slice(*index.tokens_within(start, end))]
+    rewriter = _Rewriter(span, index, options)
     first, last = bisect_left(index.starts, span.start), bisect_left(index.starts, span.end)
     for mention in index.mentions[first:last]:
-        if mention.end <= span.end and not (once and mention.chain in rewriter.named):
+        if mention.end <= span.end and not (options.once and mention.chain in rewriter.named):
             rewriter.visit(mention)
-    start, end = index.characters(span.start, span.end)
-    return _apply(
-        rewriter.changes, index, start, len(index.text) if span.doc is doc_or_span else end
-    )
+    return _apply(rewriter.changes, index, start, end)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,14 +119,15 @@ class _Change:
 
 
 class _Rewriter:
-    def __init__(
-        self, span: Span, index: Index, threshold: float, participants: bool, descriptions: bool
-    ) -> None:
+    def __init__(self, span: Span, index: Index, options: Options) -> None:
         self.span, self.doc, self.index = span, span.doc, index
         self.namer = Namer(span.doc, index)
-        self.threshold = threshold
+        given = options.min_confidence
+        self.threshold = index.min_confidence if given is None else given
+        self.description_threshold = index.min_description_confidence if given is None else given
+        participants = options.first_and_second_person
         self.pronouns = THIRD_PERSON | PARTICIPANTS if participants else THIRD_PERSON
-        self.descriptions = descriptions
+        self.descriptions = options.descriptions
         self.changes: list[_Change] = []
         self.named: set[Chain] = set()
         self._changed: set[int] = set()
@@ -175,7 +194,7 @@ class _Rewriter:
             return
         confidence = self._confidence(mention, name)
         text = self.namer.worded(name, mention.head, self.threshold)
-        if text and confidence >= self.threshold:
+        if text and confidence >= self.description_threshold:
             if has_clitic:
                 text = grammar.possessive(text, name.is_plural, self.index.apostrophe)
             text = grammar.capitalised_like(text, first)

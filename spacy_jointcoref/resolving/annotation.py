@@ -22,7 +22,7 @@ class Annotation:
     singletons: list[TokenRange] = field(default_factory=list)
     info: dict[str, Any] = field(default_factory=dict)
 
-    def write(self, doc: Doc, prefix: str, min_confidence: float) -> None:
+    def write(self, doc: Doc, prefix: str, min_confidence: float, **settings: Any) -> None:
         write_clusters(
             doc,
             self.clusters,
@@ -30,6 +30,7 @@ class Annotation:
             self.cluster_attrs,
             self.singletons,
             min_confidence=min_confidence,
+            **settings,
             **self.info,
         )
 

@@ -7,8 +7,8 @@ from spacy.tokens import DocBin, Span
 from spacy_jointcoref.clusters import write_clusters
 from spacy_jointcoref.entities import index
 from spacy_jointcoref.entities.entity import entity_of, find_entities
-from spacy_jointcoref.entities.speakers import speaker_of
 from spacy_jointcoref.entities.resolved import resolve_text
+from spacy_jointcoref.entities.speakers import speaker_of
 from spacy_jointcoref.errors import CorefError
 
 STORY = (
@@ -115,3 +115,43 @@ def test_bad_input(base, function):
         function(doc if function is find_entities else doc[0])
     with pytest.raises(CorefError, match="not str"):
         function("Ann")
+
+
+def test_an_entity_as_plain_data(annotate):
+    assert find_entities(annotate("🙂 {Ann Lee|a} lost {her|a:0.9} key."))[0].to_dict() == {
+        "id": 1,
+        "name": "Ann Lee",
+        "aliases": [],
+        "type": "person",
+        "mentions": [
+            {"start": 2, "end": 9, "text": "Ann Lee", "confidence": 1.0},
+            {"start": 15, "end": 18, "text": "her", "confidence": 0.9},
+        ],
+        "members": [],
+    }
+
+
+def test_a_plural_and_its_members_are_entities_even_if_mentioned_once(base):
+    doc = base("Ann met Tom. They left.")
+    write_clusters(doc, [[(0, 1)], [(2, 3)], [(4, 5)]], cluster_attrs=[{}, {}, {"members": [1, 2]}])
+    ann, tom, both = find_entities(doc)
+    assert (entity_of(doc[4]), both.members, ann.members) == (both, [ann, tom], [])
+    assert both.to_dict()["members"] == [1, 2]
+    del doc.spans["coref_clusters_2"]
+    assert find_entities(doc) == []
+
+
+@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize("has_count", [False, True])
+def test_merging_tokens_after_resolving_is_refused(annotate, base, saved, has_count):
+    doc = annotate(STORY)
+    assert find_entities(doc)
+    if not has_count:
+        del doc.spans["coref_info"].attrs["n_tokens"]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[0:2])
+    if saved:
+        (doc,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(base.vocab)
+    for read in (find_entities, resolve_text, lambda doc: entity_of(doc[0])):
+        with pytest.raises(CorefError, match="merged or split"):
+            read(doc)
