@@ -11,11 +11,10 @@ from ..corpus.writing import join_docs
 from ..errors import FormatError
 from .inputs import TEXT_SUFFIXES, read_batches
 from .journal import Journal, fingerprint
-from .loading import RESOLVER, Settings, names_of
+from .loading import RESOLVER, Settings, cached_pipeline, names_of
 from .messages import counted, note, progress, report_losses, say
 from .outputs import check_output, move_into_place, output_format, replacing
 from .runners import run_batches
-from .work import cached_pipeline
 
 
 def annotate(

@@ -7,8 +7,17 @@ from typing import Annotated
 import typer
 
 from .. import __version__
-
-DEFAULT_PIPELINE = "en_core_web_sm"
+from .options import (
+    DEFAULT_PIPELINE,
+    Decoder,
+    Encoder,
+    Encoding,
+    KnownNames,
+    MinConfidence,
+    Pipeline,
+    SkipBad,
+    Weights,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -19,42 +28,16 @@ app = typer.Typer(
 )
 
 
-class Decoder(str, Enum):
-    best_first = "best_first"
-    constrained = "constrained"
-    ilp = "ilp"
-
-
 class Match(str, Enum):
     exact = "exact"
     head = "head"
 
 
-Pipeline = Annotated[
-    str, typer.Option(metavar="NAME", help="An installed spaCy pipeline, or the folder of one.")
-]
-DecoderOption = Annotated[
-    Decoder | None, typer.Option(help="How links become clusters. By default, the pipeline's own.")
-]
-MinConfidence = Annotated[
-    float | None,
-    typer.Option(min=0, max=1, metavar="P", help="Replace no pronoun less sure than this."),
-]
-KnownNames = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Names with aliases, gender and number: JSON, CSV or TSV."),
-]
-Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The input's encoding. By default, detected.")
-]
-SkipBad = Annotated[
-    bool, typer.Option("--skip-bad", help="List bad documents, leave them out, and still succeed.")
-]
-
-
 def _print_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"jointcoref {__version__}")
+        from .messages import print_result
+
+        print_result(f"jointcoref {__version__}\n")
         raise typer.Exit
 
 
@@ -75,7 +58,9 @@ def resolve(
         typer.Argument(metavar="FILE", help="Plain text. By default, standard input."),
     ] = None,
     pipeline: Pipeline = DEFAULT_PIPELINE,
-    decoder: DecoderOption = None,
+    weights: Weights = None,
+    encoder: Encoder = None,
+    decoder: Decoder = None,
     min_confidence: MinConfidence = None,
     known_names: KnownNames = None,
     encoding: Encoding = None,
@@ -84,8 +69,15 @@ def resolve(
     from .loading import make_settings
     from .resolve import resolve
 
-    name = decoder.value if decoder else None
-    resolve(file, make_settings(pipeline, name, min_confidence, known_names), encoding)
+    settings = make_settings(
+        pipeline,
+        weights=weights,
+        encoder=encoder,
+        decoder=decoder,
+        min_confidence=min_confidence,
+        known_names=known_names,
+    )
+    resolve(file, settings, encoding)
 
 
 @app.command()
@@ -104,7 +96,9 @@ def annotate(
         ),
     ],
     pipeline: Pipeline = DEFAULT_PIPELINE,
-    decoder: DecoderOption = None,
+    weights: Weights = None,
+    encoder: Encoder = None,
+    decoder: Decoder = None,
     min_confidence: MinConfidence = None,
     known_names: KnownNames = None,
     n_process: Annotated[int, typer.Option(min=1, metavar="N", help="Processes to use.")] = 1,
@@ -123,11 +117,18 @@ def annotate(
 
     if scheduler and n_process > 1:
         raise typer.BadParameter("give --scheduler or --n-process, and not both.")
-    name = decoder.value if decoder else None
+    settings = make_settings(
+        pipeline,
+        weights=weights,
+        encoder=encoder,
+        decoder=decoder,
+        min_confidence=min_confidence,
+        known_names=known_names,
+    )
     annotate(
         inputs,
         output,
-        make_settings(pipeline, name, min_confidence, known_names),
+        settings,
         protected=[known_names] if known_names else [],
         n_process=n_process,
         scheduler=scheduler,
@@ -152,6 +153,7 @@ def score(
     skip_bad: SkipBad = False,
 ) -> None:
     """Score a response as the CoNLL reference scorer 8.01 does."""
+    from .messages import print_result
     from .score import format_json, format_table, score
 
     scores = score(
@@ -163,7 +165,7 @@ def score(
         encoding=encoding,
         skip_bad=skip_bad,
     )
-    typer.echo(format_json(scores) if as_json else format_table(scores))
+    print_result((format_json(scores) if as_json else format_table(scores)) + "\n")
 
 
 @app.command()

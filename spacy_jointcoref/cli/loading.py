@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,12 +30,23 @@ class Settings:
 
 
 def make_settings(
-    pipeline: str, decoder: str | None, min_confidence: float | None, known_names: Path | None
+    pipeline: str,
+    *,
+    weights: str | None = None,
+    encoder: Path | None = None,
+    decoder: str | None = None,
+    min_confidence: float | None = None,
+    known_names: Path | None = None,
 ) -> Settings:
-    names = read_known_names(Source(known_names, note)) if known_names else None
-    config = {"decoder": decoder, "min_confidence": min_confidence, "known_names": names}
+    """Folders become absolute, because a worker may have started somewhere else."""
+    config = {
+        "weights": weights,
+        "encoder": str(encoder.resolve()) if encoder else None,
+        "decoder": decoder,
+        "min_confidence": min_confidence,
+        "known_names": read_known_names(Source(known_names, note)) if known_names else None,
+    }
     if (Path(pipeline) / "config.cfg").is_file():
-        # A worker may have started in another folder.
         pipeline = str(Path(pipeline).resolve())
     return Settings(pipeline, json.dumps({k: v for k, v in config.items() if v is not None}))
 
@@ -48,11 +60,28 @@ def load_pipeline(settings: Settings) -> "Language":
         )
     config = json.loads(settings.resolver_config)
     own = _saved_resolvers(settings.pipeline)
+    if own and "weights" in config:
+        raise CorefError(
+            f"The pipeline {settings.pipeline} holds weights of its own, so --weights cannot "
+            "choose them. Leave out --weights, or give a base such as en_core_web_sm."
+        )
+    if not own and "encoder" in config and config.get("weights") != "accurate":
+        raise CorefError("The light model has no encoder. Add --weights accurate to --encoder.")
     nlp = load_base(settings.pipeline, {"components": dict.fromkeys(own, config)} if own else {})
     if not names_of(nlp, RESOLVER):
         nlp.add_pipe(RESOLVER, config=config)
     if not names_of(nlp, PREPARER):
         nlp.add_pipe(PREPARER, first=True)
+    return nlp
+
+
+@lru_cache(maxsize=1)
+def cached_pipeline(settings: Settings) -> "Language":
+    """The pipeline with its weights loaded, once a process."""
+    nlp = load_pipeline(settings)
+    # What loads on first use must load outside a memory zone. A pipeline that cannot resolve at
+    # all also fails here, once, and before a whole book has been parsed.
+    nlp("Ann met Bob. She thanked him.")
     return nlp
 
 

@@ -1,5 +1,7 @@
-"""What the commands say on standard error."""
+"""What the commands print: results on standard output, and all else on standard error."""
 
+import errno
+import os
 import sys
 import time
 from collections import Counter
@@ -15,8 +17,24 @@ from ..errors import FormatError
 _LOG_SECONDS = 30
 
 
+def print_result(text: str) -> None:
+    """Writes all of it, or raises. As bytes, so that neither the locale nor Windows changes it."""
+    try:
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+        # A buffer would keep what failed, and fail again as Python exits.
+        stream = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
+        rest = memoryview(text.encode(errors="replace"))
+        while rest:
+            # One write may take only a part. The next then says why.
+            rest = rest[stream.write(rest) or 0 :]
+        stream.flush()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, "standard output") from None
+
+
 def say(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+    tqdm.write(message.encode(errors="backslashreplace").decode(), file=sys.stderr)
 
 
 def note(message: str) -> None:

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from ..clusters import read_info
 from ..corpus.source import Source
-from .loading import Settings
-from .messages import note
-from .parsing import parse, resolve_parsed, text_pieces
-from .work import cached_pipeline
+from ..text.long_texts import parse_and_resolve
+from .loading import Settings, cached_pipeline
+from .messages import note, print_result
 
 
 def resolve(file: Path | None, settings: Settings, encoding: str | None) -> None:
@@ -19,8 +18,7 @@ def resolve(file: Path | None, settings: Settings, encoding: str | None) -> None
     else:
         source = Source(file, note, encoding)
     text = source.text()
-    nlp = cached_pipeline(settings)
-    (doc,) = resolve_parsed(nlp, parse(nlp, [text_pieces(nlp, text)], raw=True))
+    doc = parse_and_resolve(cached_pipeline(settings), text)
     info = read_info(doc)
     if info.get("optimal") is False:
         note(
@@ -30,6 +28,4 @@ def resolve(file: Path | None, settings: Settings, encoding: str | None) -> None
     resolved = doc._.coref_resolved
     if resolved and not resolved.endswith(("\n", "\r")):
         resolved += "\n"
-    # Bytes, so that neither the locale nor Windows changes the text.
-    sys.stdout.buffer.write(resolved.encode())
-    sys.stdout.buffer.flush()
+    print_result(resolved)

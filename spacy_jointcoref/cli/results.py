@@ -14,8 +14,8 @@ from ..corpus.document import Range
 from ..corpus.spacy_docs import store_name
 from ..corpus.writing import count_losses, encode_doc, encode_document, encode_record, to_record
 from ..entities.entity import find_entities
+from ..text.long_texts import parse, resolve_parsed, text_pieces, token_pieces
 from .inputs import RawText
-from .parsing import parse, resolve_parsed, text_pieces, token_pieces
 
 _SOLVER_STATUS = ("optimal", "gap", "pieces", "optimal_pieces")
 

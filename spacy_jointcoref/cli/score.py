@@ -155,8 +155,8 @@ def _warn_of_shared_spans(pairs: list[_Pair]) -> None:
 def _parse_heads(documents: list[Document], pipeline: str) -> None:
     if not documents:
         return
+    from ..text.long_texts import parse, token_pieces
     from .loading import load_base
-    from .parsing import parse, token_pieces
 
     nlp = load_base(pipeline)
     note(f"{counted(len(documents))} had no trees, so the heads are those of {pipeline}.")

@@ -3,12 +3,11 @@
 import threading
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..errors import CorefError, FormatError
 from .inputs import Job
-from .loading import Settings, load_pipeline
+from .loading import Settings, cached_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -31,15 +30,6 @@ def annotate_batch(jobs: list[Job], settings: Settings, target: str) -> Outcome:
         # Without the zone, the vocabulary would keep every word of the corpus.
         with nlp.memory_zone():
             return _annotate_or_isolate(nlp, jobs, target)
-
-
-@lru_cache(maxsize=1)
-def cached_pipeline(settings: Settings) -> "Language":
-    nlp = load_pipeline(settings)
-    # What loads on first use must load outside a memory zone. A pipeline that cannot resolve at
-    # all also fails here, once, and before a whole book has been parsed.
-    nlp("Ann met Bob. She thanked him.")
-    return nlp
 
 
 def _annotate_or_isolate(nlp: "Language", jobs: list[Job], target: str) -> Outcome:

@@ -6,10 +6,9 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_jointcoref.cli import parsing
-from spacy_jointcoref.cli.loading import make_settings
-from spacy_jointcoref.cli.work import cached_pipeline
+from spacy_jointcoref.cli.loading import cached_pipeline, make_settings
 from spacy_jointcoref.corpus import read_documents
+from spacy_jointcoref.text import long_texts
 
 TEXT = "Laura met David. She gave him a ticket."
 CLUSTERS = [["Laura", "She"], ["David", "him"]]
@@ -94,14 +93,14 @@ def test_a_docbin_keeps_its_own_annotations_and_mentions(run, tmp_path):
 
 
 def test_offsets_point_into_a_text_parsed_in_pieces(run, save, monkeypatch):
-    monkeypatch.setattr(parsing, "PIECE_CHARACTERS", 28)
+    monkeypatch.setattr(long_texts, "PIECE_CHARACTERS", 28)
     text = "  " + TEXT.replace(". ", ". \r\n\r\n")
     run("annotate", save("a.txt", text), "-o", "out.jsonl")
     assert [(record["text"], mentions(record)) for record in records()] == [(text, CLUSTERS)]
 
 
 def test_bad_documents_do_not_stop_the_others(run, save, monkeypatch):
-    monkeypatch.setattr(parsing, "MAX_RESOLVED_CHARACTERS", 100)
+    monkeypatch.setattr(long_texts, "MAX_RESOLVED_CHARACTERS", 100)
     good = {"text": TEXT}
     source = save("in.jsonl", good, "{broken\n", {"body": TEXT}, {"text": TEXT * 9}, good)
     result = run("annotate", source, "-o", "out.jsonl")
@@ -128,7 +127,7 @@ def test_no_input_is_overwritten(run, save):
 
 
 def test_the_vocabulary_does_not_grow_with_the_corpus(run, save):
-    strings = cached_pipeline(make_settings("en_core_web_sm", None, None, None)).vocab.strings
+    strings = cached_pipeline(make_settings("en_core_web_sm")).vocab.strings
     before = len(strings)
     texts = [{"text": f"Laura met Xq{i}. She liked zz{i}."} for i in range(70)]
     assert run("annotate", save("in.jsonl", *texts), "-o", "out.jsonl").code == 0

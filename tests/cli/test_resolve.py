@@ -3,8 +3,8 @@ import json
 import pytest
 import spacy
 
-from spacy_jointcoref.cli import parsing
 from spacy_jointcoref.cli.loading import load_pipeline, make_settings
+from spacy_jointcoref.text import long_texts
 
 TEXT = "Laura met David. She gave him a ticket."
 RESOLVED = "Laura met David. Laura gave David a ticket.\n"
@@ -21,7 +21,7 @@ def test_a_windows_file_keeps_its_line_ends(run, tmp_path):
 
 
 def test_a_text_past_the_parsers_limit_resolves_as_one(run, monkeypatch):
-    monkeypatch.setattr(parsing, "PIECE_CHARACTERS", 25)
+    monkeypatch.setattr(long_texts, "PIECE_CHARACTERS", 25)
     text = TEXT.replace(". ", ".\n\n")
     assert run("resolve", stdin=text.encode()).out == RESOLVED.replace(". ", ".\n\n")
 
@@ -43,7 +43,7 @@ def test_options_reach_a_resolver_that_the_pipeline_already_has(tmp_path, save):
     nlp.to_disk(tmp_path / "saved")
     names = [{"name": "A$AP Ferg", "aliases": ["Ferg"], "gender": "masculine"}]
     path = save("names.json", json.dumps(names))
-    loaded = load_pipeline(make_settings(str(tmp_path / "saved"), "ilp", None, path))
+    loaded = load_pipeline(make_settings(str(tmp_path / "saved"), decoder="ilp", known_names=path))
     assert loaded.pipe_names == ["joint_coref_prepare", "mine"]
     config = loaded.get_pipe_config("mine")
     assert (config["decoder"], config["min_confidence"]) == ("ilp", 0.25)

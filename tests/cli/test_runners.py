@@ -28,7 +28,7 @@ def corpus(tmp_path_factory):
 @pytest.fixture(scope="module")
 def unbroken(corpus):
     output = corpus.with_name("out.jsonl")
-    settings = make_settings("en_core_web_sm", None, None, None)
+    settings = make_settings("en_core_web_sm")
     options = {"n_process": 1, "scheduler": None, "encoding": None, "skip_bad": False}
     annotate([corpus], output, settings, protected=[], **options)
     assert output.read_bytes().count(b"\n") == DOCUMENTS

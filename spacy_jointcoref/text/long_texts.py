@@ -1,7 +1,7 @@
 """Parses a text of any length in pieces, and joins them so that it resolves as one."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -10,7 +10,12 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..errors import CorefError
-from .loading import PREPARER, RESOLVER
+from .line_ends import with_line_feeds
+from .prepare import prepare
+from .tokenizing import tokenize
+
+_RESOLVER = "joint_coref"
+_PREPARER = "joint_coref_prepare"
 
 # The parser's memory grows with a piece, by about 5 MiB for every 1,000 characters.
 PIECE_CHARACTERS = 50_000
@@ -30,9 +35,43 @@ _BREAKS = [
 ]
 
 
+def parse_and_resolve(
+    nlp: Language, text: str, *, progress: Callable[[int], object] | None = None
+) -> Doc:
+    """Like `nlp(text)`, for a text of up to ten million characters, and as the command does it.
+
+    The text is parsed in pieces, which keeps the parser's memory small, and is resolved as one.
+    It is prepared as by `joint_coref_prepare`, whether or not the pipeline has that.
+
+    Args:
+        nlp: A pipeline that has `joint_coref`.
+        progress: Called after each piece with the number of characters parsed so far.
+    """
+    if not isinstance(text, str):
+        raise CorefError(f"parse_and_resolve takes a string, not {type(text).__name__}.")
+    factories = [nlp.get_pipe_meta(name).factory for name in nlp.pipe_names]
+    if _RESOLVER not in factories:
+        raise CorefError('The pipeline has no resolver. Add it with nlp.add_pipe("joint_coref").')
+    pieces = text_pieces(nlp, text)
+    if _PREPARER not in factories:
+        pieces = map(prepare, pieces)
+    if progress:
+        pieces = _reported(pieces, progress)
+    return resolve_parsed(nlp, parse(nlp, [pieces], raw=True))[0]
+
+
 def text_pieces(nlp: Language, text: str) -> Iterator[Doc]:
     check_length(len(text))
-    return map(nlp.make_doc, split_text(text, min(PIECE_CHARACTERS, nlp.max_length)))
+    size = min(PIECE_CHARACTERS, nlp.max_length)
+    return (tokenize(piece, nlp.make_doc) for piece in split_text(text, size))
+
+
+def _reported(pieces: Iterator[Doc], progress: Callable[[int], object]) -> Iterator[Doc]:
+    done = 0
+    for piece in pieces:
+        yield piece
+        done += len(piece.text)
+        progress(done)
 
 
 def token_pieces(doc: Doc, vocab: Vocab) -> Iterator[Doc]:
@@ -61,11 +100,11 @@ def token_pieces(doc: Doc, vocab: Vocab) -> Iterator[Doc]:
 
 def split_text(text: str, size: int) -> Iterator[str]:
     """Pieces of at most this size that spell the text exactly."""
-    start = 0
+    start, lines = 0, with_line_feeds(text)
     while len(text) - start > size:
         end = start + size
         for pattern in _BREAKS:
-            if breaks := [found.end() for found in pattern.finditer(text, end - size // 2, end)]:
+            if breaks := [found.end() for found in pattern.finditer(lines, end - size // 2, end)]:
                 end = breaks[-1]
                 break
         yield text[start:end]
@@ -78,7 +117,7 @@ def parse(nlp: Language, texts: Sequence[Iterable[Doc]], *, raw: bool) -> list[D
     pipes = [
         pipe
         for factory, pipe in _split_pipeline(nlp)[0]
-        if raw or factory not in (PREPARER, "merge_entities", "merge_noun_chunks")
+        if raw or factory not in (_PREPARER, "merge_entities", "merge_noun_chunks")
     ]
     docs: dict[int, Doc] = {}
     short: dict[int, Doc] = {}
@@ -108,7 +147,7 @@ def check_length(characters: int) -> None:
 
 def _split_pipeline(nlp: Language) -> tuple[list[tuple[str, Any]], list[tuple[str, Any]]]:
     pipes = [(nlp.get_pipe_meta(name).factory, pipe) for name, pipe in nlp.pipeline]
-    is_coref = [factory.startswith(RESOLVER) and factory != PREPARER for factory, _ in pipes]
+    is_coref = [factory.startswith(_RESOLVER) and factory != _PREPARER for factory, _ in pipes]
     first = [*is_coref, True].index(True)
     return pipes[:first], pipes[first:]
 
