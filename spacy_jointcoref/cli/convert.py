@@ -3,32 +3,41 @@
 from collections import Counter
 from pathlib import Path
 
-from ..corpus import read_documents
-from ..corpus.reading import find_files
+from ..corpus.compression import compress, compressing
+from ..corpus.files import find_sources
+from ..corpus.reading import read_sources
+from ..corpus.source import printable
 from ..corpus.writing import encode_document, join_docs
 from ..errors import FormatError
 from .messages import BadDocuments, counted, note, progress, report_losses, say
 from .outputs import check_output, output_format, replacing
 
 
-def convert(source: Path, output: Path, encoding: str | None, skip_bad: bool) -> None:
+def convert(
+    source: Path, output: Path, encoding: str | None, skip_bad: bool, format: str | None = None
+) -> None:
     target = output_format(output)
-    files = find_files(source, note)
-    check_output(output, files)
+    sources = find_sources([source], note, encoding=encoding, format=format)
+    check_output(output, [file.path for file in sources])
     bad = BadDocuments(skip_bad)
     losses: Counter[str] = Counter()
     written = 0
     with replacing(output) as scratch:
-        with scratch.open("wb") as stream, progress() as advance:
-            for file in files:
-                for document in read_documents(file, encoding=encoding, notify=note, on_error=bad):
-                    written += 1
-                    stream.write(encode_document(document, target, written, losses))
-                    advance(1)
+        # A .spacy file is packed once its Docs are joined.
+        packed_as = scratch if target == "spacy" else output
+        with (
+            scratch.open("wb") as raw,
+            compressing(raw, packed_as) as stream,
+            progress() as advance,
+        ):
+            for document in read_sources(sources, bad):
+                written += 1
+                stream.write(encode_document(document, target, written, losses))
+                advance(1)
         if not written:
-            raise FormatError(f"{source} holds no document to convert. Check the path.")
+            raise FormatError(f"{printable(source)} holds no document to convert. Check the path.")
         if target == "spacy":
-            scratch.write_bytes(join_docs(scratch).to_bytes())
+            scratch.write_bytes(compress(join_docs(scratch).to_bytes(), output))
     report_losses(output, losses)
     skipped = f", and skipped {bad.count:,}" if bad.count else ""
-    say(f"Wrote {counted(written)} to {output}{skipped}.")
+    say(f"Wrote {counted(written)} to {printable(output)}{skipped}.")

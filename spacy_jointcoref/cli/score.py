@@ -36,9 +36,10 @@ def score(
     pipeline: str,
     encoding: str | None,
     skip_bad: bool,
+    format: str | None = None,
 ) -> dict[str, Score]:
     bad = BadDocuments(skip_bad)
-    keys, responses = list(_read(key, encoding, bad)), list(_read(response, encoding, bad))
+    keys, responses = (list(_read(path, encoding, format, bad)) for path in (key, response))
     for document in responses:
         _take_predictions(document, response)
     if key.is_file() and response.is_file():
@@ -73,8 +74,12 @@ def format_table(scores: dict[str, Score]) -> str:
     return "\n".join([*lines, f"{'CoNLL':30}{100 * conll_f1(scores):10.2f}"])
 
 
-def _read(path: Path, encoding: str | None, bad: BadDocuments) -> Iterator[Document]:
-    for document in read_documents(path, encoding=encoding, notify=note, on_error=bad):
+def _read(
+    path: Path, encoding: str | None, format: str | None, bad: BadDocuments
+) -> Iterator[Document]:
+    for document in read_documents(
+        path, encoding=encoding, format=format, notify=note, on_error=bad
+    ):
         # Both corpora are held at once, and the lines as read are most of their size.
         document.original, document.columns = {}, {}
         yield document

@@ -10,7 +10,7 @@ from .limits import MAX_WORDS
 from .source import Line, Source
 
 BEGIN = re.compile(r"#\s*begin\s+document\b\s*(.*)", re.IGNORECASE)
-_END = re.compile(r"#\s*end\s+document", re.IGNORECASE)
+END = re.compile(r"#\s*end\s+document", re.IGNORECASE)
 _TITLE = re.compile(r"(?:\((.*)\)|(.*?))(?:;\s*(?:part\s+([0-9]{1,9}))?)?", re.IGNORECASE)
 _EMPTY = ("-", "_")
 _TAG, _SPEAKER, _FULL_WIDTH = 4, 9, 12
@@ -19,6 +19,7 @@ _TAG, _SPEAKER, _FULL_WIDTH = 4, 9, 12
 def read_conll(source: Source) -> Iterator[Document | FormatError]:
     for count, (begin, lines, ended) in enumerate(_split_documents(source), 1):
         try:
+            check_length(source, lines)
             if begin and not ended:
                 raise source.error(
                     begin[0],
@@ -34,18 +35,27 @@ def read_conll(source: Source) -> Iterator[Document | FormatError]:
             yield error
 
 
+def check_length(source: Source, lines: list[Line]) -> None:
+    if len(lines) > MAX_WORDS:
+        cause = f"the document passes the limit of {MAX_WORDS:,} lines. Split it."
+        raise source.error(lines[-1][0], cause)
+
+
+def is_row(line: str) -> bool:
+    cells = _split_row(line)
+    is_numbered = len(cells) == 2 or any(map(str.isdigit, cells[:3]))
+    return is_numbered and _is_coreference(cells[-1])
+
+
 def _split_documents(source: Source) -> Iterator[tuple[Line | None, list[Line], bool]]:
     """Each document's title, its other lines, and whether it has an end line."""
     begin: Line | None = None
     lines: list[Line] = []
     for number, line in source.lines():
         if not line.startswith("#"):
-            if line or (lines and lines[-1][1]):
+            if (line or (lines and lines[-1][1])) and len(lines) <= MAX_WORDS:
                 lines.append((number, line))
-            if len(lines) > MAX_WORDS:
-                cause = f"the document passes the limit of {MAX_WORDS:,} lines. Split it."
-                raise source.error(number, cause)
-        elif (title := BEGIN.match(line)) or _END.match(line):
+        elif (title := BEGIN.match(line)) or END.match(line):
             if begin or lines:
                 yield begin, lines, not title
             begin, lines = (number, title[1]) if title else None, []
@@ -57,7 +67,7 @@ def _read_document(source: Source, title: str, lines: list[Line], count: int) ->
     source.check_characters(lines[0][0] - 1 if lines else 1, title)
     found = _TITLE.fullmatch(title)
     assert found, "the pattern's second branch matches anything"
-    name = found[1] or found[2] or source.path.stem + (f"_{count}" if count > 1 else "")
+    name = found[1] or found[2] or source.name + (f"_{count}" if count > 1 else "")
     document = Document(name, [], part=int(found[3]) if found[3] else None)
     document.has_name = bool(found[1] or found[2])
     rows: list[list[str]] = []
@@ -88,7 +98,7 @@ def _read_words(source: Source, numbers: list[int], rows: list[list[str]]) -> li
             # LitBank leaves the last column empty, which looks like a trailing tab.
             row.append("_")
         elif width == 3 and len(row) == 2 and row[0].isdigit() and _is_coreference(row[1]):
-            source.notify(f"{source.path}, line {number}: the word is missing, and read as '_'.")
+            source.notify(f"{source.label}, line {number}: the word is missing, and read as '_'.")
             row.insert(1, "_")
         if len(row) < min(width, 5):
             raise source.error(

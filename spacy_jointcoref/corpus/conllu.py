@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from ..errors import FormatError
 from .brackets import OpenMentions, parse_brackets
+from .conll import check_length
 from .document import Document, Range, split_key
 from .limits import MAX_WORDS
 from .source import Line, Source
@@ -22,9 +23,10 @@ def read_conllu(source: Source) -> Iterator[Document | FormatError]:
     attributes = ATTRIBUTES
     left_out: Counter[str] = Counter()
     for count, lines in enumerate(_split_documents(source), 1):
-        name = source.path.stem + (f"_{count}" if count > 1 else "")
+        name = source.name + (f"_{count}" if count > 1 else "")
         reader = _DocumentReader(source, name, attributes, left_out)
         try:
+            check_length(source, lines)
             yield reader.read(lines)
         except FormatError as error:
             yield error
@@ -32,7 +34,7 @@ def read_conllu(source: Source) -> Iterator[Document | FormatError]:
         attributes = reader.attributes
     if left_out:
         counts = ", ".join(f"{what} ({count})" for what, count in left_out.items())
-        source.notify(f"{source.path}: not read as words or mentions: {counts}.")
+        source.notify(f"{source.label}: not read as words or mentions: {counts}.")
 
 
 def read_misc(cell: str) -> dict[str, str]:
@@ -54,9 +56,7 @@ def _split_documents(source: Source) -> Iterator[list[Line]]:
         elif line:
             lines += [*comments, (number, line)]
             comments, started = [], True
-        if len(lines) + len(comments) > MAX_WORDS:
-            cause = f"the document passes the limit of {MAX_WORDS:,} lines. Split it."
-            raise source.error(number, cause)
+        del lines[MAX_WORDS + 1 :], comments[MAX_WORDS + 1 :]
     if started:
         yield lines + comments
 

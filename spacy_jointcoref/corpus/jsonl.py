@@ -3,33 +3,18 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain
 from typing import Any
 
 from ..errors import FormatError
 from .document import Document, Range, split_key
-from .limits import MAX_JSON_DEPTH, MAX_WORDS
+from .limits import MAX_WORDS
+from .records import Record, given_name, read_records, record_name
 from .source import Source
 from .spacing import align_spaces
 
-Record = dict[str, Any]
-
 _ONTONOTES_KEY = re.compile(r"(?:bc|bn|mz|nw|pt|tc|wb)/.*_[0-9]{4}_([0-9]{1,3})")
 _OWN_FIELDS = ("doc_key", "sentences", "clusters", "speakers")
-
-
-def read_records(source: Source) -> Iterator[tuple[int, Record] | FormatError]:
-    """Each object with its line: one a line, or in one array, or spread over many lines."""
-    for item in _read_values(source):
-        if isinstance(item, FormatError):
-            yield item
-            continue
-        number, value = item
-        try:
-            _check_record(source, number, value)
-            yield number, value
-        except FormatError as error:
-            yield error
 
 
 def read_jsonl(source: Source) -> Iterator[Document | FormatError]:
@@ -38,15 +23,6 @@ def read_jsonl(source: Source) -> Iterator[Document | FormatError]:
             yield item if isinstance(item, FormatError) else to_document(source, *item, count)
         except FormatError as error:
             yield error
-
-
-def record_name(source: Source, record: Record, count: int) -> str:
-    return _given_name(record) or f"{source.path.stem}_{count}"
-
-
-def _given_name(record: Record) -> str:
-    names = (record.get(field) for field in ("doc_key", "doc_id", "id", "name"))
-    return next((str(name) for name in names if isinstance(name, str | int)), "")
 
 
 def to_document(source: Source, line: int, record: Record, count: int) -> Document:
@@ -95,7 +71,7 @@ def _to_document(record: Record, key: str) -> Document:
     name, part = split_key(key, part if type(part) is int and part >= 0 else None)
     lengths = [len(sentence) for sentence in sentences if sentence]
     document = Document(name, words, list(accumulate(lengths, initial=0))[:-1], part=part)
-    document.has_name = bool(_given_name(record))
+    document.has_name = bool(given_name(record))
     document.clusters = read_clusters(record.get("clusters") or [], len(words))
     document.speakers = _read_speakers(record.get("speakers") or [], sentences)
     document.fields = {field: value for field, value in record.items() if field not in _OWN_FIELDS}
@@ -124,92 +100,3 @@ def _read_speakers(given: Any, sentences: list[list[str]]) -> list[str]:
         raise FormatError("'speakers' should have the shape of 'sentences', one name a word.")
     speakers = ["" if speaker in (None, "-", "_") else str(speaker) for speaker in given]
     return speakers if any(speakers) else []
-
-
-def _read_values(source: Source) -> Iterator[tuple[int, Any] | FormatError]:
-    first = [line for _, line in islice((line for line in source.lines() if line[1]), 2)]
-    if first and _is_spread(first):
-        yield from _read_spread_values(source)
-        return
-    for number, line in source.lines():
-        if line:
-            try:
-                source.check_characters(number, line)
-                value = json.loads(line)
-                yield number, {"turns": value} if _is_conversation(value) else value
-            except FormatError as error:
-                yield error
-            except (ValueError, RecursionError) as error:
-                yield _broken_json(source, number, error)
-
-
-def _is_spread(first_lines: list[str]) -> bool:
-    if not first_lines[0].startswith("["):
-        return first_lines[0] == "{" or (
-            not first_lines[0].endswith("}") and first_lines[-1].startswith('"')
-        )
-    try:
-        return not _is_conversation(json.loads(first_lines[0]))
-    except (ValueError, RecursionError):
-        return True
-
-
-def _is_conversation(value: Any) -> bool:
-    """A line that lists speakers' turns is one document, and not an array of documents."""
-    turns = value if isinstance(value, list) else []
-    return bool(turns) and all(isinstance(t, dict) and {"speaker", "role"} & {*t} for t in turns)
-
-
-def _read_spread_values(source: Source) -> Iterator[tuple[int, Any] | FormatError]:
-    """An array, or indented objects. Nothing marks where to go on after a break in these."""
-    text, decoder = source.text(), json.JSONDecoder()
-    in_array = text.lstrip().startswith("[")
-    between = re.compile(r"[\s,]*")
-    position, counted, number = text.index("[") + 1 if in_array else 0, 0, 1
-    while (gap := between.match(text, position)) and gap.end() < len(text):
-        number += text.count("\n", counted, gap.end())
-        counted = gap.end()
-        if in_array and text[counted] == "]":
-            in_array, position = False, counted + 1
-            continue
-        try:
-            value, position = decoder.raw_decode(text, counted)
-        except (ValueError, RecursionError) as error:
-            raise _broken_json(source, getattr(error, "lineno", number), error) from None
-        yield number, value
-    if in_array:
-        raise source.error(number, "the array never closes. Add ']', unless the file is cut short.")
-
-
-def _broken_json(source: Source, line: int, error: Exception) -> FormatError:
-    if isinstance(error, RecursionError):
-        return _too_deep(source, line)
-    cause = str(error).partition(";")[0]
-    if isinstance(error, json.JSONDecodeError):
-        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-    return source.error(line, f"broken JSON ({cause}). Repair or remove the line.")
-
-
-def _too_deep(source: Source, line: int) -> FormatError:
-    return source.error(line, f"JSON is nested past the limit of {MAX_JSON_DEPTH}. Flatten it.")
-
-
-def _check_record(source: Source, line: int, record: Any) -> None:
-    if not isinstance(record, dict):
-        raise source.error(line, 'each record should be a JSON object, such as {"text": "…"}.')
-    level: list[Any] = [record]
-    for _ in range(MAX_JSON_DEPTH + 1):
-        try:
-            "".join(value for value in level if isinstance(value, str)).encode()
-        except UnicodeEncodeError:
-            cause = "a \\u escape is half of a character. Repair or remove it."
-            raise source.error(line, cause) from None
-        nested = [value for value in level if isinstance(value, dict | list)]
-        if not nested:
-            return
-        level = [
-            inner
-            for value in nested
-            for inner in (chain(value, value.values()) if isinstance(value, dict) else value)
-        ]
-    raise _too_deep(source, line)

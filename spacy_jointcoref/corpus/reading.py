@@ -1,28 +1,30 @@
-"""Finds the files under a path, tells their formats apart, and reads their documents."""
+"""Tells the formats of files apart, and reads their documents."""
 
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from ..errors import FormatError
-from .conll import BEGIN, read_conll
+from .conll import BEGIN, END, is_row, read_conll
 from .conllu import NEW_DOCUMENT, read_conllu
 from .document import Document
+from .files import find_files, find_sources, format_by_suffix
 from .jsonl import read_jsonl
-from .source import Notify, Source
+from .records import read_records
+from .source import Notify, RestUnread, Source
 
-_SUFFIXES = {
-    ".conll": "conll",
-    ".conllu": "conllu",
-    ".jsonl": "jsonl",
-    ".jsonlines": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
-    ".spacy": "spacy",
+__all__ = ["FORMATS", "detect_format", "find_files", "format_by_suffix", "read_documents"]
+
+FORMATS = ("text", "jsonl", "conll", "conllu", "spacy", "brat")
+
+_CONLLU_ROW = re.compile(r"[0-9][-.0-9]*([ \t]+[^ \t]+){5}[ \t]+([0-9]+|_)([ \t]+[^ \t]+){3}")
+_JSON_LINE = re.compile(r'[{}\]]|\[\s*($|[\[{"0-9])|"[^"]*"\s*:|(".*"|[0-9.]+|null),?$')
+_CONTENT_FIELDS = {
+    *("text", "sentences", "tokens"),
+    *("turns", "messages", "utterances", "dialogue", "conversation"),
 }
-_CONLLU_ROW = re.compile(r"1(-[0-9]+)?([ \t]+[^ \t]+){5}[ \t]+([0-9]+|_)([ \t]+[^ \t]+){3}")
 _LINES_TO_SNIFF = 200
 
 
@@ -30,16 +32,25 @@ def read_documents(
     path: str | Path,
     *,
     encoding: str | None = None,
+    format: str | None = None,
     notify: Notify = warnings.warn,
     on_error: Callable[[FormatError], None] | None = None,
 ) -> Iterator[Document]:
     """The documents of a corpus file, or of every corpus file under a folder in order of name.
 
     `notify` hears of whatever is guessed or left out. A bad document raises `FormatError`, unless
-    `on_error` is given: then it gets the error, and reading goes on.
+    `on_error` is given: then it gets the error, and reading goes on. An error after which reading
+    cannot go on is raised all the same.
     """
-    for file in find_files(Path(path), notify):
-        for item in read_source(Source(file, notify, encoding)):
+    sources = find_sources([Path(path)], notify, encoding=encoding, format=format)
+    yield from read_sources(sources, on_error)
+
+
+def read_sources(
+    sources: list[Source], on_error: Callable[[FormatError], None] | None = None
+) -> Iterator[Document]:
+    for source in sources:
+        for item in read_source(source):
             if isinstance(item, Document):
                 yield item
             elif on_error:
@@ -53,60 +64,58 @@ def read_source(source: Source) -> Iterator[Document | FormatError]:
     try:
         for item in _reader(source)(source):
             if isinstance(item, Document) and _is_blanked(item):
-                source.notify(f"{source.path}: skipped {item.key}, whose words are blanked out.")
+                source.notify(f"{source.label}: skipped {item.key}, whose words are blanked out.")
             else:
                 yield item
+    except RestUnread:
+        raise
     except FormatError as error:
         yield error
 
 
-def find_files(path: Path, notify: Notify, also: tuple[str, ...] = ()) -> list[Path]:
-    """The path itself, or the corpus files under it, and those with a suffix in `also`."""
-    if not path.exists():
-        raise FormatError(f"{path} does not exist. Check the path.")
-    if not path.is_dir():
-        return [path]
-    visible = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
-    ]
-    known = [file for file in visible if format_by_suffix(file) or file.suffix.lower() in also]
-    if not known:
-        suffixes = ", ".join([*also, *_SUFFIXES, "*_conll"])
-        raise FormatError(f"{path} holds no file to read. The suffixes read are {suffixes}.")
-    if others := sorted(set(visible) - set(known)):
-        notify(
-            f"{path}: passed over files of other kinds ({len(others)}), such as {others[0].name}."
-        )
-    # OntoNotes has each document twice, with gold and with predicted syntax.
-    gold = {file.with_suffix("") for file in known if file.name.endswith("gold_conll")}
-    files = [f for f in known if not (f.name.endswith("auto_conll") and f.with_suffix("") in gold)]
-    if len(files) < len(known):
-        notify(f"{path}: passed over each *_auto_conll file that has a *_gold_conll twin.")
-    return files
-
-
-def format_by_suffix(path: Path) -> str | None:
-    suffix = path.suffix.lower()
-    return "conll" if suffix.endswith("_conll") else _SUFFIXES.get(suffix)
-
-
 def detect_format(source: Source) -> str | None:
-    """Trusts the content over the suffix, since `.conll` and `.txt` are used for everything."""
+    """None for prose. Content outranks the suffix, since `.conll` and `.txt` are used for all."""
+    if source.format:
+        if source.format not in FORMATS:
+            raise FormatError(f"{source.format!r} is not a format. Use {', '.join(FORMATS)}.")
+        return None if source.format == "text" else source.format
     by_suffix = format_by_suffix(source.path)
     if by_suffix in ("spacy", "jsonl"):
         return by_suffix
-    for line in islice((line for _, line in source.lines() if line), _LINES_TO_SNIFF):
-        if BEGIN.match(line):
-            return "conll"
-        if NEW_DOCUMENT.match(line) or (_CONLLU_ROW.match(line) and (by_suffix or "\t" in line)):
-            return "conllu"
-        if re.match(r'\{\s*"', line):
-            return "jsonl"
-        if not line.startswith("#"):
-            break
+    # The start of a line is enough, and a text's line can be very long.
+    lines = list(islice((line[:2000] for _, line in source.lines() if line), _LINES_TO_SNIFF))
+    comments = list(takewhile(lambda line: line.startswith("#"), lines))
+    rows = [line for line in lines if not line.startswith("#")]
+    # A corpus has the first line of its format, and so can prose. What follows tells them apart.
+    if any(map(BEGIN.match, comments)):
+        is_empty = not rows and any(map(END.match, comments))
+        return "conll" if by_suffix or is_empty or _most(is_row, rows) else None
+    is_declared = any(map(NEW_DOCUMENT.match, comments))
+    if by_suffix and (is_declared or _is_first_conllu_row(rows)):
+        return "conllu"
+    if _most(_CONLLU_ROW.match, rows) and (is_declared or "\t" in rows[0]):
+        return "conllu"
+    if lines and lines[0].startswith(("{", "[")) and _most(_JSON_LINE.match, lines):
+        return "jsonl" if by_suffix or _has_documents(source) else None
     return by_suffix
+
+
+def _most(fits: Callable[[str], object], lines: list[str]) -> bool:
+    return 2 * sum(1 for line in lines if fits(line)) > len(lines)
+
+
+def _is_first_conllu_row(rows: list[str]) -> bool:
+    return bool(rows and re.match(r"1\b", rows[0]) and _CONLLU_ROW.match(rows[0]))
+
+
+def _has_documents(source: Source) -> bool:
+    records = islice(read_records(source), _LINES_TO_SNIFF)
+    try:
+        return any(isinstance(item, tuple) and _CONTENT_FIELDS & item[1].keys() for item in records)
+    except RestUnread:
+        # An array that is broken is still no prose, if it names a document's field.
+        pattern = rf'\s*\[\s*\{{[^\0]{{0,2000}}?"({"|".join(_CONTENT_FIELDS)})"\s*:'
+        return bool(re.match(pattern, source.text(checked=False)))
 
 
 def _reader(source: Source) -> Callable[[Source], Iterator[Document | FormatError]]:
@@ -118,8 +127,8 @@ def _reader(source: Source) -> Callable[[Source], Iterator[Document | FormatErro
     if name is None:
         raise source.error(
             None,
-            "this is not a corpus format that can be read. Give CoNLL-2012, CoNLL-U, JSON Lines "
-            "with 'sentences', or a .spacy file.",
+            "this is not a corpus format that can be read. Give CoNLL-2012, CoNLL-U, JSON Lines, "
+            "brat or a .spacy file, or name its format with --format.",
         )
     return {"conll": read_conll, "conllu": read_conllu, "jsonl": read_jsonl}[name]
 

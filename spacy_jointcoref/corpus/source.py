@@ -1,30 +1,34 @@
-"""A text file as people save it: its encoding, its lines, and messages that point into it."""
+"""A text file as people save it: its lines, and messages that point into it."""
 
-import codecs
 import io
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from ..errors import FormatError
+from .compression import UNPACKING_ERRORS, decompressing, is_compressed, plain_path
+from .encoding import WINDOWS, choose_encoding
 from .limits import MAX_CHARACTERS
 
 Notify = Callable[[str], None]
 Line = tuple[int, str]
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_PACKED = (b"PK\x03\x04", b"%PDF-", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")
-_BLOCK = 1 << 20
+_NOT_TEXT = (b"PK\x03\x04", b"%PDF-", b"\x1f\x8b", b"\xfd7zXZ", b"\xd0\xcf\x11\xe0")
 _UNREADABLE = re.compile("[\0\ud800-\udfff]")
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+class RestUnread(FormatError):
+    """An error that puts the rest of a file out of reach, so that it cannot be skipped."""
+
+
+def printable(path: Path | str) -> str:
+    """A path as valid text. A byte of its name that is not UTF-8 is spelled out, as `\\xe9`."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
 @dataclass(slots=True)
@@ -34,55 +38,88 @@ class Source:
     encoding: str | None = None
     content: bytes | None = None
     """The bytes of a pipe, which can be read only once."""
+    format: str | None = None
+    """The format that the user named, whatever the suffix and the content suggest."""
+    name: str = ""
+    """For documents that have no name of their own. By default, the file's without suffixes."""
+    _is_encoding_chosen: bool = field(default=False, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.name = self.name or printable(plain_path(self.path).stem)
+
+    @property
+    def label(self) -> str:
+        return printable(self.path.as_posix())
 
     def error(self, line: int | None, cause: str) -> FormatError:
-        where = f"{self.path}, line {line}" if line else f"{self.path}"
+        where = f"{self.label}, line {line}" if line else self.label
         return FormatError(f"{where}: {cause}")
 
     def check_characters(self, line: int, text: str) -> None:
-        """Refuses bytes that did not decode. They spoil one document, and not the whole file."""
+        """Refuses too long a line and bytes that did not decode, which spoil one document only."""
+        if len(text) > MAX_CHARACTERS:
+            raise self.error(line, _too_long("line"))
         if found := _UNREADABLE.search(text):
             raise self.error(
-                line + text.count("\n", 0, found.start()),
+                line + len(LINE_END.findall(text, 0, found.start())),
                 f"this is not valid {self.encoding} text. Repair the file, or name its encoding "
                 "with --encoding.",
             )
 
     def lines(self) -> Iterator[Line]:
-        """Numbered lines, without the whitespace and byte-order marks round them."""
-        with self._decoded(newline=None) as stream:
-            number = 0
-            while line := stream.readline(MAX_CHARACTERS + 1):
-                number += 1
-                if len(line) > MAX_CHARACTERS:
-                    raise self.error(number, _too_long("line"))
-                # Files joined with `cat` have a byte-order mark at the start of each.
-                yield number, line.lstrip("\ufeff").strip(" \t\n\x1a")
+        """Numbered lines, without the whitespace and byte-order marks round them.
 
-    def text(self) -> str:
+        A line past the limit is cut just after it, for `check_characters` to refuse.
+        """
+        number = 0
+        try:
+            with self._decoded(newline=None) as stream:
+                while line := stream.readline(MAX_CHARACTERS + 1):
+                    number += 1
+                    if len(line) > MAX_CHARACTERS and not line.endswith("\n"):
+                        yield number, line
+                        while line and not line.endswith("\n"):
+                            line = stream.readline(MAX_CHARACTERS)
+                    else:
+                        # Files joined with `cat` have a byte-order mark at the start of each.
+                        yield number, line.lstrip("\ufeff").strip(" \t\n\x1a")
+        except FormatError as error:
+            raise (rest_unread(error) if number else error) from None
+
+    def text(self, *, checked: bool = True) -> str:
         """The whole text with its own line ends, so that offsets point into the original."""
         with self._decoded(newline="") as stream:
             text = stream.read(MAX_CHARACTERS + 1)
         if len(text) > MAX_CHARACTERS:
             raise self.error(None, _too_long("text"))
-        self.check_characters(1, text)
+        if checked:
+            self.check_characters(1, text)
         return text.removeprefix("\ufeff")
 
     @contextmanager
     def binary(self) -> Iterator[BinaryIO]:
+        """The file's bytes, unpacked."""
         try:
             if self.content is None and not self.path.is_file():
                 self.content = self.path.read_bytes()
-            with self.path.open("rb") if self.content is None else io.BytesIO(self.content) as raw:
-                yield raw
+            raw = self.path.open("rb") if self.content is None else io.BytesIO(self.content)
         except OSError as error:
             raise self.error(None, f"{error.strerror}. Check the path.") from None
+        try:
+            with raw, decompressing(raw, self.path) as stream:
+                if is_compressed(self.path) and not raw.read(1):
+                    raise EOFError("it is empty")
+                raw.seek(0)
+                yield stream
+        except UNPACKING_ERRORS as error:
+            cause = f"the file is cut short or damaged ({error}). Copy or pack it again."
+            raise rest_unread(self.error(None, cause)) from None
 
     @contextmanager
     def _decoded(self, newline: str | None) -> Iterator[TextIO]:
+        if not self._is_encoding_chosen:
+            self._choose_encoding()
         with self.binary() as raw:
-            self.encoding = self._choose_encoding(raw)
-            raw.seek(0)
             try:
                 stream = io.TextIOWrapper(raw, self.encoding, "surrogateescape", newline)
             except LookupError:
@@ -94,35 +131,28 @@ class Source:
                 cause = f"this is not {self.encoding} text. Name its encoding with --encoding."
                 raise self.error(None, cause) from None
 
-    def _choose_encoding(self, raw: BinaryIO) -> str:
-        block = raw.read(_BLOCK)
-        for mark, encoding in _MARKS:
-            if block.startswith(mark):
-                return encoding
-        if block.startswith(_PACKED):
-            raise self.error(None, "this is not a text file. Unpack it, or save it as plain text.")
-        if self.encoding:
-            return self.encoding
-        # English in UTF-16 has a zero in nearly every other byte.
-        for encoding, high_bytes in (("utf-16-le", block[1::2]), ("utf-16-be", block[::2])):
-            if high_bytes.count(0) > len(block) / 4:
-                return encoding
-        while block and block.isascii():
-            block = raw.read(_BLOCK)
-        if _is_mostly_utf8(block + raw.read(4)):
-            return "utf-8"
-        self.notify(
-            f"{self.path} is not UTF-8, so it was read as Windows-1252. If its accents look wrong, "
-            "name its encoding with --encoding."
-        )
-        return "cp1252"
+    def _choose_encoding(self) -> None:
+        with self.binary() as raw:
+            if raw.read(8).startswith(_NOT_TEXT):
+                cause = (
+                    "this is not a text file. Save it as plain text, or if it is compressed, end "
+                    "its name in .gz, .bz2 or .xz."
+                )
+                raise self.error(None, cause)
+            raw.seek(0)
+            encoding = choose_encoding(raw, self.encoding)
+        if encoding == WINDOWS and not self.encoding:
+            self.notify(
+                f"{self.label} is not UTF-8, so it was read as Windows-1252. If its accents look "
+                "wrong, name its encoding with --encoding."
+            )
+        self.encoding, self._is_encoding_chosen = encoding, True
 
 
-def _is_mostly_utf8(block: bytes) -> bool:
-    """One stray byte among good UTF-8 is damage, and no sign of another encoding."""
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(block, len(block) < _BLOCK)
-    bad = text.count("\ufffd") - block.count("\ufffd".encode())
-    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * bad
+def rest_unread(error: FormatError) -> RestUnread:
+    if isinstance(error, RestUnread):
+        return error
+    return RestUnread(f"{error} The rest of the file was not read.")
 
 
 def _too_long(what: str) -> str:

@@ -12,7 +12,7 @@ from ..clusters import SPEAKERS_KEY, read_clusters, write_clusters
 from ..errors import CorefError, FormatError
 from .document import Document, Range
 from .limits import MAX_UNPACKED_BYTES
-from .source import Source
+from .source import Source, rest_unread
 
 _NAME_KEY = "jointcoref_document"
 # Each column's argument of Doc, its attribute, and its value on a whitespace token.
@@ -53,6 +53,12 @@ def to_doc(document: Document, vocab: Vocab, syntax: bool) -> Doc:
 
 def store_name(doc: Doc, name: str, part: int | None) -> None:
     doc.user_data[_NAME_KEY] = {"name": name, "part": part}
+
+
+def stored_name(doc: Doc) -> str | None:
+    """The name that `store_name` stored, with its part."""
+    stored = doc.user_data.get(_NAME_KEY)
+    return Document(stored["name"], [], part=stored["part"]).key if stored else None
 
 
 def detached(doc: Doc) -> Doc:
@@ -101,7 +107,7 @@ def from_doc(doc: Doc, name: str) -> Document:
 def read_spacy(source: Source) -> Iterator[Document | FormatError]:
     for count, doc in enumerate(_read_docs(source), 1):
         try:
-            document = from_doc(doc, f"{source.path.stem}_{count}")
+            document = from_doc(doc, f"{source.name}_{count}")
         except CorefError as error:
             yield source.error(None, f"document {count}: {error}")
             continue
@@ -122,7 +128,7 @@ def _read_docs(source: Source) -> Iterator[Doc]:
     except Exception as error:
         # A damaged file fails in zlib, msgpack, NumPy or spaCy, each with its own exceptions.
         cause = f"this is not a whole DocBin ({type(error).__name__}). Write the file again."
-        raise source.error(None, cause) from None
+        raise rest_unread(source.error(None, cause)) from None
 
 
 def _unpacks_within_limit(packed: bytes) -> bool:

@@ -1,5 +1,6 @@
 import random
 import zlib
+from contextlib import suppress
 
 import pytest
 
@@ -117,6 +118,9 @@ def test_damage_gives_a_format_error_or_a_sound_document(read, samples, name):
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(content))
             content[at : at + rng.randint(0, 3)] = [rng.choice(b'()|-_019\t\n #"[]{},.=\xff')]
-        for document in read(bytes(content), name, on_error=lambda error: None):
+        documents = []
+        with suppress(source.RestUnread):
+            documents = read(bytes(content), name, on_error=lambda error: None)
+        for document in documents:
             ends = [(a, b) for cluster in document.char_clusters() for a, b in cluster]
             assert all(0 <= a < b <= len(document.text) for a, b in ends)
