@@ -9,7 +9,7 @@ import pytest
 from scipy.optimize import milp
 
 from spacy_jointcoref.decoders.best_first import BestFirst
-from spacy_jointcoref.decoders.ilp import Ilp, highs, pieces, separation
+from spacy_jointcoref.decoders.ilp import Ilp, budget, highs, separation
 from spacy_jointcoref.decoders.problem import Constraints
 from spacy_jointcoref.errors import ConstraintError, CorefError, SolverError
 from spacy_jointcoref.pipeline.registered import make_ilp
@@ -118,8 +118,7 @@ def test_wherever_time_runs_out_the_result_is_valid_and_has_a_gap(monkeypatch):
     best = objective(problem, Ilp()(problem).labels)
     # Each look at this clock takes a minute, so each limit ends the search one step later.
     clock = SimpleNamespace(monotonic=itertools.count(step=60).__next__)
-    for module in (highs, pieces):
-        monkeypatch.setattr(module, "time", clock)
+    monkeypatch.setattr(budget, "time", clock)
     for minutes in range(100):
         solution = Ilp(time_limit=60 * minutes + 30)(problem)
         assert satisfies(solution.labels, problem.constraints)
@@ -130,6 +129,16 @@ def test_wherever_time_runs_out_the_result_is_valid_and_has_a_gap(monkeypatch):
         assert 0.7 * best < objective(problem, solution.labels) <= best + 1e-6
     assert minutes > 2
     assert objective(problem, solution.labels) == pytest.approx(best)
+
+
+@pytest.mark.parametrize("size", [60, 120], ids=["while branching", "in the relaxation"])
+def test_by_default_a_hard_problem_stops_whatever_the_clock_says(monkeypatch, size):
+    problem = random_problem(1, size, density=1.0)
+    usual = Ilp()(problem)
+    monkeypatch.setattr(budget, "time", SimpleNamespace(monotonic=itertools.count(0, 60).__next__))
+    loaded = Ilp()(problem)
+    assert (loaded.labels.tolist(), loaded.gap) == (usual.labels.tolist(), usual.gap)
+    assert 0 < usual.gap < 1
 
 
 def test_a_hard_problem_stops_at_the_limit_with_a_valid_clustering():

@@ -14,8 +14,8 @@ from ..problem import Problem, Solution
 class Ilp:
     """Finds the clustering with the highest sum of gains over its candidate pairs."""
 
-    time_limit: float = 10.0
-    """Seconds for each piece, after which the best clustering so far is returned."""
+    time_limit: float | None = None
+    """Seconds for each piece. With none, the search stops after a fixed amount of work."""
     relax: bool = False
     """Round the linear relaxation and do not branch."""
     split_above: int = 1000
@@ -26,7 +26,8 @@ class Ilp:
     honours_constraints: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
-        self._check_positive("time_limit", Real, "a number of seconds")
+        if self.time_limit is not None:
+            self._check_positive("time_limit", Real, "a number of seconds")
         self._check_positive("split_above", Integral, "a whole number of mentions")
         self._check_positive("piece_size", Integral, "a whole number of mentions")
         if not isinstance(self.relax, bool):
@@ -38,7 +39,7 @@ class Ilp:
         if not is_positive:
             raise CorefError(
                 f"The ILP's `{option}` is {value!r}. Set it to {description} above 0, "
-                f"such as {getattr(Ilp, option)}."
+                "or leave it out."
             )
 
     def __call__(self, problem: Problem) -> Solution:

@@ -1,6 +1,5 @@
 """A linear program in HiGHS: the cheapest values from 0 to 1 that sum to 1 or more in each row."""
 
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -10,16 +9,14 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import SolverError
+from .budget import Budget, OutOfBudget
 from .rows import Rows
 
 Result = TypeVar("Result")
 
 # Presolve would discard the last optimum, from which the next solve takes only a few steps.
 _OPTIONS: dict[str, str | int] = {"output_flag": False, "threads": 1, "presolve": "off"}
-
-
-class OutOfTime(Exception):
-    """The deadline passed before the optimum was found."""
+_AT_LIMIT = (highspy.HighsModelStatus.kTimeLimit, highspy.HighsModelStatus.kIterationLimit)
 
 
 def in_own_thread(work: Callable[[], Result]) -> Result:
@@ -33,9 +30,9 @@ def in_own_thread(work: Callable[[], Result]) -> Result:
 
 
 class Program:
-    def __init__(self, costs: Floats, deadline: float) -> None:
+    def __init__(self, costs: Floats, budget: Budget) -> None:
         """A variable of infinite cost is always 0."""
-        self._deadline = deadline
+        self._budget = budget
         self._fixed: dict[int, int] = {}
         self._highs = highs = highspy.Highs()
         for option, value in _OPTIONS.items():
@@ -62,17 +59,19 @@ class Program:
     def solve(self) -> Floats | None:
         """The optimum, or None if the fixed values leave no solution."""
         highs = self._highs
-        time_left = self._deadline - time.monotonic()
-        if time_left <= 0:
-            raise OutOfTime
+        size = highs.getNumCol() + highs.getNumNz()
+        seconds, steps = self._budget.left(size)
         # HiGHS counts the time of all its solves against the limit.
-        _check(highs.setOptionValue("time_limit", highs.getRunTime() + time_left), "set its limit")
+        _check(highs.setOptionValue("time_limit", highs.getRunTime() + seconds), "set its limit")
+        steps = int(min(steps, highspy.kHighsIInf))
+        _check(highs.setOptionValue("simplex_iteration_limit", steps), "set its limit")
         _check(highs.run(), "solve")
+        self._budget.spend(size, highs.getInfo().simplex_iteration_count)
         status = highs.getModelStatus()
         if status == highspy.HighsModelStatus.kOptimal:
             return np.clip(highs.getSolution().col_value, 0, 1)
-        if status == highspy.HighsModelStatus.kTimeLimit:
-            raise OutOfTime
+        if status in _AT_LIMIT:
+            raise OutOfBudget
         if status == highspy.HighsModelStatus.kInfeasible and self._fixed:
             return None
         raise _failure(f"solve, with the status '{highs.modelStatusToString(status)}'")

@@ -1,17 +1,17 @@
 """Cluster a long document piece by piece, in time and memory linear in its length."""
 
-import time
 from itertools import pairwise
 
 import numpy as np
 
 from ...arrays import Ints
+from .budget import Budget
 from .graph import Graph, merged_codes, summed_graph
 from .search import solve
 
 
 def solve_in_pieces(
-    graph: Graph, piece_size: int, time_limit: float, relax: bool
+    graph: Graph, piece_size: int, time_limit: float | None, relax: bool
 ) -> tuple[Ints, list[float]]:
     """Each node's cluster, named by its first node, and how far each piece is from its bound.
 
@@ -19,7 +19,7 @@ def solve_in_pieces(
     them, since it does not see the edges that kept them apart.
     """
     if graph.size <= piece_size:
-        labels, slack = solve(graph, time.monotonic() + time_limit, relax)
+        labels, slack = solve(graph, Budget.for_piece(graph.size, time_limit), relax)
         return labels, [slack]
     labels, cluster_codes, slacks = np.arange(graph.size), graph.codes.copy(), []
     n_pieces = -(-graph.size // piece_size)
@@ -35,7 +35,7 @@ def solve_in_pieces(
             graph.weights[edges],
             codes,
         )
-        piece_labels, slack = solve(piece, time.monotonic() + time_limit, relax)
+        piece_labels, slack = solve(piece, Budget.for_piece(piece.size, time_limit), relax)
         labels[nodes] = nodes[piece_labels]
         cluster_codes[:, nodes] = merged_codes(codes[:-1], piece_labels, piece.size)
         slacks.append(slack)

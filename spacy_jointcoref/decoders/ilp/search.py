@@ -12,16 +12,17 @@ from itertools import count
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from .budget import Budget, OutOfBudget
 from .graph import Graph
 from .greedy import improved
-from .highs import OutOfTime, Program, in_own_thread
+from .highs import Program, in_own_thread
 from .separation import Separator
 
 _TOLERANCE = 1e-6
 _BRANCHES_PER_ROUNDING = 8
 
 
-def solve(graph: Graph, deadline: float, relax: bool) -> tuple[Ints, float]:
+def solve(graph: Graph, budget: Budget, relax: bool) -> tuple[Ints, float]:
     """Each node's cluster, named by its first node, and the most that a better one could gain."""
     graph = graph.with_disagreement_forbidden()
     # No cluster gains by spanning two of these parts, and a part with no conflict is a cluster.
@@ -36,7 +37,7 @@ def solve(graph: Graph, deadline: float, relax: bool) -> tuple[Ints, float]:
     # The solver's tolerances are absolute, so give it weights near 1.
     scale = float(np.median(core.weights[core.weights > 0]))
     core = replace(core, weights=core.weights / scale)
-    core_labels, slack = in_own_thread(lambda: _solve_parts(core, parts[nodes], deadline, relax))
+    core_labels, slack = in_own_thread(lambda: _solve_parts(core, parts[nodes], budget, relax))
     parts[nodes] = np.flatnonzero(nodes)[core_labels]
     return parts, slack * scale
 
@@ -44,8 +45,8 @@ def solve(graph: Graph, deadline: float, relax: bool) -> tuple[Ints, float]:
 class _Relaxation:
     """The linear program of all parts, as most are too small to repay a solver's set-up."""
 
-    def __init__(self, graph: Graph, deadline: float) -> None:
-        self._program = Program(np.abs(graph.weights), deadline)
+    def __init__(self, graph: Graph, budget: Budget) -> None:
+        self._program = Program(np.abs(graph.weights), budget)
         self._separator = Separator(graph)
         self.broken = np.zeros(len(graph.weights))
         """The last optimum. Its cost is a lower bound even while it violates rows."""
@@ -125,12 +126,13 @@ class _Part:
         return self._best_cost - bound > _TOLERANCE * max(self._best_cost, 1)
 
 
-def _solve_parts(graph: Graph, parts: Ints, deadline: float, relax: bool) -> tuple[Ints, float]:
-    relaxation, converged = _Relaxation(graph, deadline), False
-    with suppress(OutOfTime):
+def _solve_parts(graph: Graph, parts: Ints, budget: Budget, relax: bool) -> tuple[Ints, float]:
+    relaxation, converged = _Relaxation(graph, budget), False
+    with suppress(OutOfBudget):
         while relaxation.add_violated_rows():
             relaxation.solve({})
         converged = True
+    budget.begin_branching()
     broken = relaxation.broken
     labels, slack = _uncut_clusters(graph, broken), 0.0
     for name in np.unique(parts[graph.later[_doubts(broken) > 0]] if converged else parts):
@@ -139,7 +141,7 @@ def _solve_parts(graph: Graph, parts: Ints, deadline: float, relax: bool) -> tup
         if not converged:
             part.offer(improved(part.graph, np.arange(part.graph.size)))
         elif not relax:
-            with suppress(OutOfTime):
+            with suppress(OutOfBudget):
                 part.branch_and_cut(relaxation)
         labels[nodes] = np.flatnonzero(nodes)[part.labels]
         slack += part.slack
