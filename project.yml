@@ -2,6 +2,7 @@ title: "spacy-jointcoref"
 description: >
   Trains, evaluates and packages the coreference resolver. Set a variable with
   `spacy project run train . --vars.NAME VALUE`. docs/training.md explains them.
+  On Windows, write paths with forward slashes, as spaCy cannot put a backslash in a variable.
 
 vars:
   # A folder of the public corpora. Empty: what `spacy project assets` fetched, or else the sample.
@@ -21,7 +22,8 @@ vars:
   model: "training/papers/song_joint_bf"
   archives: "https://codeload.github.com"
 
-# Archives, because a git asset cannot name a commit.
+# Archives, because a git asset cannot name a commit. The first command that reads one checks its
+# files against assets/checksums.txt.
 assets:
   - dest: "downloads/gum.tar.gz"
     url: "${vars.archives}/amir-zeldes/gum/tar.gz/72ce5ac14978a324c2fd18d49484e65292cbe316"
@@ -29,6 +31,9 @@ assets:
   - dest: "downloads/litbank.tar.gz"
     url: "${vars.archives}/dbamman/litbank/tar.gz/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"
     description: "LitBank"
+  - dest: "downloads/TNE.tar.gz"
+    url: "${vars.archives}/yanaiela/TNE/tar.gz/cf4a605366c29c39270b972c90421e3aeecf425e"
+    description: "TNE, Wikinews articles with their noun phrases linked"
   - dest: "downloads/gap-coreference.tar.gz"
     url: "${vars.archives}/google-research-datasets/gap-coreference/tar.gz/83135f26025cdd705c04f77e940d0c9201116b80"
     description: "GAP"
@@ -41,6 +46,9 @@ assets:
   - dest: "downloads/gendered_words.tar.gz"
     url: "${vars.archives}/ecmonsen/gendered_words/tar.gz/5a75616c917bed7f32415526bce7c781c2be5296"
     description: "Nouns with a gender by definition"
+  - dest: "downloads/nicknames.tar.gz"
+    url: "${vars.archives}/carltonnorthern/nicknames/tar.gz/21d75051c39cb022d145388d60c87dc30505228b"
+    description: "Given names and their short forms"
   - dest: "downloads/english-wordnet.tar.gz"
     url: "${vars.archives}/globalwordnet/english-wordnet/tar.gz/d94538ad0df3d7a4c77837bde6af69d7a6592c32"
     description: "Open English WordNet"
@@ -54,21 +62,27 @@ workflows:
     - lexicon
     - fit
 
+# Quote a whole option, as in "--name=value". Windows splits a value at its spaces otherwise.
 commands:
+  - name: "verify"
+    help: "Unpack the fetched corpora, and check them against assets/checksums.txt"
+    script:
+      - "python -m scripts.downloads"
+
   - name: "corpus"
     help: "Convert and parse the corpora, into corpus/"
     script:
-      - 'python -m scripts.make_corpus --data="${vars.data}" --train="${vars.train}" --dev="${vars.dev}" --test="${vars.test}" --base="${vars.base}" --noncommercial=${vars.noncommercial}'
+      - 'python -m scripts.make_corpus "--data=${vars.data}" "--train=${vars.train}" "--dev=${vars.dev}" "--test=${vars.test}" "--base=${vars.base}" --noncommercial=${vars.noncommercial}'
 
   - name: "lexicon"
     help: "Build the word tables from the public lexicons"
     script:
-      - 'python -m scripts.build_lexicon --data="${vars.data}"'
+      - 'python -m scripts.build_lexicon "--data=${vars.data}"'
 
   - name: "fit"
     help: "Train the resolver, and save it with its base in training/pipeline"
     script:
-      - 'python -m scripts.fit --start="${vars.start}"'
+      - 'python -m scripts.fit "--start=${vars.start}"'
 
   - name: "evaluate"
     help: "Print the scores of training/pipeline"
@@ -88,34 +102,34 @@ commands:
   - name: "reproduce"
     help: "Train and score the systems of both papers"
     script:
-      - 'python -m scripts.papers.reproduce --data="${vars.data}" --base="${vars.base}" --systems="${vars.systems}" --train="${vars.train}" --dev="${vars.dev}" --test="${vars.test}"'
+      - 'python -m scripts.papers.reproduce "--data=${vars.data}" "--base=${vars.base}" "--systems=${vars.systems}" "--train=${vars.train}" "--dev=${vars.dev}" "--test=${vars.test}"'
 
   - name: "cross-validate"
     help: "Run the 10-fold cross-validation of Song et al., with its t-test"
     script:
-      - 'python -m scripts.papers.cross_validate --data="${vars.data}" --base="${vars.base}" --systems="${vars.systems}" --train="${vars.train}" --dev="${vars.dev}" --test="${vars.test}"'
+      - 'python -m scripts.papers.cross_validate "--data=${vars.data}" "--base=${vars.base}" "--systems=${vars.systems}" "--train=${vars.train}" "--dev=${vars.dev}" "--test=${vars.test}"'
 
   - name: "variants"
     help: "Train the papers' systems with one setting changed at a time"
     script:
-      - 'python -m scripts.papers.variants --data="${vars.data}" --base="${vars.base}"'
+      - 'python -m scripts.papers.variants "--data=${vars.data}" "--base=${vars.base}"'
 
   - name: "formulas"
     help: "Print a trained Markov logic model as weighted formulas"
     script:
-      - 'python -m scripts.papers.formulas --model="${vars.model}"'
+      - 'python -m scripts.papers.formulas "--model=${vars.model}"'
 
   - name: "report"
     help: "Measure the figures of the model card"
     script:
-      - 'python -m scripts.report --data="${vars.data}"'
+      - 'python -m scripts.report "--data=${vars.data}"'
 
   - name: "learning-curve"
     help: "Measure how much a few documents of a new genre help"
     script:
-      - 'python -m scripts.learning_curve --data="${vars.data}"'
+      - 'python -m scripts.learning_curve "--data=${vars.data}"'
 
   - name: "benchmark"
     help: "Measure time and memory"
     script:
-      - 'python -m scripts.benchmark --data="${vars.data}"'
+      - 'python -m scripts.benchmark "--data=${vars.data}"'

@@ -23,10 +23,17 @@ def run(main: Callable[..., None], **options: str) -> None:
     parser = argparse.ArgumentParser(description=sys.modules[main.__module__].__doc__)
     for name, default in options.items():
         parser.add_argument(f"--{name.replace('_', '-')}", default=default)
+    # Windows would write a redirected table in a code page that lacks its symbols.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
-        main(**vars(parser.parse_args()))
+        main(**vars(parser.parse_args([_unquoted(argument) for argument in sys.argv[1:]])))
     except CorefError as error:
         sys.exit(f"Error: {error}")
+
+
+def _unquoted(argument: str) -> str:
+    """On Windows, Weasel passes on the quotes that `project.yml` puts round each option."""
+    return argument[1:-1] if argument.startswith('"--') and argument.endswith('"') else argument
 
 
 def is_on(value: str, name: str) -> bool:

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import build  # noqa: F401 (`spacy package` needs it, and would not name the extra)
 from spacy.cli.package import package
 
 from .command import ROOT, run

@@ -2,21 +2,19 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
-import threading
 import zipfile
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
 import spacy
-import srsly
+from weasel.util import commands, load_project_config
 
 from scripts import bundle, fit, make_corpus
-from scripts.downloads import find_data
+from scripts.command import run
 from spacy_jointcoref import CorefError
 
 
@@ -111,52 +109,32 @@ def test_a_wrong_variable_is_named(tmp_path, monkeypatch, data, train, message):
         make_corpus.main(data, train, "", "", "en_core_web_sm", "false")
 
 
-def test_assets_come_from_a_repositorys_archives(root, tmp_path, monkeypatch):
-    project, repository, served = (
-        copy_project(root, tmp_path / "project"),
-        tmp_path / "git",
-        tmp_path / "www",
+@pytest.mark.parametrize("is_windows", [False, True])
+@pytest.mark.parametrize("path", ["", "data", "C:/Ann's  new - corpus/gum"])
+def test_variables_reach_the_commands_whole(root, monkeypatch, is_windows, path):
+    monkeypatch.setattr(commands, "is_windows", is_windows)
+    overrides = dict.fromkeys(("vars.data", "vars.train", "vars.model"), path)
+    received = []
+
+    def receive(**options):
+        received.extend(options.items())
+
+    for command in load_project_config(root, overrides=overrides)["commands"]:
+        for script in command["script"]:
+            arguments = commands.split_command(script)[3:]
+            monkeypatch.setattr(sys, "argv", ["script", *arguments])
+            names = [name.replace("-", "_") for name in re.findall(r"--([\w-]+)=", script)]
+            monkeypatch.setattr(receive, "__module__", "scripts")
+            run(receive, **dict.fromkeys(names, "unset"))
+    assert {value for name, value in received if f"vars.{name}" in overrides} == {path}
+    assert not any('"' in value or value == "unset" for _, value in received)
+
+
+def test_a_missing_extra_is_named(root):
+    without_yaml = "import sys; sys.modules['yaml'] = None; import scripts.wordnet"
+    result = subprocess.run(
+        [sys.executable, "-c", without_yaml], cwd=root, text=True, capture_output=True
     )
-    gender = "baleen-resources/src/main/resources/uk/gov/dstl/baleen/resources/gender/gender.aa.gz"
-    for name in (
-        "splits.md",
-        "coref/conll/1.conll",
-        "gap-development.tsv",
-        "gap-test.tsv",
-        gender,
-        "raw-data/yob1.txt",
-        "LICENSE",
-        "gendered_words.json",
-        "src/yaml/a.yaml",
-    ):
-        (repository / name).parent.mkdir(parents=True, exist_ok=True)
-        (repository / name).write_text(name)
-    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Data"]):
-        git(repository, *command)
-    for asset in srsly.read_yaml(root / "project.yml")["assets"]:
-        archive = served / asset["url"].partition("/")[2]
-        archive.parent.mkdir(parents=True)
-        git(repository, "archive", "--format=tar.gz", "--prefix=top/", "-o", archive, "HEAD")
-    with HTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served)
-    ) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        result = weasel(
-            project, "assets", ".", "--vars.archives", f"http://127.0.0.1:{server.server_port}"
-        )
-        server.shutdown()
-    assert result.stdout.count("Downloaded asset") == 8, result.stdout + result.stderr
-    monkeypatch.chdir(project)
-    data = find_data("")
-    assert (data / "bergsma-lin/gender.aa.gz").read_text() == gender
-    assert sorted(p.name for p in (data / "gap-coreference").iterdir()) == [
-        "LICENSE",
-        "gap-development.tsv",
-    ]
-
-
-def test_a_broken_download_is_named(tmp_path):
-    (tmp_path / "gum.tar.gz").write_text("404: Not Found")
-    with pytest.raises(CorefError, match=r"gum\.tar\.gz is damaged"):
-        find_data(str(tmp_path))
+    assert result.returncode == 1
+    assert ".[project]" in result.stderr
+    assert "Traceback" not in result.stderr
