@@ -1,4 +1,3 @@
-import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -10,35 +9,6 @@ from spacy_jointcoref.render.key import find_faults
 
 STORY = "{Alice|a} rang {{her|a} brother|b}. {He|b:0.8} thanked {her|a} for {the book|c}."
 MARKUP = '</script><script>window.ran = 1</script> <img src=x onerror="window.ran = 1"> <!-- &amp;'
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("needs chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, args=FLAGS)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def show(browser):
-    page = browser.new_page()
-    problems = []
-    page.on("pageerror", problems.append)
-    page.on("request", problems.append)
-
-    def load(html):
-        page.set_content(html)
-        return page
-
-    yield load
-    page.close()
-    assert problems == []
 
 
 def lit(page):
@@ -61,8 +31,7 @@ def test_hover_and_focus_light_the_whole_entity(annotate, show):
     assert page.locator(".mention .mention").all_text_contents() == ["her", "her"]
     page.locator(".mention .mention").first.hover()
     assert lit(page) == ["Alice", "her", "her"]
-    page.keyboard.press("Tab")
-    page.keyboard.press("Tab")
+    page.locator(".mention").first.press("Tab")
     assert lit(page) == ["her brother", "He"]
 
 
@@ -70,11 +39,12 @@ def test_click_and_enter_show_the_explanation(annotate, show):
     doc = annotate(STORY)
     page = show(render_html(doc, resolver=explaining(doc[5:6], doc[2:4], "gender")))
     page.get_by_text("He", exact=True).click()
+    page.locator(".chosen").wait_for()
     panel = page.locator(".panel").text_content()
     for expected in ("confidence 0.80", "Chosen: “her brother”+1.50", "gender+2.00", "new entity"):
         assert expected in panel
     assert page.locator(".antecedent").all_text_contents() == ["her brother"]
-    page.get_by_text("the book").press("Enter")
+    page.locator(".text").get_by_text("the book").press("Enter")
     assert "In no cluster" in page.locator(".panel").text_content()
 
 
@@ -83,7 +53,6 @@ def test_the_features_shown_add_up_to_the_score(annotate, show):
     resolver = explaining(doc[5:6], doc[2:4], "gender")
     chosen = resolver.explain_all(doc)[0].candidates[0]
     chosen.contributions = {f"feature {number}": 0.05 for number in range(30)}
-    show(render_html(doc))
     page = show(render_html(doc, resolver=resolver))
     page.get_by_text("He", exact=True).click()
     page.get_by_role("button", name="more").click()
@@ -100,9 +69,16 @@ def test_text_stays_text(base, show):
     page = show(render_html(doc, resolver=resolver, key=doc))
     page.get_by_text("it", exact=True).click()
     assert page.locator(".text").text_content() == doc.text
-    assert MARKUP in page.locator(".panel").text_content()
+    assert MARKUP in page.locator(".chosen").text_content()
     assert page.locator("img").count() == 0
     assert page.evaluate("window.ran") is None
+
+
+@pytest.mark.parametrize(("second", "gap"), [("and then some more", " "), ("bob: hello", "\n")])
+def test_only_wrapped_lines_are_joined(annotate, show, second, gap):
+    first = "Ann: this line runs on to the width at which it was cut"
+    page = show(render_html(annotate(f"{first}\n{second}\rEnd", parse=False)))
+    assert page.locator(".text").text_content() == f"{first}{gap}{second}\nEnd"
 
 
 def test_crossing_mentions_keep_the_text_whole(base, show):
@@ -150,3 +126,11 @@ def test_bad_input(annotate, base):
     ]:
         with pytest.raises(CorefError, match=message):
             render_html(**arguments)
+
+
+def test_explanations_take_under_forty_bytes_a_character(nlp, shared_data):
+    novel = shared_data / "project-dialogism-novel-corpus/data/Persuasion/novel_text.txt"
+    doc = nlp(novel.read_text(encoding="utf-8")[20_000:28_000])
+    page = render_html(doc, resolver=nlp.get_pipe("joint_coref"))
+    frame = render_html([])
+    assert len(page.encode()) - len(frame.encode()) < 40 * len(doc.text)

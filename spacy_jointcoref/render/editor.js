@@ -1,0 +1,387 @@
+// The page as a whole: what is selected, the commands with their keys, and saving.
+
+const FILE_NAME = "corrected.jsonl";
+const FAULTS = {
+  missed: "Missed link.",
+  wrong: "Wrong link.",
+  spurious: "Spurious link: the key links it to nothing earlier.",
+};
+
+const edits = new EditHistory();
+const sheets = DATA.map((source) => new Sheet(source, edits));
+let sheet = sheets[0]; // the one that the keys act on
+let selected; // a mention of that sheet, or none
+let mode; // an EntityChoice, a WordChoice, or none
+
+const antecedent = () => selected && sheet.corrections.antecedentOf(selected);
+const isSelected = () => selected;
+const anyDocument = () => sheet;
+
+// Each has a label, a key, what it does, when it applies, and its line in the help.
+const COMMANDS = {
+  next: ["Next unsure link", "N", () => review(1), anyDocument, "Go to the next link that you have not judged, least sure first."],
+  previous: ["Previous link", "P", () => review(-1), anyDocument, "Go back one link in that order."],
+  right: ["Right", "R", confirmLink, antecedent, "The link is right. Go on to the next."],
+  wrong: ["Wrong", "W", rejectLink, antecedent, "The link is wrong. The mention leaves its entity."],
+  move: ["Move to…", "M", moveMention, isSelected, "Move the mention to another entity."],
+  merge: ["Merge with…", "J", mergeEntities, isSelected, "Join the mention's whole entity with another."],
+  split: ["Split from here", "S", splitEntity, antecedent, "This mention and the later ones become a new entity."],
+  remove: ["Remove", "Delete", removeMention, isSelected, "These words are no mention."],
+  add: ["Add a mention", "A", () => chooseWords(), () => sheet?.words.length, "Add a mention or change its boundaries. You can also select words with the mouse."],
+  check: ["Checked", "C", toggleChecked, anyDocument, "You have read the whole document, and every entity in it is right."],
+  before: ["Previous mention", "←", () => stepMention(-1), anyDocument, "Select the mention before."],
+  after: ["Next mention", "→", () => stepMention(1), anyDocument, "Select the mention after."],
+  previousDocument: ["Previous document", "[", () => stepDocument(-1), anyDocument, "Go to the document before."],
+  nextDocument: ["Next document", "]", () => stepDocument(1), anyDocument, "Go to the document after."],
+  undo: ["Undo", "Ctrl+Z", () => replay(edits.undo(), "Undid"), () => edits.done.length, "Undo the last edit."],
+  redo: ["Redo", "Ctrl+Y", () => replay(edits.redo(), "Redid"), () => edits.undone.length, "Redo it."],
+  open: ["Open…", "Ctrl+O", () => fileInput.click(), anyDocument, `Go on from a ${FILE_NAME} that you saved before.`],
+  save: ["Save", "Ctrl+S", save, anyDocument, `Save ${FILE_NAME}, for jointcoref train.`],
+  help: ["Help", "?", () => help.showModal(), () => true, "Show this list."],
+};
+const KEY_NAMES = { ARROWLEFT: "←", ARROWRIGHT: "→", DELETE: "Delete", BACKSPACE: "Delete", "Ctrl+Shift+Z": "Ctrl+Y" };
+
+function run(name) {
+  const [, , action, applies] = COMMANDS[name];
+  if (mode) select(sheet, selected);
+  if (applies()) action();
+}
+
+function commandButton(name, showsKey = true) {
+  const [label, key, , applies, description] = COMMANDS[name];
+  const made = button(label, () => run(name), showsKey && key);
+  made.disabled = !applies();
+  return withAttributes(made, { title: `${description} (${key})`, "data-command": name });
+}
+
+// Selecting
+
+function leaveMode() {
+  mode?.close();
+  mode = undefined;
+}
+
+function select(target, mention) {
+  leaveMode();
+  const former = sheet;
+  [sheet, selected] = [target, target.corrections.has(mention) ? mention : undefined];
+  for (const one of new Set([former, sheet])) {
+    const mention = one === sheet ? selected : undefined;
+    one.distinguish("selected", mention);
+    one.distinguish("antecedent", mention && antecedent());
+    one.light(mention);
+    fill(one.panel, mention ? describe(mention) : welcome());
+  }
+  if (selected && !sheet.explanations) {
+    target.loadExplanations().then(() => target.explanations && sheet === target && !mode && select(sheet, selected));
+  }
+}
+
+function goTo(target, mention) {
+  select(target, mention);
+  const [mark] = target.marksOf(selected);
+  const { top, bottom } = (mark ?? target.node).getBoundingClientRect();
+  if (mark && (top < innerHeight * 0.15 || bottom > innerHeight * 0.8)) mark.scrollIntoView({ block: "center" });
+  else if (!mark && (bottom < 0 || top > innerHeight)) target.node.scrollIntoView();
+  mark?.focus({ preventScroll: true });
+}
+
+function stepMention(step) {
+  const { mentions } = sheet.corrections;
+  const place = selected ? mentions.indexOf(selected) + step : 0;
+  const neighbour = sheets[sheets.indexOf(sheet) + step];
+  if (mentions[place]) goTo(sheet, mentions[place]);
+  else if (neighbour) goTo(neighbour, neighbour.corrections.mentions.at(step > 0 ? 0 : -1));
+}
+
+function stepDocument(step) {
+  const target = sheets[clamp(sheets.indexOf(sheet) + step, 0, sheets.length - 1)];
+  target.node.scrollIntoView();
+  goTo(target, target.corrections.mentions[0]);
+}
+
+// A link to a pronoun carries that pronoun's doubt. Without it, a run of sure links from "she" to
+// "she" would follow each doubtful one.
+function ownConfidence(corrections, mention) {
+  const earlier = corrections.antecedentOf(mention);
+  const carries = earlier.passesOnDoubt && earlier.confidence > 0 && corrections.antecedentOf(earlier);
+  return carries ? Math.min(1, mention.confidence / earlier.confidence) : mention.confidence;
+}
+
+// The resolver's links in every document, least sure first.
+const queue = sheets
+  .flatMap((owner) =>
+    [...owner.corrections.entities.values()]
+      .flatMap((chain) => chain.slice(1))
+      .map((mention) => ({ owner, mention, confidence: ownConfidence(owner.corrections, mention) })),
+  )
+  .sort((a, b) => a.confidence - b.confidence);
+let queuePlace = -1;
+
+function isOpen({ owner: { corrections }, mention }) {
+  return !corrections.checked && !corrections.confirmed.has(mention) && Boolean(corrections.antecedentOf(mention));
+}
+
+function review(step) {
+  const ahead = queue.findIndex((link, place) => place > queuePlace && isOpen(link));
+  const place = step < 0 ? Math.max(queuePlace - 1, 0) : ahead >= 0 ? ahead : queue.findIndex(isOpen);
+  if (!queue[place]) return say("No link is left to judge.");
+  queuePlace = place;
+  goTo(queue[place].owner, queue[place].mention);
+}
+
+// The panel
+
+function welcome() {
+  return [
+    element("p", "", "Words of one colour and number name the same thing. Click them to see why, or to correct them."),
+    element("p", "hint", "To check the links that the model is least sure of, press ", element("kbd", "", "N"), "."),
+  ];
+}
+
+function describe(mention) {
+  const { corrections, text } = sheet;
+  const [entity, earlier] = [corrections.entityOf(mention), antecedent()];
+  const isConfirmed = corrections.confirmed.has(mention);
+  const isResolvers = entity === mention.entity && !isConfirmed;
+  const sureness = isResolvers ? `, with confidence ${mention.confidence.toFixed(2)}` : "";
+  const keyAntecedent = mention.keyAntecedent && corrections.span(...mention.keyAntecedent);
+  const actions = (...names) => element("p", "actions", ...names.map((name) => commandButton(name)));
+  return [
+    element("h2", "", `“${text.quote(mention)}”`),
+    element("p", "hint", mention.traits?.replaceAll(" ", " · ")),
+    entity === ALONE ? element("p", "", "In no cluster.") : element("p", "", sheet.chip("span", mention), sureness),
+    mention.fault && element("p", "", FAULTS[mention.fault], keyAntecedent && ` The key links it to “${text.quote(keyAntecedent)}”.`),
+    earlier && element("h3", "", isConfirmed ? "You linked it to" : "Does it mean the same as this?"),
+    earlier && sheet.snippet(earlier),
+    earlier && actions("right", "wrong"),
+    actions("move", "merge", "split", "remove"),
+    ...explain(mention, sheet.explanations, text),
+  ];
+}
+
+// Editing
+
+function edit(report, change, mention = selected) {
+  const { corrections } = sheet;
+  const wasSound = !corrections.findCrossing();
+  let crossing;
+  edits.record({ report, owner: sheet, mention: selected ?? mention }, () => {
+    change(corrections);
+    corrections.regroup();
+    crossing = wasSound && corrections.findCrossing();
+    return !crossing;
+  });
+  sheet.refresh();
+  goTo(sheet, crossing ? selected : mention);
+  say(crossing ? `${crossing.map(quoted).join(" and ")} overlap in part, so they cannot be one entity. Remove one.` : `${report}.`);
+}
+
+function replay({ report, owner, mention, isWholePage }, verb) {
+  for (const one of isWholePage ? sheets : [owner]) one.refresh();
+  goTo(owner, mention);
+  say(`${verb}: ${report}.`);
+}
+
+const quoted = (mention) => `“${sheet.text.quote(mention)}”`;
+const named = (mention) => `“${sheet.corrections.nameOf(mention)}”`;
+
+function confirmLink() {
+  const isReviewing = queue[queuePlace]?.mention === selected;
+  edit(`Marked the link of ${quoted(selected)} as right`, (corrections) => corrections.confirm(selected));
+  if (isReviewing) review(1);
+}
+
+function rejectLink() {
+  edit(`Took ${quoted(selected)} out of ${named(selected)}`, (corrections) => corrections.unlink(selected));
+}
+
+function splitEntity() {
+  edit(`Split ${named(selected)} at ${quoted(selected)}`, (corrections) => corrections.split(selected));
+}
+
+function removeMention() {
+  const { mentions } = sheet.corrections;
+  const place = mentions.indexOf(selected);
+  edit(`Removed ${quoted(selected)}`, (corrections) => corrections.remove(selected), mentions[place + 1] ?? mentions[place - 1]);
+}
+
+function toggleChecked() {
+  const { checked, source } = sheet.corrections;
+  edit(`Marked ${source.id} as ${checked ? "not checked" : "checked"}`, (corrections) => corrections.setChecked(!checked));
+}
+
+const cancel = () => goTo(sheet, selected);
+
+function moveMention() {
+  const choose = (target) => edit(`Moved ${quoted(selected)} to ${named(target)}`, (corrections) => corrections.move(selected, target));
+  mode = new EntityChoice(sheet, selected, `What does ${quoted(selected)} refer to?`, { choose, cancel });
+}
+
+function mergeEntities() {
+  const choose = (target) => {
+    if (sheet.corrections.corefer(selected, target)) return say("These two are one entity already.");
+    edit(`Merged ${named(selected)} with ${named(target)}`, (corrections) => corrections.merge(selected, target));
+  };
+  mode = new EntityChoice(sheet, selected, `Which entity is the same as ${named(selected)}?`, { choose, cancel });
+}
+
+function chooseWords(stretch = selected ?? sheet.words[0]) {
+  const add = (span) => {
+    if (sheet.corrections.has(span)) return goTo(sheet, span);
+    edit(`Added ${quoted(span)}`, (corrections) => corrections.add(span), span);
+    moveMention();
+  };
+  const resize = (span) => {
+    if (sheet.corrections.chainOf(span).length > 1) return say(`${quoted(span)} is in an entity already. Remove one of the two mentions.`);
+    edit(`Changed ${quoted(selected)} to ${quoted(span)}`, (corrections) => corrections.resize(selected, span), span);
+  };
+  document.activeElement.blur();
+  mode = new WordChoice(sheet, sheet.wordsIn(stretch), selected, { add, resize, cancel });
+}
+
+// Saving
+
+function save() {
+  const records = sheets.map(({ corrections }) => corrections.toRecord());
+  // JSON allows these three as they are, but many readers of lines would break a record at them.
+  const escaped = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const lines = records.map((record) => `${JSON.stringify(record).replace(/[\x85\u2028\u2029]/g, escaped)}\n`);
+  const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
+  withAttributes(element("a"), { href, download: FILE_NAME }).click();
+  edits.markSaved();
+  const isEmpty = !records.some((record) => record.checked || record.links.length);
+  say(`Saved ${FILE_NAME} among your downloads.${isEmpty ? " To train on it, judge some links or check a document." : ""}`);
+}
+
+async function openSaved(file) {
+  const isExtent = (start, end, text) => Number.isInteger(start) && start >= 0 && start < end && end <= text.length;
+  const isSound = ({ entities, links }, text) =>
+    entities.every(({ id, mentions }) => Number.isInteger(id) && mentions.every(({ start, end }) => isExtent(start, end, text))) &&
+    links.every((link) => isExtent(...link.antecedent, text) && isExtent(...link.anaphor, text));
+  let pairs;
+  try {
+    const records = (await file.text()).split("\n").filter((line) => line.trim()).map((line) => JSON.parse(line));
+    const free = new Set(sheets);
+    pairs = records.map((record) => {
+      const owner = [...free].find(({ corrections: { source } }) => source.id === record.id && source.text === record.text);
+      free.delete(owner);
+      return [owner, record];
+    });
+    if (!pairs.length || pairs.some(([owner, record]) => owner && !isSound(record, owner.text))) throw new RangeError();
+  } catch {
+    return say(`${file.name} is not a file that this page saved. Nothing was changed.`);
+  }
+  const stranger = pairs.find(([owner]) => !owner);
+  if (stranger) return say(`This page lacks the text of ${stranger[1].id}. Open ${file.name} in the page that saved it.`);
+  const [hadUnsaved, about] = [edits.isUnsaved, { report: `Opened ${file.name}`, owner: sheet, isWholePage: true }];
+  if (hadUnsaved && !confirm(`Replace your unsaved edits with those in ${file.name}?`)) return undefined;
+  edits.record(about, () => pairs.forEach(([owner, record]) => owner.corrections.restore(record)));
+  if (!hadUnsaved || pairs.length === sheets.length) edits.markSaved();
+  for (const one of sheets) one.refresh();
+  select(sheet, selected);
+  return say(`${about.report}.`);
+}
+
+// The toolbar and the help
+
+const message = withAttributes(element("span", "message"), { role: "status" });
+const progress = element("span", "progress");
+const fileInput = withAttributes(element("input"), { type: "file", accept: ".jsonl", hidden: "" });
+const toolbar = element(
+  "nav",
+  "",
+  element("p", "actions", commandButton("next"), commandButton("add"), ...["undo", "redo", "open", "save", "help"].map((name) => commandButton(name, false))),
+  element("p", "", progress, message),
+);
+const help = element(
+  "dialog",
+  "",
+  element("h2", "", "Correct the entities, and train on them"),
+  element("p", "", "Training learns from every entity of a document that you mark as checked. In the other documents, it learns only from the links that you judged or changed."),
+  element("table", "", ...Object.values(COMMANDS).map(([, key, , , description]) => element("tr", "", element("td", "", element("kbd", "", key)), element("td", "", description)))),
+  element("p", "", "Then run ", element("code", "", `jointcoref train ${FILE_NAME} --output my-pipeline`), "."),
+  button("Close", () => help.close(), "Esc"),
+);
+
+function say(text) {
+  const all = sheets.map(({ corrections }) => corrections);
+  const links = all.reduce((total, corrections) => total + corrections.links.length, 0);
+  const checked = all.filter((corrections) => corrections.checked).length;
+  progress.textContent = `${counted(links, "link")} judged · ${checked} of ${counted(all.length, "document")} checked`;
+  message.textContent = text;
+  toolbar.classList.toggle("unsaved", edits.isUnsaved);
+  for (const one of toolbar.querySelectorAll("button")) one.disabled = !COMMANDS[one.dataset.command][3]();
+}
+
+// Events
+
+function listenTo(target) {
+  const { node } = target;
+  const light = (over) => target.light(target.mentionOf(over) ?? (target === sheet ? selected : undefined));
+  const activate = (over) => {
+    const mention = target.mentionOf(over);
+    if (mention && mode && target === sheet) mode.click(mention);
+    else if (mention) (over.closest(".entities") ? goTo : select)(target, mention);
+    else if (target.body.contains(over) && !(mode instanceof EntityChoice)) select(target, undefined);
+    return mention;
+  };
+  for (const type of ["mouseover", "focusin"]) node.addEventListener(type, (event) => light(event.target));
+  for (const type of ["mouseleave", "focusout"]) node.addEventListener(type, () => light(null));
+  node.addEventListener("click", (event) => (target.body.contains(event.target) && target.selection()) || activate(event.target));
+  node.addEventListener("keydown", (event) => {
+    if ((event.key === "Enter" || event.key === " ") && activate(event.target)) event.preventDefault();
+  });
+  // A drag may end anywhere on the page.
+  target.body.addEventListener("mousedown", () => addEventListener("mouseup", () => takeSelection(target), { once: true }));
+  // The commands act on the selected mention, so the selection follows the focus.
+  target.body.addEventListener("keyup", (event) => event.key === "Tab" && !mode && activate(event.target));
+  target.checkbox.addEventListener("change", () => {
+    select(target, undefined);
+    run("check");
+  });
+}
+
+function takeSelection(target) {
+  const stretch = target.selection();
+  const [first, last] = stretch ? target.wordsIn(stretch) : [];
+  if (!(first <= last)) return;
+  select(target, target === sheet ? selected : undefined);
+  chooseWords(stretch);
+}
+
+// After scrolling away, the keys belong to the document in sight.
+function followScrolling() {
+  const isInSight = ({ node }) => node.getBoundingClientRect().bottom > toolbar.offsetHeight + 40 && node.getBoundingClientRect().top < innerHeight;
+  if (sheet && !isInSight(sheet)) select(sheets.find(isInSight) ?? sheet, undefined);
+}
+
+function press(event) {
+  if (help.open || event.defaultPrevented || event.isComposing) return false;
+  const hasControl = (event.ctrlKey || event.metaKey) && !event.altKey;
+  if (mode && event.key === "Escape") {
+    cancel();
+    return true;
+  }
+  if (mode && !hasControl) return mode.press(event);
+  const letter = event.key.toUpperCase();
+  const typed = hasControl ? `Ctrl+${event.shiftKey ? "Shift+" : ""}${letter}` : letter;
+  const name = Object.keys(COMMANDS).find((one) => COMMANDS[one][1] === (KEY_NAMES[typed] ?? typed));
+  // Alt with an arrow or a letter is the browser's, but some keyboards need it to type a bracket.
+  if (!name || (event.altKey && !"[]".includes(letter))) return false;
+  if (!["next", "previous", "undo", "redo"].includes(name)) followScrolling();
+  run(name);
+  return true;
+}
+
+fill(document.body.appendChild(element("main")), [toolbar, ...sheets.map(({ node }) => node), help, fileInput]);
+for (const one of sheets) {
+  listenTo(one);
+  fill(one.panel, welcome());
+}
+say("");
+sheet?.loadExplanations();
+document.addEventListener("keydown", (event) => press(event) && event.preventDefault());
+toolbar.addEventListener("click", (event) => event.target.closest("[data-command=add]") && followScrolling(), true);
+fileInput.addEventListener("change", () => openSaved(fileInput.files[0]).finally(() => (fileInput.value = "")));
+addEventListener("beforeunload", (event) => edits.isUnsaved && event.preventDefault());

@@ -1,0 +1,243 @@
+"""The page's edits, made in a real browser and read from the file that it saves."""
+
+import json
+import random
+
+import pytest
+
+from spacy_jointcoref.clusters import SPEAKERS_KEY
+from spacy_jointcoref.corpus import read_documents
+from spacy_jointcoref.corpus.spacy_docs import store_name
+from spacy_jointcoref.render.html import render_html
+
+STORY = (
+    "{Acme|a} hired {Mia|b}. {She|b:0.9} likes {the desk|c}. {It|c:0.4} pays {her|b:0.6} well, "
+    "and {its|a:0.8} big office suits {Mia|b}."
+)
+
+
+class Editor:
+    def __init__(self, page, path):
+        self.page, self.path = page, path
+
+    def click(self, words, occurrence=0):
+        self.page.locator(".text").get_by_text(words, exact=True).nth(occurrence).click()
+
+    def press(self, keys):
+        for key in keys.split():
+            self.page.keyboard.press(key)
+
+    def choose(self, words):
+        self.page.keyboard.type(words)
+        self.press("Enter")
+
+    @property
+    def selected(self):
+        return "".join(self.page.locator(".selected").all_text_contents())
+
+    @property
+    def message(self):
+        return self.page.get_by_role("status").text_content()
+
+    def save(self):
+        with self.page.expect_download() as download:
+            self.press("Control+s")
+        assert download.value.suggested_filename == "corrected.jsonl"
+        download.value.save_as(self.path)
+        return [json.loads(line) for line in self.path.read_text(encoding="utf-8").splitlines()]
+
+    def open(self, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.press("Control+o")
+        chooser.value.set_files(path)
+        self.page.get_by_role("status").filter(has_text=path.name).wait_for()
+
+
+@pytest.fixture
+def edit(show, annotate, tmp_path):
+    def start(*texts):
+        docs = [annotate(text) if isinstance(text, str) else text for text in texts]
+        return Editor(show(render_html(docs)), tmp_path / "corrected.jsonl")
+
+    return start
+
+
+def entities(record):
+    mentions = [entity["mentions"] for entity in record["entities"]]
+    for mention in (mention for listed in mentions for mention in listed):
+        assert record["text"][mention["start"] : mention["end"]] == mention["text"]
+    return [" ".join(mention["text"] for mention in listed) for listed in mentions]
+
+
+def links(record):
+    def words(extent):
+        return record["text"][slice(*extent)]
+
+    return [
+        f"{words(link['antecedent'])} {'=' if link['right'] else '/'} {words(link['anaphor'])}"
+        for link in record["links"]
+    ]
+
+
+def test_an_untouched_document_teaches_nothing(edit, annotate):
+    named = annotate(STORY)
+    store_name(named, "2024/report", None)
+    named.spans[SPEAKERS_KEY] = [named.char_span(0, 15, "Ann")]
+    first, second = edit(named, STORY).save()
+    assert (first["id"], second["id"]) == ("2024/report", "document_2")
+    assert (first["checked"], first["links"]) == (False, [])
+    assert first["turns"] == [{"speaker": "Ann", "text": "Acme hired Mia."}]
+    assert entities(first) == ["Acme its", "Mia She her Mia", "the desk It"]
+
+
+def test_the_least_sure_links_of_all_documents_come_first(edit):
+    editor = edit(STORY, "{Bob|a} said {he|a:0.5} left.")
+    seen = []
+    for key in ("n", "r", "n", "p", "w", "n"):
+        editor.press(key)
+        seen.append(editor.selected)
+    assert seen == ["It", "he", "her", "he", "he", "her"]
+    first, second = editor.save()
+    assert links(first) == ["the desk = It"]
+    assert (links(second), entities(second)) == (["Bob / he"], [])
+
+
+def test_a_pronoun_that_only_inherits_doubt_waits(edit):
+    editor = edit("{Mia|a} ran. {She|a:0.3} said {she|a:0.29} saw {Bob|b} and {his|b:0.6} dog.")
+    editor.press("n n")
+    assert editor.selected == "his"
+
+
+@pytest.mark.parametrize(
+    ("mention", "key", "target", "expected_entities", "expected_links"),
+    [
+        ("It", "m", "acme", ["Acme It its", "Mia She her Mia"], ["Acme = It", "the desk / It"]),
+        ("her", "w", None, ["Acme its", "Mia She Mia", "the desk It"], ["She / her"]),
+        ("her", "s", None, ["Acme its", "Mia She", "the desk It", "her Mia"], ["She / her"]),
+        ("her", "Delete", None, ["Acme its", "Mia She Mia", "the desk It"], ["She / her"]),
+        ("Mia", "Delete", None, ["Acme its", "She her Mia", "the desk It"], ["Mia / She"]),
+        (
+            "It",
+            "j",
+            "acme",
+            ["Acme the desk It its", "Mia She her Mia"],
+            ["Acme = the desk", "Acme = It"],
+        ),
+    ],
+)
+def test_each_edit_is_saved_as_links_and_can_be_undone(
+    edit, mention, key, target, expected_entities, expected_links
+):
+    editor = edit(STORY)
+    before = editor.save()
+    editor.click(mention)
+    editor.press(key)
+    if target:
+        editor.choose(target)
+    (after,) = editor.save()
+    assert (entities(after), links(after)) == (expected_entities, expected_links)
+    assert editor.page.locator(".entities li").count() == len(expected_entities)
+    editor.press("Control+z")
+    assert editor.save() == before
+    editor.press("Control+Shift+z")
+    assert editor.save() == [after]
+
+
+def test_a_later_edit_withdraws_the_links_that_it_contradicts(edit):
+    editor = edit(STORY)
+    editor.click("It")
+    editor.press("w m")
+    editor.click("the desk")
+    assert links(editor.save()[0]) == ["the desk = It"]
+
+
+def test_the_keyboard_adds_a_mention_and_changes_its_boundaries(edit):
+    editor = edit(STORY)
+    editor.click("its")
+    editor.press("a ArrowRight Shift+ArrowRight Enter")
+    editor.choose("desk")
+    assert links(editor.save()[0]) == ["It = big office"]
+    editor.press("a ArrowLeft Shift+ArrowRight Shift+ArrowRight b")
+    (record,) = editor.save()
+    assert (entities(record)[2], links(record)) == (
+        "the desk It its big office",
+        ["It = its big office"],
+    )
+
+
+def test_mentions_that_cross_are_kept_out_of_one_entity(edit):
+    editor = edit(STORY)
+    editor.click("the desk")
+    editor.press("a ArrowLeft Shift+ArrowRight Enter")
+    editor.choose("the desk")
+    assert "overlap in part" in editor.message
+    assert entities(editor.save()[0])[2:] == ["likes the", "the desk It"]
+
+
+@pytest.mark.parametrize(
+    "odd", ["👩‍👩‍👧 𝒜\r\n\r\n", "\r\r\0 \ufeff e\u0301\u2028\x85\f", "😀\n" * 2000]
+)
+def test_offsets_count_code_points_of_the_text_as_it_was(edit, annotate, odd):
+    doc = annotate(f"{odd}{{Mia|a}} ran. {odd[:12]} Then the 😀 runner said {{she|a}} won.", False)
+    editor = edit(doc)
+    editor.click("she")
+    # A drag of the mouse, from inside "the" to inside "runner".
+    boxes = editor.page.evaluate("""() => {
+        const node = document.querySelector(".selected").previousSibling;
+        return [node.data.indexOf("he 😀"), node.data.indexOf("ner")].map((offset) => {
+            const range = new Range();
+            range.setStart(node, offset);
+            return range.getBoundingClientRect().toJSON();
+        });
+    }""")
+    mouse = editor.page.mouse
+    for box, act in zip(boxes, (mouse.down, mouse.up), strict=True):
+        mouse.move(box["x"], box["y"] + 8)
+        act()
+    assert editor.page.evaluate("getSelection().toString()") == "the 😀 runner"
+    editor.press("Enter Enter c")
+    (record,) = editor.save()
+    assert record["text"] == doc.text
+    assert (entities(record), record["checked"]) == (["Mia the 😀 runner she"], True)
+
+
+def test_unsaved_work_is_not_lost_without_a_warning(edit, show):
+    for keys, saves, expected in [("n w", True, []), ("n w Control+z", False, []), ("c", False, 1)]:
+        editor = edit(STORY)
+        editor.press(keys)
+        if saves:
+            editor.save()
+        editor.page.reload()
+        assert show.dialogs == (["beforeunload"] if expected else [])
+
+
+def test_saved_work_can_be_taken_up_again(edit, tmp_path):
+    editor = edit(STORY, STORY)
+    editor.press("n w n r Delete a ArrowRight Enter Enter ] c")
+    saved = editor.save()
+    editor = edit(STORY, STORY)
+    editor.open(editor.path)
+    assert editor.save() == saved
+
+    (tmp_path / "other.jsonl").write_text('{"id": "x", "text": "Hi"}')
+    (tmp_path / "broken.jsonl").write_text('{"id": ')
+    for name, message in [("other.jsonl", "lacks the text of x"), ("broken.jsonl", "is not a")]:
+        editor.open(tmp_path / name)
+        assert message in editor.message
+    assert editor.save() == saved
+
+
+def test_whatever_keys_are_pressed_the_file_is_a_corpus_and_undo_restores_it(edit):
+    editor = edit(STORY, STORY)
+    before = editor.save()
+    moves = "n n p r w s Delete ] [ ArrowLeft ArrowRight ArrowRight Control+z Control+y".split()
+    moves += ["m Enter", "m ArrowDown Enter", "j Enter", "a ArrowRight Shift+ArrowLeft b Escape"]
+    moves += ["a ArrowRight Shift+ArrowRight Enter Enter"]
+    editor.press(" ".join(random.Random(0).choices(moves, k=70)) + " Escape")
+    records = editor.save()
+    documents = list(read_documents(editor.path))
+    assert [len(document.links) for document in documents] == [len(r["links"]) for r in records]
+    assert any(document.links for document in documents)
+    while editor.page.get_by_role("button", name="Undo").is_enabled():
+        editor.press("Control+z")
+    assert editor.save() == before
