@@ -1,7 +1,10 @@
 """Stretches of tokens that may be mentions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.tokens import Span
@@ -11,6 +14,22 @@ from ..text.tokens import Tokens
 
 SOURCES = ("phrase", "pronoun", "coordination", "modifier", "entity", "short", "label")
 PHRASE, PRONOUN, COORDINATION, MODIFIER, ENTITY_SPAN, SHORT, LABEL = range(len(SOURCES))
+
+
+Found = TypeVar("Found")
+
+
+def once_per_batch(find: Callable[[Tokens], Found]) -> Callable[[Tokens], Found]:
+    """Keeps a result as long as its tokens live, since the finder and the rules both ask."""
+    results: WeakKeyDictionary[Tokens, Found] = WeakKeyDictionary()
+
+    @wraps(find)
+    def remembered(tokens: Tokens) -> Found:
+        if tokens not in results:
+            results[tokens] = find(tokens)
+        return results[tokens]
+
+    return remembered
 
 
 @dataclass(frozen=True)

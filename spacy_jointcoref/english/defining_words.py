@@ -1,0 +1,73 @@
+"""The words with which a text labels a thing, or says what it will call one."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+LABEL_NOUNS = _words(
+    "account addendum amendment annex annexure apartment appendix application arm article "
+    "attachment batch bay bed block booking box branch bug build building bus cabin case cell "
+    "channel chapter chart claim class clause cluster cohort complaint compound container contract "
+    "customer dataset defendant device diagram dock document door engine equation example exhibit "
+    "experiment figure file flat flight floor form gate grade group hall hypothesis incident "
+    "interview invoice issue item job lab lane lemma level line listing lot machine model module "
+    "motion node note option order page panel paragraph parcel part participant patient phase "
+    "plan plant platform plot policy port product project proposal protocol pump question quote "
+    "rack reactor receipt release report request reservation resolution revision room round route "
+    "row rule run sample scenario schedule seat section sector sensor server shipment site slide "
+    "speaker sprint stage station step store strain study subject subsection suite table tank task "
+    "team terminal test theorem ticket tier tower track train transaction trial type unit user "
+    "valve variant vehicle vendor version volume ward warehouse witness zone"
+)
+"""Even in lower case, one of these and a number or a letter name one thing: "order 4417"."""
+SHORT_LABEL_NOUNS = {
+    "art": "article", "ch": "chapter", "cl": "clause", "eq": "equation", "fig": "figure",
+    "para": "paragraph", "sec": "section", "§": "section",
+}  # fmt: skip
+NUMBER_SIGNS = _words("# no no. nr nr. number id ref ref. № .")
+CALENDAR_WORDS = _words(
+    "january february march april may june july august september october november december jan feb "
+    "mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday "
+    "sunday today yesterday tomorrow spring summer autumn fall winter age"
+)
+
+LEGAL_FORMS = _words(
+    "inc incorporated ltd limited llc l.l.c llp l.l.p lp l.p plc corp co gmbh ag sa s.a sarl bv "
+    "b.v nv n.v n.a pty pte oy ab"
+)
+"""Without a final full stop."""
+PARTY_ROLES = _words(
+    "administrator adviser advisor agency agent applicant architect artist assignee assignor "
+    "author bank beneficiary borrower broker builder buyer carrier claimant client company "
+    "consultant contractor controller corporation council creditor customer debtor defendant "
+    "developer discloser distributor donor employee employer executive firm franchisee franchisor "
+    "freelancer grantee grantor guarantor hirer holder host institution insured insurer investor "
+    "issuer landlord lender lessee lessor licensee licensor manager manufacturer member mortgagee "
+    "mortgagor operator owner partner party plaintiff principal processor producer provider "
+    "publisher purchaser recipient renter reseller resident respondent seller shareholder sponsor "
+    "subcontractor subscriber subtenant supplier tenant trustee university vendor"
+)
+PARTY_PRONOUNS = _words("we us our you your")
+HEREINAFTER = _words("hereinafter hereafter herein henceforth")
+BEFORE_A_TERM = HEREINAFTER | _words(
+    "a agreement also an as be below called collectively contract document each from here in "
+    "individually is jointly known later named now on referred shall simply sometimes termed the "
+    "this to together which , :"
+)
+"""What may stand between a bracket and the term that it defines."""
+FOR_SEVERAL = _words("collectively each individually jointly together")
+PARTICULARS = _words(
+    "a an acting born company domiciled established formed having incorporated living located "
+    "number of organised organized registered residing resident trading whose with"
+)
+"""After a party's name, these begin its particulars: "Acme Ltd, a company of 4 High Street"."""
+NAMING_VERBS = _words("called named dubbed nicknamed codenamed titled entitled branded")
+NAMING_VERBS_WITH_AS = _words("known trading branded marketed sold business to")
+ALSO_KNOWN_AS = _words("aka a.k.a a.k.a. dba d/b/a t/a")
+NAMING_ADVERBS = _words(
+    "also better best commonly doing formerly informally locally now officially often once "
+    "otherwise popularly previously referred simply sometimes then usually widely more"
+)
+NOT_ONE_THING = _words("a an another any each either every neither no other such")
+"""After these a term or a label stands for any of its kind: "an SLA", "either Party"."""
