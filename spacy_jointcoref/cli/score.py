@@ -1,13 +1,16 @@
 """`jointcoref score`."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
+from unicodedata import normalize
 
 from ..corpus import Document, read_documents
-from ..corpus.document import Range
-from ..corpus.jsonl import read_clusters
+from ..corpus.jsonl import read_predictions
+from ..corpus.matching import match_heads, needs_tree
+from ..corpus.offsets import share_words
 from ..corpus.spacing import unescape
 from ..errors import FormatError
 from ..metrics import Score, conll_f1, evaluate
@@ -24,7 +27,6 @@ _TITLES = {
 }
 
 _Pair = tuple[Document, Document]
-_Clusters = list[list[Range]]
 
 
 def score(
@@ -40,26 +42,29 @@ def score(
 ) -> dict[str, Score]:
     bad = BadDocuments(skip_bad)
     keys, responses = (list(_read(path, encoding, format, bad)) for path in (key, response))
-    for document in responses:
-        _take_predictions(document, response)
+    responses = [_with_predictions(document, response) for document in responses]
     if key.is_file() and response.is_file():
         _name_by_position(keys, responses)
     pairs = _pair_up(keys, responses, forgiving=bad.count > 0)
+    if unchecked := sum(not ours.checked for ours, _ in pairs):
+        note(f"left out {counted(unchecked)} that the key does not mark as checked.")
+    pairs = [_in_the_same_words(ours, theirs) for ours, theirs in pairs if ours.checked]
     if not pairs:
         raise FormatError(f"{key} and {response} have no document to score. Check the paths.")
     _compare_words(pairs)
     if drop_singletons:
-        for document in (*keys, *responses):
+        for document in chain.from_iterable(pairs):
             document.clusters = [cluster for cluster in document.clusters if len(cluster) > 1]
     _warn_of_shared_spans(pairs)
     if by_head:
         for ours, theirs in pairs:
             ours.heads = ours.heads or theirs.heads
-        _parse_heads([ours for ours, _ in pairs if ours.words and not ours.heads], pipeline)
-        for ours, theirs in pairs:
-            theirs.clusters = _match_by_head(ours, theirs.clusters)
+        _parse_heads([pair[0] for pair in pairs if needs_tree(*pair)], pipeline)
     say(f"Scored {counted(len(pairs))}.")
-    return evaluate((ours.clusters, theirs.clusters) for ours, theirs in pairs)
+    return evaluate(
+        match_heads(ours, theirs) if by_head else (ours.clusters, theirs.clusters)
+        for ours, theirs in pairs
+    )
 
 
 def format_json(scores: dict[str, Score]) -> str:
@@ -85,14 +90,23 @@ def _read(
         yield document
 
 
-def _take_predictions(document: Document, path: Path) -> None:
-    """Research code leaves the key in `clusters`, and adds its own answer beside it."""
-    if "predicted_clusters" in document.fields:
-        try:
-            predicted = document.fields["predicted_clusters"]
-            document.clusters = read_clusters(predicted, len(document.words))
-        except FormatError as error:
-            raise FormatError(f"{path}, predicted_clusters of {document.key}: {error}") from None
+def _with_predictions(document: Document, path: Path) -> Document:
+    try:
+        return read_predictions(document) if "predicted_clusters" in document.fields else document
+    except FormatError as error:
+        raise FormatError(f"{path}, predicted_clusters of {document.key}: {error}") from None
+
+
+def _in_the_same_words(key: Document, response: Document) -> _Pair:
+    """Where a file has only a text, mentions match by their characters."""
+    if key.is_tokenized and response.is_tokenized:
+        return key, response
+    try:
+        return share_words(key, response)
+    except FormatError as error:
+        raise FormatError(
+            f"In {key.key} of the key and of the response, {error} Score answers to one text."
+        ) from None
 
 
 def _name_by_position(keys: list[Document], responses: list[Document]) -> None:
@@ -141,10 +155,14 @@ def _compare_words(pairs: list[_Pair]) -> None:
         differences += [
             f"token {position} of {ours.key} is {a!r} in the key and {b!r} in the response"
             for position, (a, b) in enumerate(zip(ours.words, theirs.words, strict=True), 1)
-            if a != b and unescape(a).split() != unescape(b).split()
+            if a != b and _spelling(a) != _spelling(b)
         ]
     if differences:
         warn(f"The words differ in {counted(len(differences), 'place')}: {differences[0]}.")
+
+
+def _spelling(word: str) -> list[str]:
+    return normalize("NFC", unescape(word)).split()
 
 
 def _warn_of_shared_spans(pairs: list[_Pair]) -> None:
@@ -173,26 +191,3 @@ def _parse_heads(documents: list[Document], pipeline: str) -> None:
                 f"{pipeline} did not give each token of {document.key} a head. Use a key in "
                 "CoNLL-U, or a --pipeline that has a parser."
             )
-
-
-def _match_by_head(key: Document, response: _Clusters) -> _Clusters:
-    """Gives each response mention the span of a key mention with its head, one to one.
-
-    Where several share a head, as in "Ann" and "Ann and Bob", the closest spans pair first.
-    """
-    wanted = {mention for cluster in key.clusters for mention in cluster}
-    given = {mention for cluster in response for mention in cluster}
-    by_head = defaultdict(list)
-    for mention in wanted - given:
-        by_head[key.head_of(mention)].append(mention)
-    candidates = sorted(
-        (abs(ours[0] - theirs[0]) + abs(ours[1] - theirs[1]), ours, theirs)
-        for theirs in given - wanted
-        for ours in by_head[key.head_of(theirs)]
-    )
-    matches: dict[Range, Range] = {}
-    for _, ours, theirs in candidates:
-        if ours in wanted and theirs not in matches:
-            wanted.remove(ours)
-            matches[theirs] = ours
-    return [[matches.get(mention, mention) for mention in cluster] for cluster in response]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from .document import Range
 from .limits import MAX_OPEN_MENTIONS
@@ -28,26 +29,33 @@ def parse_brackets(cell: str) -> list[Bracket] | None:
     return brackets
 
 
+class Opening(NamedTuple):
+    start: int
+    line: int
+    kind: str = ""
+    head: int | None = None
+    """The declared head, as a place among the document's words and empty nodes."""
+
+
 class OpenMentions:
     """Pairs each closing bracket with the latest opening bracket of its entity."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._stacks: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
+        self._stacks: dict[str, list[Opening]] = defaultdict(list)
         self._depth = 0
 
-    def open(self, entity: str, start: int, line: int, kind: str = "") -> None:
+    def open(self, entity: str, opening: Opening) -> None:
         self._depth += 1
         if self._depth > MAX_OPEN_MENTIONS:
             raise self._source.error(
-                line,
+                opening.line,
                 f"more than {MAX_OPEN_MENTIONS:,} mentions are open at once, which is the limit. "
                 "Add the missing closing brackets.",
             )
-        self._stacks[entity].append((start, line, kind))
+        self._stacks[entity].append(opening)
 
-    def close(self, entity: str, line: int) -> tuple[int, str]:
-        """The start and the type of the mention that ends here."""
+    def close(self, entity: str, line: int) -> Opening:
         if not self._stacks[entity]:
             raise self._source.error(
                 line,
@@ -55,11 +63,10 @@ class OpenMentions:
                 f"Add '({entity}' to its first word, or remove this bracket.",
             )
         self._depth -= 1
-        start, _, kind = self._stacks[entity].pop()
-        return start, kind
+        return self._stacks[entity].pop()
 
     def check_all_closed(self) -> None:
-        unclosed = [(stack[0][1], entity) for entity, stack in self._stacks.items() if stack]
+        unclosed = [(stack[0].line, entity) for entity, stack in self._stacks.items() if stack]
         if unclosed:
             line, entity = min(unclosed)
             raise self._source.error(
@@ -72,13 +79,13 @@ class OpenMentions:
 def writable_clusters(
     clusters: Sequence[Sequence[Range]], losses: Counter[str]
 ) -> list[list[Range]]:
-    kept = [_without_crossing(cluster) for cluster in clusters]
+    kept = [without_crossing(cluster) for cluster in clusters]
     if dropped := sum(len(set(cluster)) for cluster in clusters) - sum(map(len, kept)):
         losses["mentions that partly overlap another of their entity"] += dropped
     return kept
 
 
-def _without_crossing(cluster: Sequence[Range]) -> list[Range]:
+def without_crossing(cluster: Sequence[Range]) -> list[Range]:
     """Drops each mention that overlaps an earlier one of its entity without nesting in it.
 
     Brackets cannot say which of the two ends first, so it would read back as other mentions.

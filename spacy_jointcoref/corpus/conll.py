@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..errors import FormatError
-from .brackets import OpenMentions, parse_brackets
+from .brackets import Opening, OpenMentions, parse_brackets
 from .document import Document, Range
 from .limits import MAX_WORDS
 from .source import Line, Source
@@ -156,8 +156,8 @@ def _read_clusters(source: Source, numbers: list[int], cells: list[str]) -> list
             clusters.setdefault(entity, set())
         for entity, opens, closes in brackets:
             if opens:
-                pending.open(entity, word, number)
+                pending.open(entity, Opening(word, number))
             if closes:
-                clusters[entity].add((pending.close(entity, number)[0], word + 1))
+                clusters[entity].add((pending.close(entity, number).start, word + 1))
     pending.check_all_closed()
     return [sorted(cluster) for cluster in clusters.values()]

@@ -1,12 +1,12 @@
 """Reads CoNLL-U with CorefUD's `Entity` attribute (Nedoluzhko et al. 2022)."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from urllib.parse import unquote
 
 from ..errors import FormatError
-from .brackets import OpenMentions, parse_brackets
+from .brackets import Opening, OpenMentions, parse_brackets
 from .conll import check_length
 from .document import Document, Range, split_key
 from .limits import MAX_WORDS
@@ -16,7 +16,12 @@ COLUMNS = {"lemma": 2, "pos": 3, "tag": 4, "morph": 5, "dep": 7}
 SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*\S")
 ATTRIBUTES = "eid-etype-head-other"
+PLACEHOLDERS = "meta::placeholders"
+"""The comment that names the columns which were filled only because they must be."""
+RELATIONS = {"Bridge", "SplitAnte", "Split"}
+REPEATS_IDS = "repeats sentence ids"
 
 
 def read_conllu(source: Source) -> Iterator[Document | FormatError]:
@@ -34,7 +39,7 @@ def read_conllu(source: Source) -> Iterator[Document | FormatError]:
         attributes = reader.attributes
     if left_out:
         counts = ", ".join(f"{what} ({count})" for what, count in left_out.items())
-        source.notify(f"{source.label}: not read as words or mentions: {counts}.")
+        source.notify(f"{source.label}: not read: {counts}.")
 
 
 def read_misc(cell: str) -> dict[str, str]:
@@ -75,6 +80,10 @@ class _DocumentReader:
         self.speaker = self.next_speaker = ""
         self.multiword: list[tuple[int, int, list[str]]] = []
         self.paragraph_starts: list[int] = []
+        self.placeholders: set[str] = set()
+        # For each word its position, and None for each empty node, which a mention's head counts.
+        self.nodes: list[int | None] = []
+        self.relations: list[tuple[str, int, str]] = []
 
     def read(self, lines: list[Line]) -> Document:
         kept: list[str | list[str]] = []
@@ -91,6 +100,7 @@ class _DocumentReader:
         document = self.document
         document.name, document.part = split_key(document.name, document.part)
         document.clusters = [sorted(cluster) for cluster in self.clusters.values() if cluster]
+        self._finish_relations()
         document.speakers = document.speakers if any(document.speakers) else []
         document.spaces = self._finish_spaces()
         document.heads = self._read_heads()
@@ -98,7 +108,16 @@ class _DocumentReader:
             values = ["" if row[column] == "_" else row[column] for row in self.rows]
             if any(values):
                 document.columns[name] = values
+        if "HEAD" in self.placeholders:
+            document.heads = []
+            document.columns.pop("dep", None)
+        if "UPOS" in self.placeholders and set(document.columns.get("pos", ())) == {"X"}:
+            del document.columns["pos"]
         document.original["conllu"] = kept
+        if first_id := next((line for _, line in lines if SENTENCE_ID.match(line)), None):
+            if first_id in self.source.sentence_ids:
+                document.original[REPEATS_IDS] = True
+            self.source.sentence_ids.add(first_id)
         return document
 
     def _read_comment(self, line: str) -> None:
@@ -112,6 +131,8 @@ class _DocumentReader:
             self.attributes = value
         elif key == "meta::part" and re.fullmatch("[0-9]{1,9}", value):
             self.document.part = int(value)
+        elif key == PLACEHOLDERS:
+            self.placeholders.update(value.split())
         elif key in ("speaker", "speaker_id"):
             self.next_speaker = value
 
@@ -142,10 +163,14 @@ class _DocumentReader:
                 raise self.source.error(number, cause)
         elif found[2] == ".":
             self.left_out["empty nodes"] += 1
+            self.nodes.append(None)
         else:
+            self.nodes.append(position)
             self._read_word(number, int(found[1]), row, misc)
         if "Entity" in misc:
             self._read_entities(number, misc["Entity"], position)
+        for attribute in misc.keys() & RELATIONS:
+            self.relations += [(attribute, position, link) for link in misc[attribute].split(",")]
 
     def _read_word(self, number: int, word_id: int, row: list[str], misc: dict[str, str]) -> None:
         starts = self.document.sentence_starts
@@ -178,12 +203,14 @@ class _DocumentReader:
             if opens:
                 self.clusters.setdefault(entity, set())
                 kind = values.get("etype", values.get("entity", ""))
-                self.pending.open(entity, position, number, kind)
+                declared = re.fullmatch("[1-9][0-9]{0,8}", values.get("head", ""))
+                head = len(self.nodes) + int(declared[0]) - 2 if declared else None
+                self.pending.open(entity, Opening(position, number, kind, head))
             if closes:
-                start, kind = self.pending.close(entity, number)
-                self._add_mention(entity, (start, len(self.rows)), kind)
+                self._add_mention(entity, self.pending.close(entity, number))
 
-    def _add_mention(self, entity: str, mention: Range, kind: str) -> None:
+    def _add_mention(self, entity: str, opening: Opening) -> None:
+        mention = opening.start, len(self.rows)
         if entity.endswith("]"):
             if "[1/" in entity:
                 self.left_out["discontinuous mentions"] += 1
@@ -191,8 +218,29 @@ class _DocumentReader:
             self.left_out["mentions of empty nodes"] += 1
         else:
             self.clusters[entity].add(mention)
-            if kind:
-                self.document.types[mention] = kind
+            if opening.kind:
+                self.document.types[mention] = opening.kind
+            if opening.head is not None and opening.head >= len(self.nodes):
+                self.left_out["heads past the end of their mention"] += 1
+            elif opening.head is not None and (head := self.nodes[opening.head]) is not None:
+                self.document.mention_heads[mention] = head
+
+    def _finish_relations(self) -> None:
+        """A relation of an entity that was left out is dropped, and counted on writing."""
+        places = {entity: i for i, entity in enumerate(e for e, c in self.clusters.items() if c)}
+        members: dict[str, dict[str, None]] = defaultdict(dict)
+        for attribute, word, link in self.relations:
+            antecedent, _, rest = link.partition("<")
+            anaphor, _, relation = rest.partition(":")
+            if attribute != "Bridge":
+                members[anaphor][antecedent] = None
+            elif antecedent in places and anaphor in places:
+                self.document.bridges.append((places[antecedent], places[anaphor], word, relation))
+        self.document.members = {
+            places[plural]: [places[part] for part in parts]
+            for plural, parts in members.items()
+            if places.keys() >= {plural, *parts}
+        }
 
     def _finish_spaces(self) -> list[str]:
         spaces, words = self.spaces, self.document.words

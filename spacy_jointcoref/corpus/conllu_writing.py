@@ -2,132 +2,106 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from itertools import accumulate
 
 from .brackets import format_brackets, writable_clusters
-from .conllu import ATTRIBUTES, COLUMNS, NEW_DOCUMENT, SPACE_ESCAPES
+from .conllu import ATTRIBUTES, PLACEHOLDERS
+from .conllu_sentences import NO_TAGS, NO_TREE, make_valid, new_sentences, old_sentences, one_line
 from .document import Document, Range
 
+BRIDGES = "bridging links (Bridge)"
+MEMBERS = "members of plural entities (SplitAnte)"
 _OLD_COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
-_OLD_HEADER = re.compile(r"#\s*(global\.Entity|meta::part)\b")
-
-_Lines = Iterator[str | list[str]]
 
 
 def format_conllu(document: Document, number: int, losses: Counter[str]) -> str:
     """A document read from CoNLL-U keeps its own lines, and only coreference is written anew.
 
-    CorefUD's entity ids hold across a file, so they include the document's number in it.
+    Entity and sentence ids hold across a file, so they include the document's number in it.
     """
     if not document.words:
         losses["documents with no words"] += 1
         return ""
-    name = _one_line(document.key if document.part else document.name)
     clusters = writable_clusters(document.clusters, losses)
     if "conllu" in document.original:
         clusters = _within_sentences(document, clusters, losses)
-        body = _old_lines(document)
+        sentences = list(old_sentences(document))
     else:
-        body = _new_lines(document, name, _sentences_round(document, clusters, losses), losses)
-    cells = format_brackets(
-        clusters,
-        lambda index, mention: _opening(document, f"d{number}.{index + 1}", mention),
-        lambda index: f"d{number}.{index + 1}",
-    )
+        sentences = list(new_sentences(document, _sentences_round(document, clusters, losses)))
+    lost = make_valid(document, sentences, number)
+    losses.update(f"{what} (documents)" for what in lost)
+    # A mention's head is counted in words and empty nodes.
+    rows = (row for sentence in sentences for row in sentence.rows if "-" not in row[0])
+    nodes = [node for node, row in enumerate(rows) if row[0].isdigit()]
+    added = _coreference(document, clusters, nodes, lambda place: f"d{number}.{place + 1}", losses)
+    for word, row in enumerate(row for sentence in sentences for row in sentence.words):
+        row[9] = _with_coreference(row[9], added.get(word, []))
+    name = one_line(document.key if document.part else document.name)
     lines = [f"# newdoc id = {name}", f"# global.Entity = {ATTRIBUTES}"]
     if document.part:
         lines.append(f"# meta::part = {document.part}")
-    word = 0
-    for line in body:
-        if isinstance(line, list):
-            misc = [item for item in line[9].split("|") if item != "_"]
-            misc = [item for item in misc if not item.startswith(_OLD_COREFERENCE)]
-            if line[0].isdigit():
-                if word in cells:
-                    # Attributes are in alphabetical order.
-                    place = sum(item.lower() < "entity" for item in misc)
-                    misc.insert(place, "Entity=" + "".join(cells[word]))
-                word += 1
-            line = "\t".join([*line[:9], "|".join(misc) or "_"])
-        lines.append(line)
-    return "\n".join([*lines, "", ""])
+    if made_up := [name for name, what in (("UPOS", NO_TAGS), ("HEAD", NO_TREE)) if what in lost]:
+        lines.append(f"# {PLACEHOLDERS} = {' '.join(made_up)}")
+    for sentence in sentences:
+        for row in sentence.rows:
+            if not row[0].isdigit():
+                row[9] = _with_coreference(row[9], [])
+        lines += [*sentence.comments, *map("\t".join, sentence.rows), ""]
+    return "\n".join([*lines, ""])
 
 
-def _opening(document: Document, entity: str, mention: Range) -> str:
-    kind = re.sub(r"[-=|()\s]", "_", document.types.get(mention, ""))
-    head = document.head_of(mention) - mention[0] + 1 if document.heads else ""
-    return f"{entity}-{kind}-{head}".rstrip("-")
+def _coreference(
+    document: Document,
+    clusters: list[list[Range]],
+    nodes: list[int],
+    entity_id: Callable[[int], str],
+    losses: Counter[str],
+) -> dict[int, list[str]]:
+    """The items of MISC for each word that has any."""
+    brackets = format_brackets(
+        clusters,
+        lambda place, mention: _opening(document, entity_id(place), mention, nodes),
+        entity_id,
+    )
+    starts = [{start for start, _ in cluster} for cluster in clusters]
+    related: dict[tuple[int, str], list[str]] = defaultdict(list)
+    for antecedent, anaphor, word, relation in document.bridges:
+        if starts[antecedent] and word in starts[anaphor]:
+            link = f"{entity_id(antecedent)}<{entity_id(anaphor)}:{relation}"
+            related[word, "Bridge"].append(link.removesuffix(":"))
+        else:
+            losses[BRIDGES] += 1
+    for plural, members in document.members.items():
+        if all(starts[place] for place in (plural, *members)):
+            links = (f"{entity_id(member)}<{entity_id(plural)}" for member in members)
+            related[min(starts[plural]), "SplitAnte"] += links
+        else:
+            losses[MEMBERS] += len(members)
+    items = {word: ["Entity=" + "".join(cells)] for word, cells in brackets.items()}
+    for (word, attribute), values in related.items():
+        items[word].append(f"{attribute}={','.join(values)}")
+    return items
 
 
-def _old_lines(document: Document) -> _Lines:
-    """The lines that were read, with one blank line between sentences."""
-    comments: list[str] = []
-    in_sentence = False
-    for line in document.original["conllu"]:
-        if isinstance(line, str):
-            if not NEW_DOCUMENT.match(line) and not _OLD_HEADER.match(line):
-                comments.append(line)
-            continue
-        if in_sentence and re.match(r"0\.|1-|1$", line[0]):
-            yield ""
-            in_sentence = False
-        if not in_sentence:
-            yield from comments
-            comments = []
-        yield line
-        in_sentence = in_sentence or line[0].isdigit()
+def _with_coreference(cell: str, added: list[str]) -> str:
+    misc = [item for item in cell.split("|") if item != "_"]
+    misc = [item for item in misc if not item.startswith(_OLD_COREFERENCE)]
+    for new in added:
+        # Attributes are in alphabetical order.
+        misc.insert(sum(item.lower() < new.lower() for item in misc), new)
+    return "|".join(misc) or "_"
 
 
-def _new_lines(
-    document: Document, name: str, sentences: list[Range], losses: Counter[str]
-) -> _Lines:
-    forms, spaces = document.surface()
-    if any(_one_line(form) != form for form in forms):
-        losses["tabs and line breaks within words (documents)"] += 1
-    speakers = document.speakers or [""] * len(forms)
-    for count, (start, end) in enumerate(sentences, 1):
-        if start:
-            yield ""
-        if start and spaces[start - 1].count("\n") > 1:
-            yield "# newpar"
-        yield f"# sent_id = {name.replace(' ', '_').replace('/', '_')}-{count}"
-        if speakers[start]:
-            yield f"# speaker = {_one_line(speakers[start])}"
-        text = "".join(forms[word] + " " * bool(spaces[word]) for word in range(start, end))
-        yield f"# text = {_one_line(text)}"
-        for word in range(start, end):
-            row = [str(word - start + 1), _one_line(forms[word]) or "_", *"________"]
-            for column, values in document.columns.items():
-                row[COLUMNS[column]] = _one_line(values[word]) or "_"
-            if document.heads:
-                head = document.heads[word]
-                is_root = head == word or not start <= head < end
-                row[6] = "0" if is_root else str(head - start + 1)
-                row[7] = "root" if row[7] == "ROOT" else row[7]
-            misc = _spacing(spaces[word], word + 1 == len(forms))
-            if word == 0 and document.indent:
-                misc.append(f"SpacesBefore={_escape_spaces(document.indent)}")
-            if speakers[word] != speakers[start]:
-                escaped = speakers[word].replace("%", "%25").replace("|", "%7C")
-                misc.append(f"Speaker={_one_line(escaped)}")
-            row[9] = "|".join(misc) or "_"
-            yield row
-
-
-def _spacing(space: str, is_last: bool) -> list[str]:
-    if space == ("" if is_last else " "):
-        return []
-    return [f"SpacesAfter={_escape_spaces(space)}" if space else "SpaceAfter=No"]
-
-
-def _escape_spaces(spaces: str) -> str:
-    return "".join(SPACE_ESCAPES.get(space, f"\\u{ord(space):04X}") for space in spaces)
-
-
-def _one_line(text: str) -> str:
-    return re.sub(r"[\t\n\r]", " ", text).strip(" ")
+def _opening(document: Document, entity: str, mention: Range, nodes: list[int]) -> str:
+    kind = re.sub(r"[-=|()\s]", "_", one_line(document.types.get(mention, "")))
+    head = document.mention_heads.get(mention)
+    if head is None and document.heads:
+        head = document.head_of(mention)
+    return f"{entity}-{kind}-{'' if head is None else nodes[head] - nodes[mention[0]] + 1}".rstrip(
+        "-"
+    )
 
 
 def _sentences_round(

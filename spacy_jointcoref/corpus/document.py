@@ -1,6 +1,6 @@
 """One document of a corpus, whatever file it came from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,10 @@ if TYPE_CHECKING:
 
 Range = tuple[int, int]
 """A start and an exclusive end, in words or in characters."""
+Link = tuple[Range, Range, bool]
+"""An antecedent, a later mention, and whether it is right that they corefer."""
+Bridge = tuple[int, int, int, str]
+"""The places of two related clusters, the word where the second is named, and the relation."""
 
 
 @dataclass(slots=True)
@@ -37,6 +41,16 @@ class Document:
     """Any of lemma, pos, tag, morph and dep, one value a word, "" where unknown."""
     heads: list[int] = field(default_factory=list)
     """Each word's syntactic head, a root being its own; or none at all."""
+    mention_heads: dict[Range, int] = field(default_factory=dict, compare=False)
+    """The head words that the file declares for mentions, whatever its trees say."""
+    members: dict[int, list[int]] = field(default_factory=dict)
+    """For a plural of entities named apart, their clusters. All are places in `clusters`."""
+    bridges: list[Bridge] = field(default_factory=list)
+    checked: bool = True
+    """False where the clusters are only a guess, and nothing but `links` is known."""
+    links: list[Link] = field(default_factory=list)
+    is_tokenized: bool = field(default=True, compare=False)
+    """False where the file has only a text, so that the words and sentences are made by rule."""
     fields: dict[str, Any] = field(default_factory=dict)
     """The other fields of a JSON record."""
     has_name: bool = field(default=True, compare=False)
@@ -93,6 +107,13 @@ class Document:
         at = self.offsets()
         return [[(at[a][0], at[b - 1][1]) for a, b in cluster] for cluster in self.clusters]
 
+    def char_links(self) -> list[Link]:
+        at = self.offsets()
+        return [
+            ((at[a][0], at[b - 1][1]), (at[c][0], at[d - 1][1]), right)
+            for (a, b), (c, d), right in self.links
+        ]
+
     def char_turns(self) -> list[tuple[int, int, str]]:
         at = self.offsets()
         return [(at[a][0], at[b - 1][1], speaker) for a, b, speaker in self.turns()]
@@ -101,6 +122,27 @@ class Document:
         """Each mention's entity type, by character offsets."""
         at = self.offsets()
         return {(at[a][0], at[b - 1][1]): kind for (a, b), kind in self.types.items()}
+
+    def with_clusters(
+        self, clusters: list[list[Range]], members: dict[int, list[int]] | None = None
+    ) -> "Document":
+        """A copy with other clusters, and without all that described the old ones."""
+        is_marked = isinstance(self.fields.get("checked"), bool) or bool(self.links)
+        return replace(
+            self,
+            clusters=clusters,
+            members=members or {},
+            types={},
+            mention_heads={},
+            bridges=[],
+            checked=True,
+            links=[],
+            fields={
+                name: value
+                for name, value in self.fields.items()
+                if name != "predicted_clusters" and not (name in ("checked", "links") and is_marked)
+            },
+        )
 
     def to_doc(self, vocab: "Vocab", *, syntax: bool = True) -> "Doc":
         """A Doc with this text, these sentences, speakers and clusters, and the file's syntax."""

@@ -5,10 +5,8 @@ from typing import BinaryIO
 from charset_normalizer import CharsetMatch, from_bytes
 
 WINDOWS = "cp1252"
-_ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"),
-    WINDOWS,
-]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", WINDOWS]
+_WIDE_WITHOUT_MARK = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 _CONTROLS = bytes(range(32))
 _BLOCK = 1 << 20
 
@@ -16,8 +14,10 @@ _BLOCK = 1 << 20
 def choose_encoding(stream: BinaryIO, named: str | None) -> str:
     """A byte-order mark outranks the encoding that the user named."""
     sample = _read_sample(stream, search=not named)
+    # Almost any bytes are valid UTF-16, but English in it always has zero bytes.
+    allowed = _ENCODINGS + (_WIDE_WITHOUT_MARK if 0 in sample else [])
     # The library's measure of mess takes much good text for bad, so nothing is refused by it.
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
+    matches = from_bytes(sample, cp_isolation=allowed, threshold=99, preemptive_behaviour=False)
     best = max(matches, key=_fit_for_english, default=None)
     if named and not (best and best.bom):
         return named

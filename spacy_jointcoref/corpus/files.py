@@ -31,6 +31,15 @@ def format_by_suffix(path: Path) -> str | None:
     return "conll" if suffix.endswith("_conll") else _SUFFIXES.get(suffix)
 
 
+def brat_twin(path: Path) -> Path | None:
+    """The .ann file beside a .txt file, or the other way round, if it is there."""
+    if other := {".txt": ".ann", ".ann": ".txt"}.get(suffix_of(path)):
+        stem = _stem(path)
+        ends = (other, other.upper(), other + path.suffix)
+        return next(filter(Path.is_file, (stem.with_name(stem.name + end) for end in ends)), None)
+    return None
+
+
 def find_sources(
     paths: Iterable[Path],
     notify: Notify,
@@ -49,6 +58,8 @@ def find_sources(
             content = None if file.is_file() else file.read_bytes()
             sources.append(Source(file, notify, encoding, content, format))
     _name_apart(sources)
+    for source in sources:
+        source.sentence_ids = sources[0].sentence_ids
     return sources
 
 
@@ -60,11 +71,12 @@ def find_files(path: Path, notify: Notify, also: tuple[str, ...] = ()) -> list[P
     if not path.is_dir():
         return [path]
     visible = list(_walk(path, notify, {path.resolve()}))
-    known = [file for file in visible if format_by_suffix(file) or suffix_of(file) in also]
+    known = [file for file in visible if _is_read(file, also)]
     if not known:
-        suffixes = ", ".join([*also, *_SUFFIXES, "*_conll"])
+        suffixes = ", ".join([*also, *_SUFFIXES, "*_conll", "and .ann with .txt"])
         raise FormatError(f"{label} holds no file to read. The suffixes read are {suffixes}.")
-    if others := sorted(set(visible) - set(known)):
+    twins = {brat_twin(file) for file in known if suffix_of(file) == ".ann"}
+    if others := sorted(set(visible) - set(known) - twins):
         example = printable(others[0].name)
         notify(f"{label}: passed over files of other kinds ({len(others)}), such as {example}.")
     # OntoNotes has each document twice, with gold and with predicted syntax.
@@ -73,6 +85,13 @@ def find_files(path: Path, notify: Notify, also: tuple[str, ...] = ()) -> list[P
     if len(files) < len(known):
         notify(f"{label}: passed over each *_auto_conll file that has a *_gold_conll twin.")
     return files
+
+
+def _is_read(file: Path, also: tuple[str, ...]) -> bool:
+    if suffix_of(file) == ".ann":
+        # Where texts are read as prose, brat's would come twice.
+        return ".txt" not in also and brat_twin(file) is not None
+    return bool(format_by_suffix(file)) or suffix_of(file) in also
 
 
 def _stem(path: Path) -> Path:

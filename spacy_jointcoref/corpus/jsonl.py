@@ -1,17 +1,21 @@
-"""JSON Lines, and the `sentences`, `clusters` and `speakers` records of research code."""
+"""JSON records as documents: with words as research code lists them, or with a text alone."""
 
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, chain
 from typing import Any
 
 from ..errors import FormatError
+from .annotations import has_entities, with_corrections, with_entities, with_offset_clusters
 from .document import Document, Range, split_key
 from .limits import MAX_WORDS
-from .records import Record, given_name, read_records, record_name
+from .offsets import place_spans, tokenize
+from .records import Record, given_name, is_whole, read_records, record_name
 from .source import Source
 from .spacing import align_spaces
+from .turns import listed_turns, locate_turns, read_turn
 
 _ONTONOTES_KEY = re.compile(r"(?:bc|bn|mz|nw|pt|tc|wb)/.*_[0-9]{4}_([0-9]{1,3})")
 _OWN_FIELDS = ("doc_key", "sentences", "clusters", "speakers")
@@ -27,9 +31,22 @@ def read_jsonl(source: Source) -> Iterator[Document | FormatError]:
 
 def to_document(source: Source, line: int, record: Record, count: int) -> Document:
     try:
-        return _to_document(record, record_name(source, record, count))
+        document = _to_document(record, record_name(source, record, count))
     except FormatError as error:
-        raise source.error(line, str(error)) from None
+        name = repr(given_name(record)[:80]) if given_name(record) else count
+        raise source.error(line, f"{error} This is record {name}.") from None
+    if document.is_tokenized and has_entities(record) and "checked" not in record:
+        listed = read_clusters(record.get("clusters") or [], MAX_WORDS)
+        if _linked(listed) != _linked(document.clusters):
+            source.notify(
+                f"{source.label}, line {line}: 'entities' and 'clusters' disagree, and 'entities' "
+                "was read. Remove it to have 'clusters' read."
+            )
+    return document
+
+
+def _linked(clusters: list[list[Range]]) -> list[list[Range]]:
+    return sorted(cluster for cluster in clusters if len(cluster) > 1)
 
 
 def read_clusters(clusters: Any, length: int) -> list[list[Range]]:
@@ -37,7 +54,7 @@ def read_clusters(clusters: Any, length: int) -> list[list[Range]]:
     if not isinstance(clusters, list) or not all(isinstance(item, list) for item in clusters):
         raise FormatError("'clusters' should be a list of lists of [first word, last word] pairs.")
     for mention in chain.from_iterable(clusters):
-        is_pair = isinstance(mention, list) and list(map(_is_whole, mention)) == [True, True]
+        is_pair = isinstance(mention, list) and list(map(is_whole, mention)) == [True, True]
         if not is_pair or not 0 <= mention[0] <= mention[1] < length:
             raise FormatError(
                 f"the mention {json.dumps(mention)[:40]} is not a [first word, last word] pair "
@@ -46,20 +63,75 @@ def read_clusters(clusters: Any, length: int) -> list[list[Range]]:
     return [sorted({(int(a), int(b) + 1) for a, b in item}) for item in clusters if item]
 
 
-def _is_whole(number: Any) -> bool:
-    """Data frames write 3 as 3.0."""
-    return type(number) is int or (type(number) is float and number.is_integer())
+def read_predictions(document: Document) -> Document:
+    """Research code leaves the key in `clusters`, and adds its own answer beside it."""
+    predicted = document.fields["predicted_clusters"]
+    if document.is_tokenized:
+        return document.with_clusters(read_clusters(predicted, len(document.words)))
+    return with_offset_clusters(document.with_clusters([]), predicted)
 
 
 def _to_document(record: Record, key: str) -> Document:
-    sentences = record.get("sentences")
     if "subtoken_map" in record:
         raise FormatError("these are a transformer's word pieces. Use the file with whole words.")
-    if not isinstance(sentences, list) or not all(isinstance(item, list) for item in sentences):
+    sentences = _find_sentences(record)
+    document = _from_text(record, key) if sentences is None else _from_words(record, key, sentences)
+    document.has_name = bool(given_name(record))
+    if has_entities(record):
+        if document.text != record["text"]:
+            document = replace(_from_text(record, key), has_name=document.has_name)
+        # `annotate` writes both, and a correction changes the entities.
+        document = with_entities(document, record["entities"])
+    elif sentences is None:
+        clusters, strings = record["clusters"], record.get("clusters_strings")
+        document = with_offset_clusters(document, clusters, strings)
+    # Beside research records, fields of these names are the user's own.
+    is_corrected = has_entities(record) or record.get("checked") is False
+    return with_corrections(document, record) if is_corrected else document
+
+
+def _find_sentences(record: Record) -> list[list[Any]] | None:
+    """Beside a text, `sentences` and `tokens` may be the user's own fields, such as counts."""
+    sentences, tokens = record.get("sentences"), record.get("tokens")
+    has_text = isinstance(record.get("text"), str)
+    is_nested = isinstance(sentences, list) and all(isinstance(item, list) for item in sentences)
+    if is_nested and (sentences or not has_text):
+        return sentences
+    is_flat = isinstance(tokens, list) and tokens and all(isinstance(t, str) for t in tokens)
+    if is_flat and "clusters" in record:
+        return [tokens]
+    if not has_text:
         raise FormatError(
-            "a corpus record needs 'sentences', a list of lists of words. To get words from plain "
-            "text, annotate it with an output that ends in .conllu."
+            "a corpus record needs 'text' with 'entities' or 'clusters', or else 'sentences', a "
+            "list of lists of words."
         )
+    if not has_entities(record) and record.get("clusters") is None:
+        raise FormatError(
+            "it has a text but no clusters. Give it 'entities' as `jointcoref annotate` writes "
+            "them, or 'clusters' of [start, end] offsets."
+        )
+    return None
+
+
+def _from_text(record: Record, key: str) -> Document:
+    document = tokenize(key, record["text"])
+    document.fields = {
+        field: value
+        for field, value in record.items()
+        if field not in ("doc_key", "clusters", "text")
+    }
+    if turns := locate_turns(
+        record["text"], filter(None, map(read_turn, listed_turns(record) or []))
+    ):
+        document, words = place_spans(document, (turn[:2] for turn in turns))
+        document.speakers = [""] * len(document.words)
+        for start, end, speaker in turns:
+            first, last = words[start, end]
+            document.speakers[first:last] = [speaker] * (last - first)
+    return document
+
+
+def _from_words(record: Record, key: str, sentences: list[list[Any]]) -> Document:
     words = list(chain.from_iterable(sentences))
     if len(words) > MAX_WORDS:
         raise FormatError(f"the document passes the limit of {MAX_WORDS:,} words. Split it.")
@@ -71,7 +143,6 @@ def _to_document(record: Record, key: str) -> Document:
     name, part = split_key(key, part if type(part) is int and part >= 0 else None)
     lengths = [len(sentence) for sentence in sentences if sentence]
     document = Document(name, words, list(accumulate(lengths, initial=0))[:-1], part=part)
-    document.has_name = bool(given_name(record))
     document.clusters = read_clusters(record.get("clusters") or [], len(words))
     document.speakers = _read_speakers(record.get("speakers") or [], sentences)
     document.fields = {field: value for field, value in record.items() if field not in _OWN_FIELDS}

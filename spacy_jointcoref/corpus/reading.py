@@ -7,13 +7,15 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from ..errors import FormatError
+from .brat import read_brat
 from .conll import BEGIN, END, is_row, read_conll
 from .conllu import NEW_DOCUMENT, read_conllu
 from .document import Document
-from .files import find_files, find_sources, format_by_suffix
+from .files import brat_twin, find_files, find_sources, format_by_suffix, suffix_of
 from .jsonl import read_jsonl
 from .records import read_records
 from .source import Notify, RestUnread, Source
+from .turns import TURN_LISTS
 
 __all__ = ["FORMATS", "detect_format", "find_files", "format_by_suffix", "read_documents"]
 
@@ -21,10 +23,7 @@ FORMATS = ("text", "jsonl", "conll", "conllu", "spacy", "brat")
 
 _CONLLU_ROW = re.compile(r"[0-9][-.0-9]*([ \t]+[^ \t]+){5}[ \t]+([0-9]+|_)([ \t]+[^ \t]+){3}")
 _JSON_LINE = re.compile(r'[{}\]]|\[\s*($|[\[{"0-9])|"[^"]*"\s*:|(".*"|[0-9.]+|null),?$')
-_CONTENT_FIELDS = {
-    *("text", "sentences", "tokens"),
-    *("turns", "messages", "utterances", "dialogue", "conversation"),
-}
+_CONTENT_FIELDS = {"text", "sentences", "tokens", *TURN_LISTS}
 _LINES_TO_SNIFF = 200
 
 
@@ -79,6 +78,8 @@ def detect_format(source: Source) -> str | None:
         if source.format not in FORMATS:
             raise FormatError(f"{source.format!r} is not a format. Use {', '.join(FORMATS)}.")
         return None if source.format == "text" else source.format
+    if suffix_of(source.path) == ".ann":
+        return "brat"
     by_suffix = format_by_suffix(source.path)
     if by_suffix in ("spacy", "jsonl"):
         return by_suffix
@@ -119,7 +120,7 @@ def _has_documents(source: Source) -> bool:
 
 
 def _reader(source: Source) -> Callable[[Source], Iterator[Document | FormatError]]:
-    name = detect_format(source)
+    name = "brat" if not source.format and brat_twin(source.path) else detect_format(source)
     if name == "spacy":
         from .spacy_docs import read_spacy
 
@@ -130,7 +131,9 @@ def _reader(source: Source) -> Callable[[Source], Iterator[Document | FormatErro
             "this is not a corpus format that can be read. Give CoNLL-2012, CoNLL-U, JSON Lines, "
             "brat or a .spacy file, or name its format with --format.",
         )
-    return {"conll": read_conll, "conllu": read_conllu, "jsonl": read_jsonl}[name]
+    return {"conll": read_conll, "conllu": read_conllu, "jsonl": read_jsonl, "brat": read_brat}[
+        name
+    ]
 
 
 def _is_blanked(document: Document) -> bool:

@@ -42,6 +42,11 @@ def given_name(record: Record) -> str:
     return next((str(name) for name in names if isinstance(name, str | int)), "")
 
 
+def is_whole(number: Any) -> bool:
+    """Data frames write 3 as 3.0."""
+    return type(number) is int or (type(number) is float and number.is_integer())
+
+
 def _is_spread(first_lines: list[str]) -> bool:
     """Whether a line is something other than one record, by the first two lines."""
     if not first_lines:

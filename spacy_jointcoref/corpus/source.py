@@ -42,6 +42,8 @@ class Source:
     """The format that the user named, whatever the suffix and the content suggest."""
     name: str = ""
     """For documents that have no name of their own. By default, the file's without suffixes."""
+    sentence_ids: set[str] = field(default_factory=set, repr=False)
+    """The first of each CoNLL-U document so far. The sources of one run share the set."""
     _is_encoding_chosen: bool = field(default=False, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -73,7 +75,7 @@ class Source:
         """
         number = 0
         try:
-            with self._decoded(newline=None) as stream:
+            with self.decoded(newline=None) as stream:
                 while line := stream.readline(MAX_CHARACTERS + 1):
                     number += 1
                     if len(line) > MAX_CHARACTERS and not line.endswith("\n"):
@@ -88,7 +90,7 @@ class Source:
 
     def text(self, *, checked: bool = True) -> str:
         """The whole text with its own line ends, so that offsets point into the original."""
-        with self._decoded(newline="") as stream:
+        with self.decoded(newline="") as stream:
             text = stream.read(MAX_CHARACTERS + 1)
         if len(text) > MAX_CHARACTERS:
             raise self.error(None, _too_long("text"))
@@ -116,7 +118,8 @@ class Source:
             raise rest_unread(self.error(None, cause)) from None
 
     @contextmanager
-    def _decoded(self, newline: str | None) -> Iterator[TextIO]:
+    def decoded(self, newline: str | None) -> Iterator[TextIO]:
+        """The text as a stream, with any byte-order mark of UTF-8 still in it."""
         if not self._is_encoding_chosen:
             self._choose_encoding()
         with self.binary() as raw:

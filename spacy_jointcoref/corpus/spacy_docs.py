@@ -8,11 +8,19 @@ from typing import Any
 from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.vocab import Vocab
 
-from ..clusters import SPEAKERS_KEY, read_clusters, write_clusters
+from ..clusters import (
+    SPEAKERS_KEY,
+    check_tokens,
+    cluster_id,
+    read_clusters,
+    read_members,
+    write_clusters,
+)
 from ..errors import CorefError, FormatError
 from .document import Document, Range
 from .limits import MAX_UNPACKED_BYTES
 from .source import Source, rest_unread
+from .universal import TAGS
 
 _NAME_KEY = "jointcoref_document"
 # Each column's argument of Doc, its attribute, and its value on a whitespace token.
@@ -23,9 +31,6 @@ _COLUMNS = {
     "morph": ("morphs", "MORPH", ""),
     "dep": ("deps", "DEP", "dep"),
 }
-_UNIVERSAL_TAGS = frozenset(
-    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
-)
 
 
 def to_doc(document: Document, vocab: Vocab, syntax: bool) -> Doc:
@@ -42,13 +47,19 @@ def to_doc(document: Document, vocab: Vocab, syntax: bool) -> Doc:
     write_clusters(
         doc,
         [[(positions[a], positions[b - 1] + 1) for a, b in item] for item in document.clusters],
-        cluster_attrs=[
-            {"types": [document.types.get(mention, "") for mention in cluster]}
-            for cluster in (document.clusters if document.types else ())
-        ],
+        cluster_attrs=[_attrs(document, place) for place in range(len(document.clusters))],
     )
     store_name(doc, document.name, document.part)
     return doc
+
+
+def _attrs(document: Document, place: int) -> dict[str, Any]:
+    attrs: dict[str, Any] = {}
+    if document.types:
+        attrs["types"] = [document.types.get(mention, "") for mention in document.clusters[place]]
+    if place in document.members:
+        attrs["members"] = [member + 1 for member in document.members[place]]
+    return attrs
 
 
 def store_name(doc: Doc, name: str, part: int | None) -> None:
@@ -67,6 +78,7 @@ def detached(doc: Doc) -> Doc:
 
 
 def from_doc(doc: Doc, name: str) -> Document:
+    check_tokens(doc)
     stored = doc.user_data.get(_NAME_KEY, {})
     words = [token for token in doc if not token.is_space and not token.text.isspace()]
     document = Document(stored.get("name", name), [word.text for word in words])
@@ -87,12 +99,19 @@ def from_doc(doc: Doc, name: str) -> Document:
         document.speakers = document.speakers or [""] * len(words)
         start, end = before[span.start], before[span.end]
         document.speakers[start:end] = [span.label_] * (end - start)
-    for group in read_clusters(doc):
+    places = {}
+    for count, group in enumerate(read_clusters(doc), 1):
         mentions = [(before[span.start], before[span.end]) for span in group]
         if cluster := sorted({(start, end) for start, end in mentions if start < end}):
+            places[cluster_id(group, count)] = len(document.clusters)
             document.clusters.append(cluster)
         if len(types := group.attrs.get("types", ())) == len(mentions):
             document.types.update(item for item in zip(mentions, types, strict=True) if item[1])
+    document.members = {
+        places[plural]: [places[member] for member in members]
+        for plural, members in read_members(doc).items()
+        if places.keys() >= {plural, *members}
+    }
     for column, (_, attribute, _) in _COLUMNS.items():
         if words and doc.has_annotation(attribute):
             read = "morph" if column == "morph" else f"{column}_"
@@ -159,7 +178,7 @@ def _syntax(document: Document, length: int, positions: list[int]) -> dict[str, 
     arguments: dict[str, Any] = {}
     has_trees = _has_one_tree_a_sentence(document)
     for column, values in document.columns.items():
-        if column == "pos" and not _UNIVERSAL_TAGS.issuperset(filter(None, values)):
+        if column == "pos" and not TAGS.issuperset(filter(None, values)):
             continue
         if column == "dep" and not has_trees:
             continue

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from .conll_writing import format_conll
-from .conllu import ATTRIBUTES
-from .conllu_writing import format_conllu
+from .conllu import ATTRIBUTES, read_misc
+from .conllu_writing import BRIDGES, MEMBERS, format_conllu
 from .document import Document
 from .spacing import guess_spaces
 
@@ -23,13 +23,21 @@ if TYPE_CHECKING:
 
 _LENGTH_BYTES = 8
 _CONLL_COLUMNS_READ = (0, 1, 2, 3, 4, 9)
-_COMMENTS_READ = re.compile(r"#\s*(newdoc|newpar|global.Entity|meta::part|sent_id|speaker|text)\b")
-_MISC_READ = ("_", "Entity=", "Space", "Speaker=")
+_COMMENTS_READ = re.compile(
+    r"#\s*(newdoc|newpar|global.Entity|meta::part|meta::placeholders|sent_id|speaker|text)\b"
+)
+_FIELDS_READ = {"id", "checked", "links", "clusters_strings"}
+_MISC_READ = ("_", "Entity=", "Bridge=", "Split", "Space", "Speaker=")
 
 
 def encode_document(document: Document, target: str, number: int, losses: Counter[str]) -> bytes:
     """`target` is conll, conllu, jsonl or spacy, and `number` counts the file's documents."""
     count_losses(document, target, losses)
+    holds_members = target in ("conllu", "spacy") or (
+        target == "jsonl" and "entities" in document.fields
+    )
+    if document.members and not holds_members:
+        losses[MEMBERS] += sum(map(len, document.members.values()))
     if target == "conll":
         return format_conll(document, losses).encode()
     if target == "conllu":
@@ -52,7 +60,12 @@ def to_record(document: Document) -> dict[str, Any]:
     record["sentences"] = [document.words[start:end] for start, end in sentences]
     record["speakers"] = [speakers[start:end] for start, end in sentences]
     record["clusters"] = [[[a, b - 1] for a, b in cluster] for cluster in document.clusters]
-    return record | {name: value for name, value in document.fields.items() if name not in record}
+    if not document.checked:
+        record["checked"] = False
+    for name, value in document.fields.items():
+        # Beside a text alone, `sentences` and `speakers` were the user's own fields.
+        record.setdefault(f"input_{name}" if name in ("sentences", "speakers") else name, value)
+    return record
 
 
 def encode_record(record: dict[str, Any]) -> bytes:
@@ -83,6 +96,20 @@ def join_docs(path: Path) -> "DocBin":
 
 def count_losses(document: Document, target: str, losses: Counter[str]) -> None:
     losses.update(f"{what} (documents)" for what in _lost(document, target))
+    bridges, members = _count_relations(document.original.get("conllu", ()))
+    lost = Counter({BRIDGES: bridges, MEMBERS: members - sum(map(len, document.members.values()))})
+    if target == "conllu":
+        lost[BRIDGES] -= len(document.bridges)
+    losses.update(+lost)
+
+
+def _count_relations(lines: Iterable[str | list[str]]) -> tuple[int, int]:
+    """How many bridging links and split antecedents the lines of CoNLL-U hold."""
+    cells = [read_misc(line[9]) for line in lines if isinstance(line, list) and "<" in line[9]]
+    splits = ",".join(cell.get("SplitAnte", cell.get("Split", "")) for cell in cells)
+    return sum(cell.get("Bridge", "").count("<") for cell in cells), len(
+        {*splits.split(",")} - {""}
+    )
 
 
 @cache
@@ -101,8 +128,17 @@ def _lost(document: Document, target: str) -> Iterator[str]:
     original = document.original
     if document.types and target in ("conll", "jsonl"):
         yield "entity types"
-    if document.fields and target != "jsonl":
+    if document.fields.keys() - _FIELDS_READ and target != "jsonl":
         yield "other JSON fields"
+    if not document.checked and target != "jsonl":
+        yield "the mark that nobody has checked the entities, which now pass for right"
+    if document.links and target != "jsonl":
+        yield "links marked right or wrong"
+    if target != "conllu" and any(
+        not document.heads or head != document.head_of(mention)
+        for mention, head in document.mention_heads.items()
+    ):
+        yield "the heads that mentions declare"
     if target == "spacy" and any(map(str.isspace, document.words)):
         yield "words that are only whitespace, other than as spacing"
     held = {"conll": {"tag"}, "jsonl": set()}.get(target)
@@ -135,12 +171,10 @@ def _lost_from_conllu(lines: Iterable[str | list[str]], target: str, typed: bool
         if any(map(_is_conllu_only, lines)):
             yield "comments, multiword tokens, empty nodes, DEPS and MISC of CoNLL-U"
     elif typed and any(
-        "Bridge=" in line[9] or "SplitAnte=" in line[9]
-        if isinstance(line, list)
-        else "global.Entity" in line and not line.endswith(ATTRIBUTES)
+        isinstance(line, str) and "global.Entity" in line and not line.endswith(ATTRIBUTES)
         for line in lines
     ):
-        yield "bridging, split antecedents, and attributes of entities other than the type"
+        yield "attributes of entities other than the type and the head"
 
 
 def _is_conllu_only(line: str | list[str]) -> bool:

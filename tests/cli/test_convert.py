@@ -43,3 +43,16 @@ def test_paths_that_cannot_work(run, save, record, tmp_path, source, output, mes
     result = run("convert", source, output)
     assert (result.code, original.read_bytes()) == (1, before)
     assert message in result.err
+
+
+@pytest.mark.parametrize("output", ["out.conllu.gz", "out.conll.bz2", "out.spacy.xz"])
+def test_it_writes_compressed_files(run, save, record, output):
+    assert run("convert", save("in.jsonl", record), output).code == 0
+    assert next(read_documents(output)).clusters == [[(0, 3), (8, 9)], [(4, 5), (6, 7)]]
+
+
+def test_skip_bad_does_not_forgive_unread_records(run, save, record, tmp_path):
+    source = save("in.json", "[", record, ', {"doc_key": ,', record, "]")
+    result = run("convert", source, "out.conll", "--skip-bad")
+    assert (result.code, list(tmp_path.iterdir())) == (1, [source])
+    assert "was not read" in result.err

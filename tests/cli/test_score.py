@@ -92,3 +92,47 @@ def test_a_skipped_document_is_left_out_of_both(run, save, record):
     response = save("response.jsonl", record, "{broken\n")
     assert run("score", key, response).code == 1
     assert conll_f1(run, key, response, "--skip-bad") == 1
+
+
+def obama(first, second, pronoun="(e1)"):
+    rows = [("President", 0, first), ("Obama", 1, second), ("himself", 1, pronoun)]
+    return "".join(
+        f"{i}\t{word}\t_\tX\t_\t_\t{head}\tdep\t_\t{f'Entity={cell}' if cell else '_'}\n"
+        for i, (word, head, cell) in enumerate(rows, 1)
+    )
+
+
+@pytest.mark.parametrize(
+    ("response", "expected"),
+    [
+        (obama("", "(e1)"), 1),
+        (obama("(e1", "e1)"), 1),
+        (obama("(e1)", ""), 0.25),
+        (obama("(e1-person-1", "e1)"), 0.25),
+    ],
+)
+def test_a_declared_head_outranks_the_tree(run, save, response, expected):
+    key = save("key.conllu", obama("(e1-person-2", "e1)"))
+    assert conll_f1(run, key, save("response.conllu", response), "--match", "head") == expected
+
+
+def test_offsets_are_scored_against_words(run, save, record):
+    key = save("key.jsonl", record)
+    text = "The old man met Laura.\n\nShe thanked him."
+
+    def response(*clusters, text=text):
+        return save("response.jsonl", {"text": text, "clusters": clusters})
+
+    assert conll_f1(run, key, response([[0, 11], [36, 39]], [[16, 21], [24, 27]])) == 1
+    cut = response([[1, 11], [36, 39]], [[16, 21], [24, 27]])
+    assert conll_f1(run, key, cut) == conll_f1(run, cut, key) == 0.625
+    assert "the texts differ: 'Laura" in run("score", key, response(text=text[:15])).err
+
+
+def test_an_unchecked_document_is_no_key(run, save):
+    mentions = [{"start": 0, "end": 3}, {"start": 9, "end": 12}]
+    right = {"text": "Ann lost her keys.", "entities": [{"mentions": mentions}]}
+    key = save("key.jsonl", right, right | {"checked": False})
+    response = save("response.jsonl", right, right | {"entities": []})
+    assert conll_f1(run, key, response) == 1
+    assert "left out 1 document" in run("score", key, response).err

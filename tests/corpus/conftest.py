@@ -1,6 +1,8 @@
+import io
 from collections import Counter
 
 import pytest
+from udtools import Validator
 
 from spacy_jointcoref.corpus import read_documents
 from spacy_jointcoref.corpus.writing import encode_document, join_docs
@@ -28,6 +30,8 @@ CONLLU = """\
 # global.Entity = eid-etype-head-other
 # newpar
 # speaker = Ann Lee
+# sent_id = 1
+# text = Zoë didn't go.
 1→Zoë→Zoë→PROPN→NNP→_→4→nsubj→_→Entity=(e1-person-1)
 2-3→didn't→_→_→_→_→_→_→_→_
 2→did→do→AUX→VBD→_→4→aux→_→_
@@ -36,6 +40,8 @@ CONLLU = """\
 5→.→.→PUNCT→.→_→4→punct→_→_
 
 # newpar
+# sent_id = 2
+# text = Her dog went
 1→Her→she→PRON→PRP$→_→2→nmod→_→Entity=(e2-animal-2(e1-person-1)
 2→dog→dog→NOUN→NN→Number=Sing→3→nsubj→_→Entity=e2)
 3→went→go→VERB→VBD→_→0→root→_→_
@@ -86,3 +92,15 @@ def write(tmp_path, losses):
         return path
 
     return write
+
+
+@pytest.fixture
+def validate():
+    """Runs the official validator of CoNLL-U at level 2."""
+
+    def validate(path):
+        report = io.StringIO()
+        state = Validator(lang="en", level=2, output=report).validate_files([str(path)])
+        assert state.passed(), report.getvalue()
+
+    return validate

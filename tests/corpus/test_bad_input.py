@@ -15,6 +15,7 @@ WAYS_TO_SAVE = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 LE with no mark": lambda text: text.encode("utf-16-le"),
     "UTF-16 BE with no mark": lambda text: text.encode("utf-16-be"),
+    "UTF-32 with no mark": lambda text: text.encode("utf-32-be"),
     "UTF-32": lambda text: text.encode("utf-32"),
     "Windows-1252": lambda text: text.encode("cp1252"),
     "spaces for tabs": lambda text: text.replace("\t", "   "),
@@ -53,11 +54,11 @@ def test_an_encoding_can_be_named(read, samples, notes):
         ("conll", "#end document", "", "line 1: .* no '#end document'"),
         ("conll", "#begin document (talk/01); part 002", "", "line 2: .* no '#begin document'"),
         ("conll", "\t2\t3\tbarked", "\tbarked", "line 5: column 3 should number"),
-        ("conllu", "Entity=e2)", "_", "line 13: a mention of entity e2 opens"),
-        ("conllu", "Entity=e2)", "Entity=e2", "line 14: Entity=e2 is not brackets"),
-        ("conllu", "4\tgo\tgo", "4\tgo", "line 9: this line has 9 columns"),
-        ("conllu", "4\tgo", "5\tgo", "line 9: word 5 is out of order"),
-        ("conllu", "\t3\tnsubj", "\t9\tnsubj", "line 14: the head, 9, is past"),
+        ("conllu", "Entity=e2)", "_", "line 17: a mention of entity e2 opens"),
+        ("conllu", "Entity=e2)", "Entity=e2", "line 18: Entity=e2 is not brackets"),
+        ("conllu", "4\tgo\tgo", "4\tgo", "line 11: this line has 9 columns"),
+        ("conllu", "4\tgo", "5\tgo", "line 11: word 5 is out of order"),
+        ("conllu", "\t3\tnsubj", "\t9\tnsubj", "line 18: the head, 9, is past"),
         ("jsonl", "1990}", "1990", "line 1: broken JSON"),
         ("jsonl", "[3, 3]", "[3, 5]", r"line 1: the mention \[3, 5\]"),
         ("jsonl", "[3, 3]", '["3", 3]', "line 1: the mention"),
@@ -105,9 +106,35 @@ def test_limits_on_size(read, samples, monkeypatch):
     monkeypatch.setattr(conll, "MAX_WORDS", 5)
     monkeypatch.setattr(spacy_docs, "MAX_UNPACKED_BYTES", 100)
     for name, content in {**samples, "spacy": zlib.compress(bytes(1000))}.items():
-        if name != "conllu":
-            with pytest.raises(FormatError, match="limit"):
-                read(content, name)
+        with pytest.raises(FormatError, match="limit"):
+            read(content, name)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("filler", ["x" * 900, "\n1\tx" * 40], ids=["line", "document"])
+def test_reading_goes_on_after_what_is_past_a_limit(read, samples, monkeypatch, name, filler):
+    monkeypatch.setattr(source, "MAX_CHARACTERS", 300)
+    monkeypatch.setattr(conll, "MAX_WORDS", 30)
+    good, errors = samples[name], []
+    content = good + good.replace("Zoë", filler, 2) + good
+    assert read(content, name, on_error=errors.append) == read(good, name) * 2
+    assert "limit" in str(errors[0]) or (name, filler[0]) == ("jsonl", "\n")
+
+
+@pytest.mark.parametrize("separator", [", ", ",\n", ",\r"])
+def test_a_broken_array_cannot_be_skipped(read, samples, separator):
+    good = samples["jsonl"].strip()
+    content = f"[{separator.join([good, good[:40], good])}]"
+    line = 1 if separator == ", " else 2
+    with pytest.raises(FormatError, match=f"line {line}: broken JSON.* rest of the file was not"):
+        read(content, "json", on_error=print)
+
+
+def test_a_bad_record_in_a_sound_array_spoils_only_itself(read, samples):
+    good, errors = samples["jsonl"].encode(), []
+    records = [good, good.replace(b"left", b"l\xfft"), b"7", good.replace(b"[3, 3]", b"9"), good]
+    assert len(read(b"[" + b",".join(records) + b"]", "json", on_error=errors.append)) == 2
+    assert len(errors) == 3
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -90,8 +90,10 @@ def test_random_documents_come_back_the_same(documents, write, target):
         assert after.text == before.text or target == "conll"
 
 
-def test_udapi_reads_the_same_entities(documents, write):
-    assert udapi_entities(write(documents, "conllu")) == joined_clusters(documents)
+def test_udapi_reads_the_same_entities_from_a_valid_file(documents, write, validate):
+    path = write(documents, "conllu")
+    assert udapi_entities(path) == joined_clusters(documents)
+    validate(path)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +138,11 @@ def test_spacy_reads_the_docbin_with_its_own_norms(read, write, samples):
     [
         ("conllu", "conll", ["entity types", "syntax", "spacing", "multiword", "became '_'"]),
         ("conllu", "spacy", ["multiword"]),
-        ("jsonl", "conllu", ["other JSON fields"]),
+        (
+            "jsonl",
+            "conllu",
+            ["other JSON fields", "trees, which were not given", "tags, which were not"],
+        ),
         ("conll", "jsonl", ["tags"]),
     ],
 )
@@ -150,11 +156,11 @@ def test_what_a_format_cannot_hold_is_counted(read, write, samples, losses, name
 def test_crossing_mentions_are_reported_and_not_garbled(write, losses, target):
     (document,) = read_documents(write([Document("d", [*"abcd"], [0], [[(0, 3), (1, 4)]])], target))
     assert document.clusters == [[(0, 3)]]
-    assert losses == {"mentions that partly overlap another of their entity": 1}
+    assert losses["mentions that partly overlap another of their entity"] == 1
 
 
 def test_conllu_joins_the_sentences_that_a_mention_spans(write, losses):
     path = write([Document("d", [*"abcd"], [0, 2, 3], [[(1, 3)]])], "conllu")
     (document,) = read_documents(path)
     assert (document.sentence_starts, udapi_entities(path)) == ([0, 3], [[(1, 3)]])
-    assert losses == {"sentence breaks within a mention": 1}
+    assert losses["sentence breaks within a mention"] == 1
