@@ -14,6 +14,7 @@ Record = dict[str, Any]
 
 _Value = tuple[int, Any]
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
+_NEXT_RECORD = re.compile(r'\}\s*\{\s*"')
 _DECODER = json.JSONDecoder()
 
 
@@ -80,6 +81,8 @@ def _read_lines(source: Source) -> Iterator[_Value | FormatError]:
             # Files that lack a final line end share a line once they are joined.
             yield from list(_scan(source, line, number))
         except FormatError as error:
+            if _NEXT_RECORD.search(line):
+                raise rest_unread(error) from None
             yield error
 
 
@@ -136,9 +139,10 @@ def _broken_json(source: Source, line: int, text: str, start: int, error: Except
         return _too_deep(source, line)
     cause = str(error).partition(";")[0]
     if isinstance(error, json.JSONDecodeError):
-        line += len(LINE_END.findall(text, start, error.pos))
+        further = len(LINE_END.findall(text, start, error.pos))
         column = error.pos - max(text.rfind(end, 0, error.pos) for end in "\r\n")
-        cause = f"{error.msg.removesuffix(' at')} at column {column}"
+        place = f"line {line + further}, column {column}" if further else f"column {column}"
+        cause = f"{error.msg.removesuffix(' at')} at {place}"
     return source.error(line, f"broken JSON ({cause}). Repair or remove the record.")
 
 

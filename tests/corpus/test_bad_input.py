@@ -130,6 +130,12 @@ def test_a_broken_array_cannot_be_skipped(read, samples, separator):
         read(content, "json", on_error=print)
 
 
+def test_nor_can_a_broken_line_of_several_records(read, samples):
+    good = samples["jsonl"].strip()
+    with pytest.raises(FormatError, match="rest of the file was not read"):
+        read(f"{good} {{broken}} {good}", "jsonl", on_error=print)
+
+
 def test_a_bad_record_in_a_sound_array_spoils_only_itself(read, samples):
     good, errors = samples["jsonl"].encode(), []
     records = [good, good.replace(b"left", b"l\xfft"), b"7", good.replace(b"[3, 3]", b"9"), good]
