@@ -1,60 +1,57 @@
 """`jointcoref annotate`."""
 
-import sys
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from ..corpus.reading import find_files
-from ..corpus.source import Source
-from ..corpus.writing import join_docs
 from ..errors import FormatError
-from .inputs import TEXT_SUFFIXES, read_batches
-from .journal import Journal, fingerprint
-from .loading import RESOLVER, Settings, cached_pipeline, names_of
+from .delivery import check_writable, deliver
+from .inputs import Inputs, read_batches
+from .journal import Journal, Totals, fingerprint
+from .loading import Settings
 from .messages import counted, note, progress, report_losses, say
-from .outputs import check_output, move_into_place, output_format, replacing
+from .outputs import check_output
+from .request import Request
 from .runners import run_batches
 
 
 def annotate(
-    inputs: list[Path],
+    inputs: Inputs,
     output: Path,
     settings: Settings,
+    request: Request,
     *,
     protected: list[Path],
-    n_process: int,
-    scheduler: str | None,
-    encoding: str | None,
-    skip_bad: bool,
+    n_process: int = 1,
+    scheduler: str | None = None,
+    skip_bad: bool = False,
 ) -> None:
-    target = output_format(output, html=True)
-    sources = _find_sources(inputs, encoding)
+    check_writable(request)
+    sources = inputs.find()
     check_output(output, [*protected, *(source.path for source in sources)])
-    journal = Journal(output, fingerprint(sources, settings, encoding))
+    options = (request, inputs.format, inputs.encoding, inputs.text_field)
+    journal = Journal(output, fingerprint(sources, settings, options))
     totals, delivered = journal.totals, False
     label = "skipped" if skip_bad else "error"
+    noted: set[str] = set()
     try:
         if totals.batches:
             note(f"going on after the {counted(totals.written)} of a stopped run.")
         for error in journal.errors():
             say(f"{label}: {error}")
-        batches = islice(read_batches(sources), totals.batches, None)
-        outcomes = run_batches(batches, settings, target, n_process, scheduler)
+        batches = islice(read_batches(sources, inputs, request.target), totals.batches, None)
+        outcomes = run_batches(batches, settings, request, n_process, scheduler)
         with closing(outcomes), progress(totals.written) as advance:
             for outcome in outcomes:
                 journal.append(outcome)
                 advance(outcome.written)
                 for error in outcome.errors:
                     say(f"{label}: {error}")
-        if not totals.written:
-            raise FormatError("The inputs hold no document that can be annotated. Check them.")
-        if totals.bad and not skip_bad and output.exists():
-            raise FormatError(
-                f"{counted(totals.bad)} failed, so the earlier {output} is unchanged. Repair the "
-                f"input, or add --skip-bad to write the {totals.written:,} that are done."
-            )
-        _deliver(journal, output, target, settings)
+                for warning in outcome.warnings.keys() - noted:
+                    note(f"{outcome.warnings[warning]}: {warning}")
+                    noted.add(warning)
+        _check_totals(totals, output, skip_bad)
+        deliver(journal, output, request, settings, sources)
         delivered = True
     except KeyboardInterrupt:
         note(f"stopped after {counted(totals.written)}. The same command goes on from there.")
@@ -64,37 +61,29 @@ def annotate(
     report_losses(output, totals.losses)
     skipped = f", and skipped {totals.bad:,}" if totals.bad else ""
     say(f"Wrote {counted(totals.written)} to {output}{skipped}.")
+    if totals.unread:
+        raise FormatError(f"{output} is incomplete. {_unread_message(totals)}")
     if totals.bad and not skip_bad:
         raise FormatError(
             f"{output} is incomplete. Repair the input, or accept it with --skip-bad."
         )
 
 
-def _find_sources(inputs: list[Path], encoding: str | None) -> list[Source]:
-    sources = []
-    for path in inputs:
-        if str(path) == "-":
-            sources.append(Source(Path("stdin"), note, encoding, sys.stdin.buffer.read()))
-            continue
-        for file in find_files(path, note, also=TEXT_SUFFIXES):
-            content = None if file.is_file() else file.read_bytes()
-            sources.append(Source(file, note, encoding, content))
-    return sources
+def _check_totals(totals: Totals, output: Path, skip_bad: bool) -> None:
+    """Refuses to write nothing, or to replace an earlier output with an incomplete one."""
+    if not totals.written:
+        raise FormatError("The inputs hold no document that can be annotated. Check them.")
+    if totals.unread and output.exists():
+        raise FormatError(f"The earlier {output} is unchanged. {_unread_message(totals)}")
+    if totals.bad and not skip_bad and output.exists():
+        raise FormatError(
+            f"{counted(totals.bad)} failed, so the earlier {output} is unchanged. Repair the "
+            f"input, or add --skip-bad to write the {totals.written:,} that are done."
+        )
 
 
-def _deliver(journal: Journal, output: Path, target: str, settings: Settings) -> None:
-    journal.close_output()
-    if target not in ("spacy", "html"):
-        move_into_place(journal.partial, output)
-        return
-    docs = join_docs(journal.partial)
-    with replacing(output) as scratch:
-        if target == "spacy":
-            scratch.write_bytes(docs.to_bytes())
-        else:
-            from ..render.html import render_html
-
-            nlp = cached_pipeline(settings)
-            resolver = nlp.get_pipe(names_of(nlp, RESOLVER)[-1])
-            page = render_html(list(docs.get_docs(nlp.vocab)), resolver=resolver)
-            scratch.write_bytes(page.encode())
+def _unread_message(totals: Totals) -> str:
+    return (
+        f"{counted(totals.unread, 'file')} could not be read to the end, and --skip-bad does not "
+        "accept that. Repair the input."
+    )

@@ -1,19 +1,24 @@
 """The commands' arguments and help."""
 
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from .. import __version__
+from .messages import note, print_result, warnings_to
 from .options import (
     DEFAULT_PIPELINE,
     Decoder,
+    Descriptions,
     Encoder,
     Encoding,
+    FirstAndSecondPerson,
     KnownNames,
     MinConfidence,
+    Once,
     Pipeline,
     SkipBad,
     Weights,
@@ -28,6 +33,29 @@ app = typer.Typer(
 )
 
 
+_FORMAT_HELP = "The input's format. By default, told from its suffix and its content."
+
+
+class InputFormat(str, Enum):
+    text = "text"
+    jsonl = "jsonl"
+    csv = "csv"
+    tsv = "tsv"
+    parquet = "parquet"
+    conll = "conll"
+    conllu = "conllu"
+    spacy = "spacy"
+    brat = "brat"
+
+
+class CorpusFormat(str, Enum):
+    jsonl = "jsonl"
+    conll = "conll"
+    conllu = "conllu"
+    spacy = "spacy"
+    brat = "brat"
+
+
 class Match(str, Enum):
     exact = "exact"
     head = "head"
@@ -35,20 +63,20 @@ class Match(str, Enum):
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from .messages import print_result
-
         print_result(f"jointcoref {__version__}\n")
         raise typer.Exit
 
 
 @app.callback()
 def _jointcoref(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
     """English coreference resolution with spaCy."""
+    context.with_resource(warnings_to(cache(note)))
 
 
 @app.command()
@@ -62,11 +90,15 @@ def resolve(
     encoder: Encoder = None,
     decoder: Decoder = None,
     min_confidence: MinConfidence = None,
+    descriptions: Descriptions = False,
+    once: Once = False,
+    first_and_second_person: FirstAndSecondPerson = False,
     known_names: KnownNames = None,
     encoding: Encoding = None,
 ) -> None:
     """Print a text with its pronouns replaced."""
     from .loading import make_settings
+    from .request import Rewriting
     from .resolve import resolve
 
     settings = make_settings(
@@ -77,14 +109,14 @@ def resolve(
         min_confidence=min_confidence,
         known_names=known_names,
     )
-    resolve(file, settings, encoding)
+    resolve(file, settings, Rewriting(descriptions, once, first_and_second_person), encoding)
 
 
 @app.command()
 def annotate(
     inputs: Annotated[
         list[Path],
-        typer.Argument(metavar="INPUT", help="Texts, JSON Lines, corpus files or folders."),
+        typer.Argument(metavar="INPUT", help="Texts, tables, JSON Lines, corpora or folders."),
     ],
     output: Annotated[
         Path,
@@ -92,7 +124,8 @@ def annotate(
             "--output",
             "-o",
             metavar="FILE",
-            help="Ends in .jsonl, .conll, .conllu, .spacy or .html.",
+            help="Ends in .jsonl, .csv, .tsv, .parquet, .conll, .conllu, .spacy or .html. "
+            "Add .gz, .bz2 or .xz to compress it.",
         ),
     ],
     pipeline: Pipeline = DEFAULT_PIPELINE,
@@ -100,7 +133,19 @@ def annotate(
     encoder: Encoder = None,
     decoder: Decoder = None,
     min_confidence: MinConfidence = None,
+    descriptions: Descriptions = False,
+    once: Once = False,
+    first_and_second_person: FirstAndSecondPerson = False,
     known_names: KnownNames = None,
+    chunk_size: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Also write chunks of at most N characters."),
+    ] = None,
+    text_field: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The column or field with the text. By default, 'text'."),
+    ] = None,
+    format: Annotated[InputFormat | None, typer.Option(help=_FORMAT_HELP)] = None,
     n_process: Annotated[int, typer.Option(min=1, metavar="N", help="Processes to use.")] = 1,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
@@ -112,11 +157,23 @@ def annotate(
 
     If a run is stopped, the same command goes on from where it was.
     """
+    from ..corpus.tables import TABLE_SUFFIXES
     from .annotate import annotate
+    from .inputs import Inputs
     from .loading import make_settings
+    from .outputs import output_format
+    from .request import Request, Rewriting
 
     if scheduler and n_process > 1:
         raise typer.BadParameter("give --scheduler or --n-process, and not both.")
+    target = output_format(output, TABLE_SUFFIXES | {".html": "html", ".htm": "html"})
+    rewriting = Rewriting(descriptions, once, first_and_second_person)
+    request = Request(target, output.name, rewriting, chunk_size)
+    if (chunk_size or rewriting != Rewriting()) and not request.holds_resolved_text:
+        raise typer.BadParameter(
+            f"{output.name} cannot hold resolved text or chunks, so their options would do "
+            "nothing. Write .jsonl, .csv, .tsv or .parquet."
+        )
     settings = make_settings(
         pipeline,
         weights=weights,
@@ -126,13 +183,13 @@ def annotate(
         known_names=known_names,
     )
     annotate(
-        inputs,
+        Inputs(inputs, format.value if format else None, encoding, text_field),
         output,
         settings,
+        request,
         protected=[known_names] if known_names else [],
         n_process=n_process,
         scheduler=scheduler,
-        encoding=encoding,
         skip_bad=skip_bad,
     )
 
@@ -149,11 +206,11 @@ def score(
     pipeline: Annotated[
         str, typer.Option(metavar="NAME", help="Finds the heads, if neither file has trees.")
     ] = DEFAULT_PIPELINE,
+    format: Annotated[CorpusFormat | None, typer.Option(help=_FORMAT_HELP)] = None,
     encoding: Encoding = None,
     skip_bad: SkipBad = False,
 ) -> None:
     """Score a response as the CoNLL reference scorer 8.01 does."""
-    from .messages import print_result
     from .score import format_json, format_table, score
 
     scores = score(
@@ -162,6 +219,7 @@ def score(
         drop_singletons=drop_singletons,
         by_head=match is Match.head,
         pipeline=pipeline,
+        format=format.value if format else None,
         encoding=encoding,
         skip_bad=skip_bad,
     )
@@ -174,10 +232,11 @@ def convert(
     output: Annotated[
         Path, typer.Argument(metavar="OUTPUT", help="Ends in .conll, .conllu, .jsonl or .spacy.")
     ],
+    format: Annotated[CorpusFormat | None, typer.Option(help=_FORMAT_HELP)] = None,
     encoding: Encoding = None,
     skip_bad: SkipBad = False,
 ) -> None:
     """Write a corpus in another format."""
     from .convert import convert
 
-    convert(source, output, encoding, skip_bad)
+    convert(source, output, encoding, skip_bad, format=format.value if format else None)

@@ -2,29 +2,60 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
 
 from ..corpus import Document
+from ..corpus.files import find_sources, suffix_of
 from ..corpus.jsonl import Record, read_records, record_name, to_document
 from ..corpus.reading import detect_format, read_source
 from ..corpus.source import Source
+from ..corpus.tables import (
+    TABLE_SUFFIXES,
+    MissingColumn,
+    Row,
+    find_column,
+    missing_column,
+    read_table,
+)
+from ..corpus.tables_cells import unguard_cell
 from ..errors import FormatError
+from .messages import note
+from .records import SOLVER, TEXT, TURN_LISTS, Turn, read_text
+from .request import TABLE_FORMATS
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")
 BATCH_DOCUMENTS = 64
 BATCH_CHARACTERS = 50_000
 
-_TURN_LISTS = ("turns", "messages", "utterances", "dialogue", "conversation", "text")
-_SPEAKER_FIELDS = ("speaker", "name", "role")
-_TEXT_FIELDS = ("text", "content", "utterance")
+
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    """The inputs as the user gave them."""
+
+    paths: list[Path]
+    format: str | None = None
+    encoding: str | None = None
+    text_field: str | None = None
+
+    def find(self) -> list[Source]:
+        also = (*TEXT_SUFFIXES, *TABLE_SUFFIXES)
+        return find_sources(self.paths, note, encoding=self.encoding, format=self.format, also=also)
 
 
 @dataclass(slots=True)
 class RawText:
     name: str
     text: str
-    turns: list[tuple[int, int, str]] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
     fields: Record = field(default_factory=dict)
+    text_field: str | None = None
+    """The one of the fields that holds the text."""
+    origin: tuple[int, int] | None = None
+    """From Parquet to Parquet, the places of the source and the row, in place of the fields."""
+
+
+Content = RawText | Document | FormatError
+_Items = Iterator[tuple[str, Content]]
 
 
 @dataclass(slots=True)
@@ -32,10 +63,10 @@ class Job:
     number: int
     """Its place among all the inputs, from 1."""
     where: str
-    content: RawText | Document | FormatError
+    content: Content
 
 
-def read_batches(sources: Iterable[Source]) -> Iterator[list[Job]]:
+def read_batches(sources: Iterable[Source], inputs: Inputs, target: str) -> Iterator[list[Job]]:
     """The batches depend on the inputs alone.
 
     A parse can differ in its last digits with the rest of its batch. So that the output is always
@@ -43,7 +74,11 @@ def read_batches(sources: Iterable[Source]) -> Iterator[list[Job]]:
     """
     batch: list[Job] = []
     size = 0
-    items = (item for source in sources for item in _read(source))
+    items = (
+        item
+        for place, source in enumerate(sources)
+        for item in _read(source, inputs, place if target == "parquet" else None)
+    )
     for number, (where, content) in enumerate(items, 1):
         length = _length(content)
         if batch and (len(batch) == BATCH_DOCUMENTS or size + length > BATCH_CHARACTERS):
@@ -55,45 +90,64 @@ def read_batches(sources: Iterable[Source]) -> Iterator[list[Job]]:
         yield batch
 
 
-def _length(content: RawText | Document | FormatError) -> int:
+def table_format(source: Source) -> str | None:
+    name = source.format or TABLE_SUFFIXES.get(suffix_of(source.path))
+    return name if name in TABLE_FORMATS else None
+
+
+def _length(content: Content) -> int:
     if isinstance(content, Document):
         return sum(map(len, content.words)) + len(content.words)
     return len(content.text) if isinstance(content, RawText) else 0
 
 
-def _read(source: Source) -> Iterator[tuple[str, RawText | Document | FormatError]]:
-    path = source.path
+def _read(source: Source, inputs: Inputs, place: int | None) -> _Items:
     try:
-        name = detect_format(source)
+        name = table_format(source) or detect_format(source)
         if name is None:
-            fields = {"id": path.stem, "file": path.as_posix()}
-            yield str(path), RawText(path.stem, source.text(), fields=fields)
+            fields = {"id": source.name, "file": source.label}
+            yield source.label, RawText(source.name, source.text(), fields=fields)
         elif name == "jsonl":
-            yield from _read_json(source)
+            yield from _read_json(source, inputs.text_field)
+        elif name == "parquet":
+            yield from _read_parquet(source, inputs.text_field, place)
+        elif name in TABLE_FORMATS:
+            rows = map(_unguarded, read_table(source, inputs.text_field or TEXT))
+            yield from _read_rows(source, rows, inputs.text_field)
         else:
-            for item in read_source(source):
-                if isinstance(item, Document) and name == "spacy":
-                    from ..corpus.spacy_docs import detached
-
-                    item.original["spacy"] = detached(item.original["spacy"])
-                yield f"{path}, {item.key}" if isinstance(item, Document) else "", item
+            yield from _read_corpus(source)
+    except MissingColumn as error:
+        cure = "Name the one that holds the text with --text-field."
+        if source.path in inputs.paths or source.content is not None:
+            yield "", FormatError(f"{error} {cure}")
+        else:
+            # A folder of texts often has a table about them.
+            note(f"passed over {error} {cure}")
     except FormatError as error:
         yield "", error
 
 
-def _read_json(source: Source) -> Iterator[tuple[str, RawText | Document | FormatError]]:
+def _read_corpus(source: Source) -> _Items:
+    for item in read_source(source):
+        if isinstance(item, Document) and "spacy" in item.original:
+            from ..corpus.spacy_docs import detached
+
+            item.original["spacy"] = detached(item.original["spacy"])
+        yield f"{source.label}, {item.key}" if isinstance(item, Document) else "", item
+
+
+def _read_json(source: Source, text_field: str | None) -> _Items:
     for count, item in enumerate(read_records(source), 1):
         if isinstance(item, FormatError):
             yield "", item
             continue
         line, record = item
-        where = f"{source.path}, line {line}"
+        where = f"{source.label}, line {line}"
+        if text_field or not _has_words(record):
+            yield where, _raw_text(source, Row(where, record), count, text_field)
+            continue
         try:
-            if _has_words(record):
-                yield where, to_document(source, line, record, count)
-            else:
-                text, turns = _text_and_turns(source, line, record)
-                yield where, RawText(record_name(source, record, count), text, turns, record)
+            yield where, to_document(source, line, record, count)
         except FormatError as error:
             yield where, error
 
@@ -101,45 +155,49 @@ def _read_json(source: Source) -> Iterator[tuple[str, RawText | Document | Forma
 def _has_words(record: Record) -> bool:
     """Beside a text, `sentences` may be the user's own field, with a count or with strings."""
     sentences = record.get("sentences")
-    if isinstance(record.get("text"), str):
+    if isinstance(record.get(find_column(record, TEXT) or TEXT), str):
         return isinstance(sentences, list) and bool(sentences) and isinstance(sentences[0], list)
     return sentences is not None
 
 
-def _text_and_turns(
-    source: Source, line: int, record: Record
-) -> tuple[str, list[tuple[int, int, str]]]:
-    listed = next(
-        (record[name] for name in _TURN_LISTS if isinstance(record.get(name), list)), None
-    )
-    turns = list(map(_read_turn, listed or []))
-    text = record.get("text")
-    if not isinstance(text, str):
-        if listed is None:
-            cause = "the record needs 'text', a string, or 'turns', a list of speakers' turns."
-            raise source.error(line, cause)
-        if None in turns:
-            shape = '{"speaker": "Ann", "text": "…"}'
-            raise source.error(line, f"turn {turns.index(None) + 1} should look like {shape}.")
-        # A blank line ends a sentence, even where the speaker left out the full stop.
-        text = "\n\n".join(turn[1] for turn in turns if turn)
-    spans, end = [], 0
-    for speaker, said in filter(None, turns):
-        if (start := text.find(said, end)) < 0:
-            raise source.error(line, "'text' does not contain the turns. Keep one of the two.")
-        end = start + len(said)
-        if speaker and said.strip():
-            spans.append((start, end, speaker))
-    return text, spans
+def _read_parquet(source: Source, text_field: str | None, place: int | None) -> _Items:
+    """With the source's place, reads only the text, as the other columns are copied at the end."""
+    from ..corpus.tables_parquet import read_parquet, read_schema
+
+    schema = read_schema(source)
+    column = find_column(schema.names, text_field or TEXT)
+    lists = [each.name for each in schema if "list" in str(each.type)]
+    turns = [name for name in lists if name in TURN_LISTS]
+    if column is None and (text_field or not turns):
+        raise missing_column(source.label, text_field or TEXT, schema.names)
+    if column in lists and TEXT in schema.names:
+        # The joined turns will be called "text", so that column cannot just be copied.
+        place = None
+    rows = read_parquet(source, column, None if place is None else [column or "", *turns])
+    for row, (where, content) in enumerate(_read_rows(source, rows, text_field)):
+        if place is not None and isinstance(content, RawText):
+            content.fields, content.origin = {}, (place, row)
+        yield where, content
 
 
-def _read_turn(turn: Any) -> tuple[str, str] | None:
-    if isinstance(turn, dict):
-        turn = [
-            next((turn[name] for name in names if turn.get(name) is not None), None)
-            for names in (_SPEAKER_FIELDS, _TEXT_FIELDS)
-        ]
-    match turn:
-        case [str() | int() | None as speaker, str() as said]:
-            return "" if speaker is None else str(speaker).strip(), said
-    return None
+def _read_rows(source: Source, rows: Iterable[Row | FormatError], text_field: str | None) -> _Items:
+    for count, row in enumerate(rows, 1):
+        if isinstance(row, FormatError):
+            yield "", row
+        else:
+            yield row.where, _raw_text(source, row, count, text_field)
+
+
+def _unguarded(row: Row | FormatError) -> Row | FormatError:
+    """Only in an earlier output is an apostrophe known to be a guard, and not the user's."""
+    if isinstance(row, FormatError) or SOLVER not in row.cells:
+        return row
+    return Row(row.where, {unguard_cell(k): unguard_cell(v) for k, v in row.cells.items()})
+
+
+def _raw_text(source: Source, row: Row, count: int, text_field: str | None) -> Content:
+    try:
+        text, turns, column = read_text(row.cells, text_field)
+    except FormatError as error:
+        return FormatError(f"{row.where}: {error}")
+    return RawText(record_name(source, row.cells, count), text, turns, row.cells, column)

@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -26,13 +27,17 @@ class Totals:
     written: int = 0
     bad: int = 0
     losses: Counter[str] = field(default_factory=Counter)
+    unread: int = 0
 
-    def add(self, size: int, written: int, errors: list[str], losses: dict[str, int]) -> None:
+    def add(
+        self, size: int, written: int, errors: list[str], losses: dict[str, int], unread: int
+    ) -> None:
         self.batches += 1
         self.size += size
         self.written += written
         self.bad += len(errors)
         self.losses.update(losses)
+        self.unread += unread
 
 
 class Journal:
@@ -59,7 +64,13 @@ class Journal:
         self._output.write(outcome.output)
         self._output.flush()
         os.fsync(self._output.fileno())
-        entry = (len(outcome.output), outcome.written, outcome.errors, outcome.losses)
+        entry = (
+            len(outcome.output),
+            outcome.written,
+            outcome.errors,
+            outcome.losses,
+            outcome.unread,
+        )
         self._log.write(json.dumps(entry).encode() + b"\n")
         self._log.flush()
         self.totals.add(*entry)
@@ -74,8 +85,10 @@ class Journal:
         self._output.close()
 
     def close(self, *, keep: bool) -> None:
-        self._output.close()
-        self._log.close()
+        for file in (self._output, self._log):
+            # After a write has failed, closing tries it again.
+            with suppress(OSError):
+                file.close()
         if not keep:
             shutil.rmtree(self.folder)
 
@@ -103,13 +116,13 @@ class Journal:
             self._log.flush()
 
 
-def fingerprint(files: Iterable[Source], settings: Settings, encoding: str | None) -> str:
+def fingerprint(files: Iterable[Source], settings: Settings, options: object) -> str:
     """Changes with anything that changes the output, and not with the number of workers."""
-    digest = hashlib.sha256(repr((settings, encoding)).encode())
+    digest = hashlib.sha256(repr((settings, options)).encode())
     for source in files:
         digest.update(source.content if source.content is not None else _stamp(source.path))
-    if Path(settings.pipeline).is_absolute():
-        for path in sorted(Path(settings.pipeline).rglob("*")):
+    for folder in settings.folders:
+        for path in sorted(filter(Path.is_file, folder.rglob("*"))):
             digest.update(_stamp(path))
     return digest.hexdigest()
 

@@ -1,16 +1,16 @@
 """Reads a file of known names: JSON, JSON Lines, or a table as a spreadsheet saves it."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..corpus.files import suffix_of
 from ..corpus.jsonl import read_records
 from ..corpus.source import Source
+from ..corpus.tables import MissingColumn, Row, read_table
+from ..corpus.tables_cells import unguard_cell
 from ..errors import FormatError
 
-_FIELDS = ("name", "aliases", "gender", "number")
 _SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     "gender": {
         "masculine": ("m", "male", "man", "masc", "he", "he/him"),
@@ -18,107 +18,102 @@ _SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
         "neuter": ("n", "neut", "it"),
     },
     "number": {"singular": ("s", "sg", "sing"), "plural": ("p", "pl", "plur")},
+    "type": {
+        "person": ("per", "people", "character"),
+        "organization": ("org", "organisation", "company"),
+        "place": ("loc", "location", "gpe"),
+        "time": ("date",),
+        "thing": ("object", "product"),
+    },
 }
+_FIELDS = ("name", "aliases", *_SPELLINGS)
+_CAST_COUNTS = ("mentions", "quotations")
+"""The columns of a book's cast.csv that say nothing about a name."""
 _BLANK = ("", "-", "?", "unknown", "n/a", "na", "#n/a", "null", "none")
-
-_Entries = Iterator[tuple[int, dict[str, Any]]]
-_Rows = Iterator[tuple[int, list[str]]]
 
 
 def read_known_names(source: Source) -> list[dict[str, Any]]:
     """The `known_names` setting of the resolver."""
-    text = source.text()
-    is_json = text.lstrip().startswith(("[", "{")) or ".json" in source.path.suffix.lower()
-    entries = _json_entries(source) if is_json else _table_entries(source, text)
-    names = [_checked(source, line, entry) for line, entry in entries]
-    if not names:
+    is_json = source.text().lstrip().startswith(("[", "{")) or ".json" in suffix_of(source.path)
+    rows = list(_json_rows(source) if is_json else _table_rows(source))
+    if not rows:
         raise source.error(None, "this file lists no names. Add one, or leave out --known-names.")
-    return names
+    if others := {title for row in rows for title in row.cells} - {*_FIELDS, *_CAST_COUNTS}:
+        kind = "fields" if is_json else "columns"
+        source.notify(f"{source.label}: ignored the {kind} {', '.join(sorted(others))}.")
+    # A column called "type" may be the user's own, with roles such as "villain".
+    types = (str(row.cells.get("type")).strip() for row in rows)
+    if odd := sorted({t for t in types if not _spelled("type", t) and t.lower() not in _BLANK}):
+        source.notify(
+            f"{source.label}: ignored the types {', '.join(odd[:10])}. The types are "
+            f"{', '.join(_SPELLINGS['type'])}."
+        )
+    return list(map(_checked, rows))
 
 
-def _json_entries(source: Source) -> _Entries:
-    others: set[str] = set()
+def _json_rows(source: Source) -> Iterator[Row]:
     for item in read_records(source):
         if isinstance(item, FormatError):
             raise item
-        line, record = item
-        others |= record.keys() - set(_FIELDS)
-        yield line, record
-    if others:
-        source.notify(f"{source.path}: ignored the fields {', '.join(sorted(others))}.")
+        yield Row(f"{source.label}, line {item[0]}", item[1])
 
 
-def _table_entries(source: Source, text: str) -> _Entries:
-    header_line, header, rows = _find_table(source, text)
-    if others := [title for title in header if title and title not in _FIELDS]:
-        source.notify(f"{source.path}: ignored the columns {', '.join(others)}.")
-    for line, row in rows:
-        if line <= header_line or not any(row) or list(map(_column_name, row)) == header:
-            continue
-        if any(row[len(header) :]) or any(c and not t for t, c in zip(header, row, strict=False)):
-            cause = "a cell has no heading. Put ';' between aliases, and quote a cell that has it."
-            raise source.error(line, cause)
-        entry: dict[str, Any] = {"aliases": []}
-        for title, cell in zip(header, row, strict=False):
-            if title == "aliases":
-                entry[title] += _split_aliases(cell)
-            elif title in _FIELDS:
-                entry[title] = cell
-        yield line, entry
-
-
-def _find_table(source: Source, text: str) -> tuple[int, list[str], _Rows]:
-    """The header's line, its columns and all rows, under the delimiter that finds most columns."""
-    headers = []
-    for delimiter in ",;\t|":
-        for line, row in _rows(source, text, delimiter, strict=False):
-            if "name" in (header := list(map(_column_name, row))):
-                headers.append((line, header, delimiter))
-                break
-    if not headers:
-        raise source.error(None, "no row is a header. Begin with 'name,aliases,gender,number'.")
-    line, header, delimiter = max(headers, key=lambda found: len({*found[1]} & {*_FIELDS}))
-    # Strictly, or one stray quotation mark would swallow the rows after it.
-    return line, header, _rows(source, text, delimiter, strict=True)
-
-
-def _rows(source: Source, text: str, delimiter: str, *, strict: bool) -> _Rows:
-    stream = io.StringIO(text, newline=None)
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=strict)
+def _table_rows(source: Source) -> Iterator[Row]:
     try:
-        for row in reader:
-            yield reader.line_num, [cell.strip() for cell in row]
-    except csv.Error as error:
-        raise source.error(reader.line_num, f"{error}. Check the quotation marks.") from None
+        for row in read_table(source, "name", typed_by_hand=True):
+            if isinstance(row, FormatError):
+                raise row
+            yield Row(row.where, _entry(row))
+    except MissingColumn as error:
+        raise FormatError(f"{error} Begin with the header 'name,aliases,gender'.") from None
 
 
-def _column_name(cell: str) -> str:
-    title = cell.lower()
-    return "aliases" if re.fullmatch(r"alias(es)?[ _]?[0-9]*", title) else title
+def _entry(row: Row) -> dict[str, Any]:
+    entry: dict[str, Any] = {"aliases": []}
+    is_cast = set(_CAST_COUNTS) <= set(map(str.lower, row.cells))
+    for title, guarded in row.cells.items():
+        title, cell = title.lower(), unguard_cell(guarded.strip())
+        if re.fullmatch(r"alias(es)?[ _]?[0-9]*", title):
+            entry["aliases"] += _split_aliases(cell, at_commas=not is_cast)
+        elif cell and re.fullmatch(r"column_[0-9]+", title):
+            raise FormatError(
+                f"{row.where}: a cell has no heading. Put ';' between aliases, and quote a cell "
+                "that has it."
+            )
+        elif title:
+            entry[title] = cell
+    return entry
 
 
-def _split_aliases(cell: str) -> list[str]:
-    aliases = re.split(r"[;|\n]" if re.search(r"[;|\n]", cell) else ",", cell)
+def _split_aliases(cell: str, *, at_commas: bool = True) -> list[str]:
+    separators = r"[;|\r\n]"
+    aliases = re.split("," if at_commas and not re.search(separators, cell) else separators, cell)
     return [alias.strip() for alias in aliases if alias.strip().lower() not in _BLANK]
 
 
-def _checked(source: Source, line: int, entry: dict[str, Any]) -> dict[str, Any]:
-    name, aliases = entry.get("name"), entry.get("aliases") or []
+def _spelled(field: str, given: str) -> str | None:
+    spellings = _SPELLINGS[field].items()
+    return next((value for value, others in spellings if given.lower() in (value, *others)), None)
+
+
+def _checked(row: Row) -> dict[str, Any]:
+    name, aliases = row.cells.get("name"), row.cells.get("aliases") or []
     if not isinstance(name, str) or not any(map(str.isalnum, name)):
-        raise source.error(line, "this entry has no name. Give it a 'name', or remove it.")
-    if "\n" in name.strip():
-        raise source.error(line, "a name runs over several lines. Check the quotation marks.")
+        raise FormatError(f"{row.where}: this entry has no name. Give it a 'name', or remove it.")
+    if re.search(r"[\r\n]", name.strip()):
+        raise FormatError(
+            f"{row.where}: a name runs over several lines. Check the quotation marks."
+        )
     if isinstance(aliases, str):
         aliases = _split_aliases(aliases)
     if not isinstance(aliases, list) or not all(isinstance(alias, str) for alias in aliases):
-        raise source.error(line, "'aliases' should be a list of names.")
+        raise FormatError(f"{row.where}: 'aliases' should be a list of names.")
     checked = {"name": " ".join(name.split()), "aliases": [" ".join(a.split()) for a in aliases]}
     for field, spellings in _SPELLINGS.items():
-        given = str(entry.get(field)).strip().lower()
-        value = next((v for v, others in spellings.items() if given in (v, *others)), None)
-        if value:
+        given = str(row.cells.get(field)).strip().lower()
+        if value := _spelled(field, given):
             checked[field] = value
-        elif given not in _BLANK:
-            cause = f"{given[:40]!r} is no {field}. Use {', '.join(spellings)}, or leave it empty."
-            raise source.error(line, cause)
+        elif given not in _BLANK and field != "type":
+            cure = f"Use {', '.join(spellings)}, or leave it empty."
+            raise FormatError(f"{row.where}: {given[:40]!r} is no {field}. {cure}")
     return checked

@@ -28,6 +28,12 @@ class Settings:
     """As JSON, and only what the user set."""
     version: str = __version__
 
+    @property
+    def folders(self) -> list[Path]:
+        """Those of the pipeline and the encoder, where the user gave them."""
+        given = (self.pipeline, json.loads(self.resolver_config).get("encoder", ""))
+        return [path for path in map(Path, given) if path.is_absolute()]
+
 
 def make_settings(
     pipeline: str,

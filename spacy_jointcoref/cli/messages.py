@@ -4,11 +4,13 @@ import errno
 import os
 import sys
 import time
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -43,6 +45,22 @@ def note(message: str) -> None:
 
 def warn(message: str) -> None:
     say(f"warning: {message}")
+
+
+@contextmanager
+def warnings_to(notify: Callable[[str], None]) -> Iterator[None]:
+    """Hands on what libraries warn their users of, without a line of source code."""
+    show = warnings.showwarning
+
+    def hand_on(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        if issubclass(category, UserWarning):
+            notify(str(message))
+        else:
+            show(message, category, *place)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = hand_on  # type: ignore[assignment]
+        yield
 
 
 @contextmanager

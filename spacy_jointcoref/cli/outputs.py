@@ -6,17 +6,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..corpus.reading import format_by_suffix
+from ..corpus.compression import is_compressed, plain_path
+from ..corpus.files import format_by_suffix, suffix_of
 from ..errors import FormatError
 
 
-def output_format(path: Path, *, html: bool = False) -> str:
-    if html and path.suffix.lower() in (".html", ".htm"):
-        return "html"
-    if name := format_by_suffix(path):
-        return name
-    suffixes = ".jsonl, .conll, .conllu" + (", .spacy or .html" if html else " or .spacy")
-    raise FormatError(f"The suffix of {path} names no output format. End it in {suffixes}.")
+def output_format(path: Path, also: dict[str, str] | None = None) -> str:
+    """The format that the suffix names: one for corpora, or one in `also`, by its suffix."""
+    also = also or {}
+    name = also.get(suffix_of(path)) or format_by_suffix(path)
+    if name is None:
+        suffixes = ", ".join([".jsonl", ".conll", ".conllu", ".spacy", *also])
+        raise FormatError(f"The suffix of {path} names no output format. Use one of {suffixes}.")
+    if name == "parquet" and is_compressed(path):
+        raise FormatError(f"Parquet is compressed already. Write {plain_path(path)}.")
+    return name
 
 
 def check_output(path: Path, inputs: Iterable[Path]) -> None:

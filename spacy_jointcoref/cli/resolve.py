@@ -1,22 +1,30 @@
 """`jointcoref resolve`."""
 
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 from ..clusters import read_info
 from ..corpus.source import Source
+from ..entities.resolved import resolve_text
 from ..text.long_texts import parse_and_resolve
+from .inputs import table_format
 from .loading import Settings, cached_pipeline
 from .messages import note, print_result
+from .request import Rewriting
 
 
-def resolve(file: Path | None, settings: Settings, encoding: str | None) -> None:
+def resolve(
+    file: Path | None, settings: Settings, rewriting: Rewriting, encoding: str | None
+) -> None:
     if file is None or str(file) == "-":
         if sys.stdin.isatty():
             note("reading standard input. End it with Ctrl-D, or on Windows with Ctrl-Z.")
         source = Source(Path("standard input"), note, encoding, sys.stdin.buffer.read())
     else:
         source = Source(file, note, encoding)
+    if table_format(source):
+        note(f"`resolve` reads {source.label} as one text. For a document a row, use `annotate`.")
     text = source.text()
     doc = parse_and_resolve(cached_pipeline(settings), text)
     info = read_info(doc)
@@ -25,7 +33,7 @@ def resolve(file: Path | None, settings: Settings, encoding: str | None) -> None
             f"the clusters are not proved optimal as a whole. Of {info['pieces']} pieces, "
             f"{info['optimal_pieces']} are."
         )
-    resolved = doc._.coref_resolved
+    resolved = resolve_text(doc, **asdict(rewriting)).text
     if resolved and not resolved.endswith(("\n", "\r")):
         resolved += "\n"
     print_result(resolved)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from spacy.language import Language
@@ -13,9 +13,15 @@ from ..corpus import Document
 from ..corpus.document import Range
 from ..corpus.spacy_docs import store_name
 from ..corpus.writing import count_losses, encode_doc, encode_document, encode_record, to_record
+from ..entities.chunks import resolve_chunks
 from ..entities.entity import find_entities
+from ..entities.quotations import find_quotations
+from ..entities.resolved import resolve_text
 from ..text.long_texts import parse, resolve_parsed, text_pieces, token_pieces
 from .inputs import RawText
+from .records import SOLVER, TEXT, Turn, with_results
+from .request import Request
+from .table_output import FinishedRow, encode_row
 
 _SOLVER_STATUS = ("optimal", "gap", "pieces", "optimal_pieces")
 
@@ -34,16 +40,20 @@ def resolve_contents(nlp: Language, contents: list[RawText | Document]) -> list[
 
 
 def encode_result(
-    content: RawText | Document, doc: Doc, target: str, number: int, losses: Counter[str]
+    content: RawText | Document, doc: Doc, request: Request, number: int, losses: Counter[str]
 ) -> bytes:
+    target = request.target
     if isinstance(content, RawText):
+        if request.holds_resolved_text:
+            return _encode_record(content, doc, request, losses)
         return _encode_text(content, doc, target, number, losses)
     # Types, and another system's predictions, describe the mentions that are being replaced.
     fields = {name: value for name, value in content.fields.items() if name != "predicted_clusters"}
     document = replace(content, clusters=_word_clusters(content, doc), types={}, fields=fields)
-    if target == "jsonl":
-        count_losses(document, target, losses)
-        return encode_record(_with_results(to_record(document), doc, losses))
+    if request.holds_resolved_text:
+        count_losses(document, "jsonl", losses)
+        text = RawText(document.key, doc.text, fields=to_record(document))
+        return _encode_record(text, doc, request, losses)
     if target == "spacy":
         count_losses(document, target, losses)
         if "spacy" in document.original or document.columns:
@@ -54,10 +64,36 @@ def encode_result(
     return encode_document(document, target, number, losses)
 
 
+def _encode_record(text: RawText, doc: Doc, request: Request, losses: Counter[str]) -> bytes:
+    results = _results(doc, request)
+    if request.target == "jsonl":
+        return encode_record(with_results(text.fields, {TEXT: text.text} | results, losses))
+    # A table needs no second column with the same text.
+    fields = (
+        text.fields if text.text_field else with_results(text.fields, {TEXT: text.text}, losses)
+    )
+    return encode_row(FinishedRow(fields, results, text.origin))
+
+
+def _results(doc: Doc, request: Request) -> dict[str, Any]:
+    options = asdict(request.rewriting)
+    results: dict[str, Any] = {
+        "resolved": resolve_text(doc, **options).text,
+        "entities": [entity.to_dict() for entity in find_entities(doc)],
+        "quotations": [quotation.to_dict() for quotation in find_quotations(doc)],
+    }
+    if request.chunk_size:
+        # A chunk always names each entity once.
+        del options["once"]
+        chunks = resolve_chunks(doc, request.chunk_size, **options)
+        results["chunks"] = [chunk.to_dict() for chunk in chunks]
+    return results | {SOLVER: {name: read_info(doc).get(name) for name in _SOLVER_STATUS}}
+
+
 def _encode_text(text: RawText, doc: Doc, target: str, number: int, losses: Counter[str]) -> bytes:
-    if target == "jsonl":
-        return encode_record(_with_results(text.fields, doc, losses))
-    others = {name: value for name, value in text.fields.items() if name != "text"}
+    others = {
+        name: value for name, value in text.fields.items() if name not in (TEXT, text.text_field)
+    }
     if target in ("spacy", "html"):
         store_name(doc, text.name, None)
         if target == "spacy" and others:
@@ -70,44 +106,6 @@ def _encode_text(text: RawText, doc: Doc, target: str, number: int, losses: Coun
         document.heads = []
         document.columns = {name: v for name, v in document.columns.items() if name == "tag"}
     return encode_document(document, target, number, losses)
-
-
-def _with_results(record: dict[str, Any], doc: Doc, losses: Counter[str]) -> dict[str, Any]:
-    results: dict[str, Any] = {
-        "text": doc.text,
-        "resolved": doc._.coref_resolved,
-        "entities": [
-            {
-                "id": entity.id,
-                "name": entity.name,
-                "aliases": list(entity.aliases),
-                "type": entity.type,
-                "mentions": list(map(_mention_record, entity.mentions, entity.confidences)),
-            }
-            for entity in find_entities(doc)
-        ],
-        "coref_solver": {name: read_info(doc).get(name) for name in _SOLVER_STATUS},
-    }
-    record = dict(record)
-    is_earlier_output = "coref_solver" in record
-    for name, value in results.items():
-        if not is_earlier_output and record.get(name, value) != value:
-            moved = f"input_{name}"
-            while moved in record:
-                moved = f"input_{moved}"
-            record[moved] = record[name]
-            losses[f"the input's '{name}' by that name, but as '{moved}' (documents)"] += 1
-    return record | results
-
-
-def _mention_record(span: Span, confidence: float | None) -> dict[str, Any]:
-    rounded = None if confidence is None else round(float(confidence), 4)
-    return {
-        "start": span.start_char,
-        "end": span.end_char,
-        "text": span.text,
-        "confidence": rounded,
-    }
 
 
 def _as_doc(nlp: Language, document: Document) -> Doc:
@@ -142,7 +140,7 @@ def _copy_groups(source: Doc, target: Doc, keys: list[str]) -> None:
         target.spans[key] = SpanGroup(target, name=group.name, attrs=group.attrs, spans=spans)
 
 
-def _mark_turns(doc: Doc, turns: list[tuple[int, int, str]]) -> None:
+def _mark_turns(doc: Doc, turns: list[Turn]) -> None:
     starts = [token.idx for token in doc] if turns else []
     spans = [
         Span(doc, bisect_left(starts, start), bisect_left(starts, end), speaker)

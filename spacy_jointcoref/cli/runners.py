@@ -3,6 +3,7 @@
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections import deque
@@ -11,10 +12,12 @@ from concurrent.futures import CancelledError, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
+from .. import __version__
 from ..errors import CorefError
 from .inputs import Job
 from .loading import Settings
 from .messages import note
+from .request import Request
 from .work import Outcome, annotate_batch
 
 _BATCHES_AHEAD = 4
@@ -26,21 +29,21 @@ _GO_ON = "Run the same command again to go on from here."
 def run_batches(
     batches: Iterable[list[Job]],
     settings: Settings,
-    target: str,
+    request: Request,
     n_process: int,
     scheduler: str | None,
 ) -> Generator[Outcome, None, None]:
     if scheduler:
-        yield from _run_on_dask(batches, settings, target, scheduler)
+        yield from _run_on_dask(batches, settings, request, scheduler)
     elif n_process > 1:
-        yield from _run_in_pool(batches, settings, target, n_process)
+        yield from _run_in_pool(batches, settings, request, n_process)
     else:
-        yield from (annotate_batch(batch, settings, target) for batch in batches)
+        yield from (annotate_batch(batch, settings, request) for batch in batches)
 
 
 def _in_order(
     batches: Iterable[list[Job]], submit: Callable[[list[Job]], Any], workers: Callable[[], int]
-) -> Iterator[Outcome]:
+) -> Iterator[Any]:
     """Reads only a little ahead of the output, so memory does not grow with the corpus."""
     pending: deque[Any] = deque()
     for batch in batches:
@@ -52,7 +55,7 @@ def _in_order(
 
 
 def _run_in_pool(
-    batches: Iterable[list[Job]], settings: Settings, target: str, n_process: int
+    batches: Iterable[list[Job]], settings: Settings, request: Request, n_process: int
 ) -> Iterator[Outcome]:
     # Spawned, because a fork can inherit a lock that one of HiGHS's or tqdm's threads holds.
     context = multiprocessing.get_context("spawn")
@@ -61,7 +64,7 @@ def _run_in_pool(
     try:
         yield from _in_order(
             batches,
-            lambda batch: pool.submit(annotate_batch, batch, settings, target),
+            lambda batch: pool.submit(annotate_batch, batch, settings, request),
             lambda: n_process,
         )
         pool.shutdown()
@@ -87,7 +90,7 @@ def _follow_parent(lifeline: Any) -> None:
 
 
 def _run_on_dask(
-    batches: Iterable[list[Job]], settings: Settings, target: str, address: str
+    batches: Iterable[list[Job]], settings: Settings, request: Request, address: str
 ) -> Iterator[Outcome]:
     try:
         from distributed import Client, KilledWorker
@@ -102,13 +105,20 @@ def _run_on_dask(
     with client:
         if not client.nthreads():
             note(f"waiting for a worker. Start one with `dask worker {address} --nthreads 1`.")
+        task = _portable_task()
+
+        def submit(batch: list[Job]) -> Any:
+            call = pickle.dumps((annotate_batch, batch, settings, request))
+            return client.submit(task, call, pure=False)
+
         try:
             # The scheduler gives a dead worker's batches to another.
-            yield from _in_order(
-                batches,
-                lambda batch: client.submit(annotate_batch, batch, settings, target, pure=False),
-                lambda: max(len(client.nthreads()), 1),
-            )
+            for result in _in_order(batches, submit, lambda: max(len(client.nthreads()), 1)):
+                if isinstance(result, str):
+                    raise CorefError(f"{result}\nInstall what it lacks, or stop it. {_GO_ON}")
+                yield pickle.loads(result)
+        except CorefError:
+            raise
         except KilledWorker:
             cause = "Several workers died on the same batch. Give them a higher --memory-limit."
             raise CorefError(f"{cause} {_GO_ON}") from None
@@ -119,3 +129,30 @@ def _run_on_dask(
             # It would log a traceback of its attempt to reconnect.
             logging.disable(logging.ERROR)
             raise CorefError(f"The scheduler at {address} has gone away. {_GO_ON}") from None
+
+
+def _portable_task() -> Callable[[bytes], bytes | str]:
+    """Makes a pickled call on a worker, and gives its pickled result or what the worker lacks.
+
+    Dask sends an inner function with its code. So this runs where the plugin is not installed,
+    where Dask would otherwise fail to load the task, and say nothing.
+    """
+    release = f"spacy-jointcoref {__version__}"
+
+    def annotate(call: bytes) -> bytes | str:
+        from distributed import get_worker
+
+        worker = get_worker()
+        name = (
+            worker.address if worker.name == worker.address else f"{worker.name} ({worker.address})"
+        )
+        try:
+            function, *arguments = pickle.loads(call)
+        except Exception as error:
+            return f"The Dask worker {name} lacks {release} or a library of it ({error})."
+        try:
+            return pickle.dumps(function(*arguments))
+        except Exception as error:
+            return f"The Dask worker {name} cannot do the work. {str(error) or repr(error)}"
+
+    return annotate

@@ -3,11 +3,16 @@
 import threading
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..corpus.compression import compress
+from ..corpus.source import RestUnread
 from ..errors import CorefError, FormatError
 from .inputs import Job
 from .loading import Settings, cached_pipeline
+from .messages import warnings_to
+from .request import Request
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -22,25 +27,40 @@ class Outcome:
     written: int = 0
     errors: list[str] = field(default_factory=list)
     losses: Counter[str] = field(default_factory=Counter)
+    unread: int = 0
+    """How many of the errors left the rest of a file unread."""
+    warnings: dict[str, str] = field(default_factory=dict)
+    """Each with the documents that it arose among."""
 
 
-def annotate_batch(jobs: list[Job], settings: Settings, target: str) -> Outcome:
+def annotate_batch(jobs: list[Job], settings: Settings, request: Request) -> Outcome:
+    warnings: list[str] = []
     with _PIPELINE_LOCK:
         nlp = cached_pipeline(settings)
         # Without the zone, the vocabulary would keep every word of the corpus.
-        with nlp.memory_zone():
-            return _annotate_or_isolate(nlp, jobs, target)
+        with nlp.memory_zone(), warnings_to(warnings.append):
+            outcome = _annotate_or_isolate(nlp, jobs, request)
+    if request.is_appended and outcome.output:
+        outcome.output = compress(outcome.output, Path(request.output_name))
+    outcome.unread = sum(isinstance(job.content, RestUnread) for job in jobs)
+    places = [job.where for job in jobs if not isinstance(job.content, FormatError)]
+    where = f"from {places[0]} to {places[-1]}" if len(places) > 1 else "".join(places)
+    outcome.warnings = dict.fromkeys(warnings, where)
+    return outcome
 
 
-def _annotate_or_isolate(nlp: "Language", jobs: list[Job], target: str) -> Outcome:
+def _annotate_or_isolate(nlp: "Language", jobs: list[Job], request: Request) -> Outcome:
     try:
-        return _annotate(nlp, jobs, target)
+        return _annotate(nlp, jobs, request)
+    except ImportError:
+        # The installation is at fault, and every document would fail.
+        raise
     except Exception as error:
         # Whatever one document sets off, in any component, must not cost the others.
         if len(jobs) == 1:
             cause = error if isinstance(error, CorefError) else f"{type(error).__name__}: {error}"
             return Outcome(errors=[f"{jobs[0].where}: {cause}"])
-    parts = [_annotate_or_isolate(nlp, [job], target) for job in jobs]
+    parts = [_annotate_or_isolate(nlp, [job], request) for job in jobs]
     return Outcome(
         b"".join(part.output for part in parts),
         sum(part.written for part in parts),
@@ -49,7 +69,7 @@ def _annotate_or_isolate(nlp: "Language", jobs: list[Job], target: str) -> Outco
     )
 
 
-def _annotate(nlp: "Language", jobs: list[Job], target: str) -> Outcome:
+def _annotate(nlp: "Language", jobs: list[Job], request: Request) -> Outcome:
     # Imported here, so that a process that only hands out work never loads spaCy.
     from .results import encode_result, resolve_contents
 
@@ -57,8 +77,8 @@ def _annotate(nlp: "Language", jobs: list[Job], target: str) -> Outcome:
     good = {job.number: job.content for job in jobs if not isinstance(job.content, FormatError)}
     losses: Counter[str] = Counter()
     docs = resolve_contents(nlp, list(good.values()))
-    chunks = [
-        encode_result(content, doc, target, number, losses)
+    encoded = [
+        encode_result(content, doc, request, number, losses)
         for (number, content), doc in zip(good.items(), docs, strict=True)
     ]
-    return Outcome(b"".join(chunks), len(chunks), errors, losses)
+    return Outcome(b"".join(encoded), len(encoded), errors, losses)

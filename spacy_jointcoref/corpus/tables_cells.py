@@ -1,9 +1,18 @@
-"""Keeps text from running as a formula when a spreadsheet opens a CSV or TSV file."""
+"""Values as the cells of a CSV or TSV file, where none may run as a formula."""
 
+import json
 import re
+from typing import Any
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_HARMLESS = re.compile(r"[+-]?[0-9.,]*(?:[0-9][eE][+-]?[0-9]+|%)?")
+_HARMLESS = re.compile(r" *[+-][0-9.,]*(?:[0-9][eE][+-]?[0-9]+|%)? *")
+
+
+def cell_text(value: Any) -> str:
+    """Text as it is, nothing as an empty cell, and anything else as JSON."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)
 
 
 def guard_cell(cell: str) -> str:

@@ -1,4 +1,8 @@
+import gzip
 import json
+import os
+import re
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -132,3 +136,93 @@ def test_the_vocabulary_does_not_grow_with_the_corpus(run, save):
     texts = [{"text": f"Laura met Xq{i}. She liked zz{i}."} for i in range(70)]
     assert run("annotate", save("in.jsonl", *texts), "-o", "out.jsonl").code == 0
     assert len(strings) == before
+
+
+def test_quotations_chunks_and_the_options_of_resolved_text(run, save):
+    source = save("a.txt", f'"Go," said Laura.\n\n{TEXT}')
+    assert run("annotate", source, "-o", "out.jsonl", "--once", "--chunk-size", 23).code == 0
+    (record,) = records()
+    assert record["resolved"] == record["text"]
+    assert [(each["text"], each["speaker"]) for each in record["quotations"]] == [
+        ('"Go,"', "Laura")
+    ]
+    last = {"start": 36, "end": 58, "resolved": "Laura gave David a ticket."}
+    assert record["chunks"][-1] == last
+    assert run("annotate", source, "-o", "out.conllu", "--chunk-size", 23).code == 2
+
+
+def test_the_text_field_of_json_lines(run, save):
+    source = save("in.jsonl", {"Text": TEXT, "body": "Hi"}, {"text": None, "body": 7})
+    assert run("annotate", source, "-o", "out.jsonl").code == 0
+    assert [record["text"] for record in records()] == [TEXT, ""]
+    result = run("annotate", source, "-o", "body.jsonl", "--text-field", "body")
+    assert [(each["text"], each["Text"]) for each in records("body.jsonl")] == [("Hi", TEXT)]
+    assert "line 2: 'body' is 7, and not text" in result.err
+
+
+def test_corrections_do_not_vouch_for_new_entities(run, save):
+    corrected = {"text": TEXT, "entities": [], "checked": True, "links": []}
+    own = {"text": TEXT, "checked": True, "links": ["a.html"]}
+    run("annotate", save("in.jsonl", corrected, own), "-o", "out.jsonl")
+    first, second = records()
+    assert (first["input_checked"], "checked" in first, "links" in first) == (True, False, False)
+    assert second.items() >= own.items()
+
+
+def test_files_of_one_name_and_linked_folders(run, save, tmp_path):
+    save("2023/report.txt", TEXT)
+    save("all/report.txt", TEXT)
+    (tmp_path / "all" / "2023").symlink_to(tmp_path / "2023")
+    assert run("annotate", "all", "-o", "out.conllu").code == 0
+    assert [each.name for each in read_documents("out.conllu")] == ["2023/report", "all/report"]
+    ids = re.findall("# sent_id.*", Path("out.conllu").read_text(encoding="utf-8"))
+    assert len(set(ids)) == len(ids) == 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_that_are_not_utf8(run, save):
+    save(os.fsdecode(b"texts/caf\xe9.txt"), TEXT)
+    output = os.fsdecode(b"r\xe9sultat.jsonl")
+    assert run("annotate", "texts", "-o", output).code == 0
+    assert [record["id"] for record in records(output)] == ["caf\\xe9"]
+
+
+def test_prose_that_begins_like_a_corpus_and_the_format_option(run, save):
+    texts = [f"# Begin document review\n\n{TEXT}", f'{{"debug": true}}\n\n{TEXT}']
+    sources = [save("a.md", texts[0]), save("b.txt", texts[1])]
+    assert run("annotate", *sources, "-o", "out.jsonl").code == 0
+    assert [record["text"] for record in records()] == texts
+    table = f"text\n{TEXT}".encode()
+    assert run("annotate", "-", "--format", "csv", "-o", "out.jsonl", stdin=table).code == 0
+    assert [record["text"] for record in records()] == [TEXT]
+    assert run("annotate", save("c.csv", "a,b"), "--format", "text", "-o", "out.jsonl").code == 0
+    assert [record["text"] for record in records()] == ["a,b"]
+
+
+@pytest.mark.parametrize("name", ["in.json", "in.jsonl.gz"])
+def test_skip_bad_does_not_accept_a_file_that_was_not_read_to_its_end(run, save, name):
+    good = json.dumps({"text": TEXT})
+    if name.endswith(".gz"):
+        Path(name).write_bytes(gzip.compress(f"{good}\n".encode() * 3)[:-12])
+    else:
+        save(name, f'[{good},\n{{"text": "broken,\n{good}]')
+    command = ["annotate", name, save("a.txt", TEXT), "-o", "out.jsonl", "--skip-bad"]
+    for outcome in ("is incomplete", "is unchanged", "is unchanged"):
+        result = run(*command)
+        assert (result.code, records()[-1]["id"]) == (1, "a")
+        assert f"{outcome}. 1 file could not be read to the end" in result.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")
+@pytest.mark.parametrize("output", ["out.jsonl", "out.csv", "out.html"])
+def test_a_file_that_cannot_be_written_whole_is_an_error(run, save, output):
+    import resource
+
+    source, limits = save("a.txt", TEXT * 5), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500, limits[1]))
+    try:
+        result = run("annotate", source, "-o", output)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (result.code, Path(output).exists()) == (1, False)
+    assert "File too large" in result.err

@@ -14,9 +14,11 @@ NAMES = [
 TABLE = 'name,aliases,gender,number\nZoë Ray,Zo; Dr Ray,feminine,\n"Acme, Inc.",,,singular\n'
 
 
-def read(content):
+def read(content, notes=None):
     content = content.encode() if isinstance(content, str) else content
-    return read_known_names(Source(Path("names"), lambda message: None, content=content))
+    return read_known_names(
+        Source(Path("names"), [].append if notes is None else notes.append, content=content)
+    )
 
 
 @pytest.mark.parametrize(
@@ -40,11 +42,11 @@ def test_every_form_gives_the_same_names(content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (TABLE.replace("feminine", "blue"), "line 2: 'blue' is no gender"),
-        (TABLE.replace("Zoë Ray", ""), "line 2: this entry has no name"),
-        (TABLE.replace("singular", "singular,more"), "line 3: a cell has no heading"),
+        (TABLE.replace("feminine", "blue"), "row 2: 'blue' is no gender"),
+        (TABLE.replace("Zoë Ray", ""), "row 2: this entry has no name"),
+        (TABLE.replace("singular", "singular,more"), "row 3: the row has 5 cells"),
         (TABLE.replace("Zo;", '"Zo;'), "quotation marks"),
-        ("Ann,Annie\n", "no row is a header"),
+        ("Ann,Annie\n", "no column is called 'name'"),
         ('{"Ann": ["Annie"]}', "Give it a 'name'"),
         ("name\n", "lists no names"),
     ],
@@ -52,3 +54,25 @@ def test_every_form_gives_the_same_names(content):
 def test_a_bad_file_names_the_cause(content, message):
     with pytest.raises(FormatError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("guard", ["'", ""])
+def test_a_books_cast_after_a_spreadsheet_has_saved_it(guard):
+    rows = [
+        "name;aliases;gender;mentions;quotations",
+        f'{guard}@Ann;"{guard}-Annie; Miss Lee";feminine;1.204;3',
+        "'Arry;Harry, Jr.;;2;0",
+    ]
+    notes = []
+    assert read("\r\n".join(rows).encode("utf-8-sig"), notes) == [
+        {"name": "@Ann", "aliases": ["-Annie", "Miss Lee"], "gender": "feminine"},
+        {"name": "'Arry", "aliases": ["Harry, Jr."]},
+    ]
+    assert notes == []
+
+
+def test_types_are_read_and_a_users_own_are_passed_over():
+    notes = []
+    names = read("name,Type\nAcme,Organisation\nIago,villain\nRome\n", notes)
+    assert [entry.get("type") for entry in names] == ["organization", None, None]
+    assert "ignored the types villain" in notes[0]

@@ -1,9 +1,14 @@
+import errno
+import io
 import json
+import sys
+from types import SimpleNamespace
 
 import pytest
 import spacy
 
-from spacy_jointcoref.cli.loading import load_pipeline, make_settings
+from spacy_jointcoref import resolve_text
+from spacy_jointcoref.cli.loading import cached_pipeline, load_pipeline, make_settings
 from spacy_jointcoref.text import long_texts
 
 TEXT = "Laura met David. She gave him a ticket."
@@ -48,3 +53,49 @@ def test_options_reach_a_resolver_that_the_pipeline_already_has(tmp_path, save):
     config = loaded.get_pipe_config("mine")
     assert (config["decoder"], config["min_confidence"]) == ("ilp", 0.25)
     assert config["known_names"] == names
+
+
+@pytest.fixture
+def saved(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("joint_coref")
+    nlp.to_disk(tmp_path / "saved")
+    return tmp_path / "saved"
+
+
+def test_weights_and_encoder_are_never_ignored(run, saved):
+    result = run("resolve", "--pipeline", saved, "--weights", "accurate", stdin=b"Hi")
+    assert (result.code, "weights of its own" in result.err) == (1, True)
+    result = run("resolve", "--encoder", saved, stdin=b"Hi")
+    assert (result.code, "Add --weights accurate" in result.err) == (1, True)
+
+
+def test_the_flags_are_the_options_of_resolved_text(run):
+    text = 'Laura said, "I met David." She gave him a ticket.\n'
+    doc = cached_pipeline(make_settings("en_core_web_sm"))(text)
+    for option in ("once", "first_and_second_person", "descriptions"):
+        result = run("resolve", "--" + option.replace("_", "-"), stdin=text.encode())
+        assert result.out == resolve_text(doc, **{option: True}).text
+    assert run("resolve", "--once", stdin=TEXT.encode()).out == TEXT + "\n"
+
+
+class FillingDisk(io.RawIOBase):
+    """Takes a few bytes a write, as an unbuffered file may, until it is full."""
+
+    def __init__(self, room):
+        self.room, self.taken = room, b""
+
+    def write(self, data):
+        if len(self.taken) >= self.room:
+            raise OSError(errno.EFBIG, "File too large")
+        self.taken += data[:10]
+        return len(data[:10])
+
+
+@pytest.mark.parametrize(("room", "code"), [(20, 1), (1000, 0)])
+def test_standard_output_is_written_whole_or_is_an_error(run, monkeypatch, room, code):
+    disk = FillingDisk(room)
+    monkeypatch.setattr(sys, "stdout", SimpleNamespace(buffer=disk, flush=disk.flush))
+    result = run("resolve", stdin=TEXT.encode())
+    assert (result.code, disk.taken.decode()) == (code, RESOLVED[:room])
+    assert ("standard output: File too large" in result.err) == bool(code)

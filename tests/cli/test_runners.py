@@ -1,6 +1,7 @@
 """Real processes, really killed. Each run must give the bytes of one unbroken process."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -9,12 +10,14 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from spacy_jointcoref.cli.annotate import annotate
-from spacy_jointcoref.cli.inputs import BATCH_DOCUMENTS
+from spacy_jointcoref.cli.inputs import BATCH_DOCUMENTS, Inputs
 from spacy_jointcoref.cli.loading import make_settings
+from spacy_jointcoref.cli.request import Request
 
 DOCUMENTS = 10 * BATCH_DOCUMENTS
 COMMAND = [sys.executable, "-m", "spacy_jointcoref.cli", "annotate"]
 PATIENCE = 300
+RUN_DASK = "from dask.__main__ import main; main()"
 
 
 @pytest.fixture(scope="module")
@@ -29,8 +32,7 @@ def corpus(tmp_path_factory):
 def unbroken(corpus):
     output = corpus.with_name("out.jsonl")
     settings = make_settings("en_core_web_sm")
-    options = {"n_process": 1, "scheduler": None, "encoding": None, "skip_bad": False}
-    annotate([corpus], output, settings, protected=[], **options)
+    annotate(Inputs([corpus]), output, settings, Request("jsonl", output.name), protected=[])
     assert output.read_bytes().count(b"\n") == DOCUMENTS
     return output.read_bytes()
 
@@ -93,37 +95,56 @@ def test_a_pool_that_loses_a_worker_says_how_to_go_on(corpus, tmp_path):
     assert "Traceback" not in message
 
 
-def test_dask_outlives_a_killed_worker(corpus, unbroken, tmp_path):
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler without the plugin, and a function that starts a worker without some modules."""
     distributed = pytest.importorskip("distributed")
-
-    def pipelines_loaded():
-        return sys.modules["spacy_jointcoref.cli.work"].cached_pipeline.cache_info().misses
-
-    output, contact = tmp_path / "out.jsonl", tmp_path / "scheduler.json"
+    contact = tmp_path / "scheduler.json"
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with ExitStack() as stack:
 
-        def dask(*arguments):
-            command = [sys.executable, "-m", "dask", *arguments, *local]
+        def dask(*arguments, lacking):
+            code = f"import sys; sys.modules.update(dict.fromkeys({lacking!r})); " + RUN_DASK
+            command = [sys.executable, "-c", code, *arguments, *local]
             return stack.enter_context(started(*command, cwd=tmp_path))
 
-        scheduler = dask("scheduler", "--port", 0, "--scheduler-file", contact)
+        def start_worker(name, lacking=()):
+            options = ["--nthreads", 1, "--no-nanny", "--local-directory", tmp_path]
+            return dask("worker", address, "--name", name, *options, lacking=lacking)
+
+        options = ["--port", 0, "--scheduler-file", contact]
+        scheduler = dask("scheduler", *options, lacking=["spacy_jointcoref"])
         wait_until(lambda: contact.exists() and contact.read_text().endswith("}"), scheduler)
         address = json.loads(contact.read_text())["address"]
-        options = ["--nthreads", 1, "--no-nanny", "--local-directory", tmp_path]
-        workers = [dask("worker", address, "--name", name, *options) for name in ("a", "b")]
         client = stack.enter_context(distributed.Client(address, set_as_default=False))
-        client.wait_for_workers(2, timeout=PATIENCE)
-        listed = client.scheduler_info()["workers"]
-        victim = next(place for place, worker in listed.items() if worker["name"] == "a")
-        command = stack.enter_context(
-            started(*COMMAND, corpus, "-o", output, "--scheduler", address)
-        )
+        yield address, client, start_worker
+
+
+def test_dask_outlives_a_killed_worker(corpus, unbroken, tmp_path, cluster):
+    def pipelines_loaded():
+        return sys.modules["spacy_jointcoref.cli.loading"].cached_pipeline.cache_info().misses
+
+    address, client, start_worker = cluster
+    output = tmp_path / "out.jsonl"
+    workers = [start_worker(name) for name in ("a", "b")]
+    client.wait_for_workers(2, timeout=PATIENCE)
+    listed = client.scheduler_info()["workers"]
+    victim = next(place for place, worker in listed.items() if worker["name"] == "a")
+    with started(*COMMAND, corpus, "-o", output, "--scheduler", address) as command:
         wait_until(lambda: client.processing()[victim] and has_begun(output)(), command)
         workers[0].kill()
         assert command.wait(PATIENCE) == 0
-        assert list(client.run(pipelines_loaded).values()) == [1]
+    assert list(client.run(pipelines_loaded).values()) == [1]
     assert output.read_bytes() == unbroken
+
+
+@pytest.mark.parametrize("module", ["spacy_jointcoref", "spacy"])
+def test_a_dask_worker_that_lacks_something_is_named(run, corpus, cluster, module):
+    address, _, start_worker = cluster
+    start_worker("bare", lacking=[module])
+    result = run("annotate", corpus, "-o", "out.jsonl", "--scheduler", address)
+    assert result.code == 1
+    assert re.search(f"worker bare .*{module}", result.err)
 
 
 def test_an_address_that_is_no_scheduler(run, corpus):

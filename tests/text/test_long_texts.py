@@ -4,6 +4,7 @@ import pytest
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from spacy_jointcoref.errors import CorefError
 from spacy_jointcoref.text import long_texts
 
 
@@ -34,3 +35,15 @@ def test_tokens_are_cut_between_sentences(monkeypatch):
     pieces = list(long_texts.token_pieces(doc, doc.vocab))
     assert [len(piece) for piece in pieces] == [6, 6, 3]
     assert [len(sentence) for piece in pieces for sentence in piece.sents] == [3] * 5
+
+
+def test_a_text_past_the_parsers_limit_is_parsed_in_pieces_and_resolved_as_one(nlp, monkeypatch):
+    monkeypatch.setattr(nlp, "max_length", 25)
+    text, done = "Laura met David.\r\rShe gave him a ticket.", []
+    doc = long_texts.parse_and_resolve(nlp, text, progress=done.append)
+    assert (doc.text, doc[5]._.coref_entity.name, done) == (text, "Laura", [18, 40])
+
+
+def test_a_pipeline_without_the_resolver_is_refused(base):
+    with pytest.raises(CorefError, match="add_pipe"):
+        long_texts.parse_and_resolve(base, "Hello.")
