@@ -6,8 +6,9 @@ from pathlib import Path
 
 from ..corpus import Document
 from ..corpus.files import find_sources, suffix_of
-from ..corpus.jsonl import Record, read_records, record_name, to_document
+from ..corpus.jsonl import to_document
 from ..corpus.reading import detect_format, read_source
+from ..corpus.records import Record, read_records, record_name
 from ..corpus.source import Source
 from ..corpus.tables import (
     TABLE_SUFFIXES,
@@ -18,9 +19,10 @@ from ..corpus.tables import (
     read_table,
 )
 from ..corpus.tables_cells import unguard_cell
+from ..corpus.turns import TURN_LISTS, Turn
 from ..errors import FormatError
 from .messages import note
-from .records import SOLVER, TEXT, TURN_LISTS, Turn, read_text
+from .records import SOLVER, TEXT, read_text
 from .request import TABLE_FORMATS
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..corpus.files import suffix_of
-from ..corpus.jsonl import read_records
+from ..corpus.records import read_records
 from ..corpus.source import Source
 from ..corpus.tables import MissingColumn, Row, read_table
 from ..corpus.tables_cells import unguard_cell

@@ -5,19 +5,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from ..corpus.jsonl import Record
+from ..corpus.records import Record
 from ..corpus.tables import find_column, list_columns
+from ..corpus.turns import Turn, listed_turns, locate_turns, read_turn
 from ..errors import FormatError
 
 TEXT = "text"
-TURN_LISTS = ("turns", "messages", "utterances", "dialogue", "conversation")
 SOLVER = "coref_solver"
 """The result whose name no user's field has, so that it marks an earlier output."""
-
-_SPEAKER_FIELDS = ("speaker", "name", "role")
-_TEXT_FIELDS = ("text", "content", "utterance")
-
-Turn = tuple[int, int, str]
 
 
 def read_text(record: Record, text_field: str | None) -> tuple[str, list[Turn], str | None]:
@@ -29,9 +24,9 @@ def read_text(record: Record, text_field: str | None) -> tuple[str, list[Turn], 
         text = None
     if isinstance(text, list):
         return *_joined(text, f"{field!r} is a list, and not text. As a conversation, its "), None
-    listed = next((record[name] for name in TURN_LISTS if isinstance(record.get(name), list)), None)
+    listed = listed_turns(record)
     if isinstance(text, str):
-        turns = _located(text, filter(None, map(_read_turn, listed or [])))
+        turns = locate_turns(text, filter(None, map(read_turn, listed or [])))
         if turns is None and not text_field:
             raise FormatError("'text' does not contain the turns. Keep one of the two.")
         return text, turns or [], field
@@ -88,34 +83,10 @@ def _is_corrected(record: Record) -> bool:
 
 
 def _joined(listed: list[Any], preface: str = "") -> tuple[str, list[Turn]]:
-    turns = list(map(_read_turn, listed))
+    turns = list(map(read_turn, listed))
     if None in turns:
         shape = '{"speaker": "Ann", "text": "…"}'
         raise FormatError(f"{preface}turn {turns.index(None) + 1} should look like {shape}.")
     # A blank line ends a sentence, even where the speaker left out the full stop.
     text = "\n\n".join(turn[1] for turn in turns if turn)
-    return text, _located(text, filter(None, turns)) or []
-
-
-def _located(text: str, turns: Iterable[tuple[str, str]]) -> list[Turn] | None:
-    """None if the text lacks one of them."""
-    spans, end = [], 0
-    for speaker, said in turns:
-        if (start := text.find(said, end)) < 0:
-            return None
-        end = start + len(said)
-        if speaker and said.strip():
-            spans.append((start, end, speaker))
-    return spans
-
-
-def _read_turn(turn: Any) -> tuple[str, str] | None:
-    if isinstance(turn, dict):
-        turn = [
-            next((turn[name] for name in names if turn.get(name) is not None), None)
-            for names in (_SPEAKER_FIELDS, _TEXT_FIELDS)
-        ]
-    match turn:
-        case [str() | int() | None as speaker, str() as said]:
-            return "" if speaker is None else str(speaker).strip(), said
-    return None
+    return text, locate_turns(text, filter(None, turns)) or []

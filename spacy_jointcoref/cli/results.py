@@ -2,16 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..clusters import INFO_KEY, SPEAKERS_KEY, read_clusters, read_info
+from ..clusters import INFO_KEY, SPEAKERS_KEY, read_clusters, read_info, read_members
 from ..corpus import Document
 from ..corpus.document import Range
 from ..corpus.spacy_docs import store_name
+from ..corpus.turns import Turn
 from ..corpus.writing import count_losses, encode_doc, encode_document, encode_record, to_record
 from ..entities.chunks import resolve_chunks
 from ..entities.entity import find_entities
@@ -19,7 +20,7 @@ from ..entities.quotations import find_quotations
 from ..entities.resolved import resolve_text
 from ..text.long_texts import parse, resolve_parsed, text_pieces, token_pieces
 from .inputs import RawText
-from .records import SOLVER, TEXT, Turn, with_results
+from .records import SOLVER, TEXT, with_results
 from .request import Request
 from .table_output import FinishedRow, encode_row
 
@@ -47,9 +48,8 @@ def encode_result(
         if request.holds_resolved_text:
             return _encode_record(content, doc, request, losses)
         return _encode_text(content, doc, target, number, losses)
-    # Types, and another system's predictions, describe the mentions that are being replaced.
-    fields = {name: value for name, value in content.fields.items() if name != "predicted_clusters"}
-    document = replace(content, clusters=_word_clusters(content, doc), types={}, fields=fields)
+    members = {plural - 1: [n - 1 for n in ids] for plural, ids in read_members(doc).items()}
+    document = content.with_clusters(_word_clusters(content, doc), members)
     if request.holds_resolved_text:
         count_losses(document, "jsonl", losses)
         text = RawText(document.key, doc.text, fields=to_record(document))
@@ -111,7 +111,7 @@ def _encode_text(text: RawText, doc: Doc, target: str, number: int, losses: Coun
 def _as_doc(nlp: Language, document: Document) -> Doc:
     if "spacy" in document.original:
         return document.original["spacy"]
-    return replace(document, clusters=[]).to_doc(nlp.vocab, syntax=False)
+    return document.with_clusters([]).to_doc(nlp.vocab, syntax=False)
 
 
 def _onto_own_annotations(document: Document, resolved: Doc) -> Doc:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from ..corpus.compression import compress
-from ..corpus.jsonl import Record
+from ..corpus.records import Record
 from ..corpus.tables_cells import cell_text, guard_cell
 from .messages import counted, note
 from .records import SOLVER, make_room, moved_message
