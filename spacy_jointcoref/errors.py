@@ -17,5 +17,9 @@ class FormatError(CorefError):
     """A file that cannot be read, or cannot be written in the format asked for."""
 
 
+class NotEnglishWarning(UserWarning):
+    """A text does not look English, so its pronouns are left unresolved."""
+
+
 class SolverError(RuntimeError):
     """HiGHS failed."""

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..arrays import Ints, gather
-from ..english.contrasts import CONTRASTS, PLACE_QUALIFIERS
-from ..english.labels import DEP, ENTITY
+from ..english.contrasts import CONTRASTS, PLACE_QUALIFIERS, REDESCRIBED_NOUNS
+from ..english.labels import DEP, ENTITY, NAME_TAGS, TAG
 from ..english.tables import key_of
 from ..english.words import NEUTER
 from ..features.candidates import Links, nearest
-from ..mentions.kinds import CERTAIN, INANIMATE, NAME, NOUN, PERSON
+from ..mentions.kinds import CERTAIN, DEFINITE, INANIMATE, NAME, NOUN, PERSON, SUBJECT
 from ..mentions.table import Mentions
 from ..mentions.wording import shared_words
 
@@ -27,6 +27,35 @@ def with_rival_modifiers(m: Mentions) -> Ints:
     sets, rivals = tokens.look_up(words, _set_and_rival).reshape(-1, 2).T
     j, i = _same_head(m, sets * (words != 0))
     return np.column_stack((j, i))[rivals[j] != rivals[i]]
+
+
+def with_other_modifiers(m: Mentions) -> Ints:
+    """Nouns as modifiers tell things apart, but adjectives only do in two clauses side by side.
+
+    Further apart, "the Bahamian ship" is often "the stricken ship".
+    """
+    tokens, wording, before = m.tokens, m.wording, np.maximum(m.head - 1, 0)
+    is_modified = (m.head > m.start) & DEP.among(tokens.dep[before], "compound amod nmod")
+    is_modified &= (m.kind == NOUN) & (m.agreement.type != PERSON)
+    is_modified &= ~tokens.among(wording.lemma, REDESCRIBED_NOUNS)
+    j, i = _same_head(m, is_modified * 1)
+    a, b = before[j], before[i]
+    differ = (shared_words(wording.modifiers[j], wording.modifiers[i]) == 0) & (
+        m.end[j] <= m.start[i]
+    )
+    stems = tokens.look_up(tokens.word[np.stack((a, b))].ravel(), _stem).reshape(2, -1)
+    senses = m.look_up("sense_0", tokens.lemma[np.stack((a, b))])
+    differ &= (stems[0] != stems[1]) & ((senses[0] != senses[1]) | (senses[0] == 0))
+    is_noun = TAG.among(tokens.tag, "NN NNS VBG") & ~tokens.upper
+    is_name = TAG.among(tokens.tag, NAME_TAGS) & ~tokens.upper
+    are_alike = (is_noun[a] & is_noun[b]) | (is_name[a] & is_name[b])
+    is_subject = (m.syntax.role == SUBJECT) & (wording.determiner == DEFINITE)
+    is_parallel = is_subject[j] & is_subject[i] & (m.sentence[i] - m.sentence[j] <= 1)
+    return np.column_stack((j, i))[differ & (are_alike | is_parallel)]
+
+
+def _stem(word: str) -> int:
+    return key_of(word.replace(".", "")[:4])
 
 
 def with_other_owners(m: Mentions) -> Ints:

@@ -1,13 +1,12 @@
 """Gathers a batch's constraints, from the user and from the rules, and deals them out by Doc."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, pairwise
 
 import numpy as np
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc
 
 from ..arrays import Ints, expand_ranges, running_count
-from ..clusters import CANNOT_LINK_PREFIX, MUST_LINK_PREFIX, given_mentions, groups_under
+from ..clusters import given_mentions
 from ..decoders.problem import Constraints
 from ..decoders.reconcile import Contradiction, reconcile
 from ..english.tables import Lexicon
@@ -19,13 +18,10 @@ from ..mentions.reading import read_phrases
 from ..mentions.table import Mentions
 from ..text.tokens import Tokens
 from .known_names import KnownNames
-from .registry import RULES, chain
+from .registry import RULES
+from .user_links import linked_spans, mentions_at, user_groups, user_links
 
 USER_LINKS, KNOWN_NAMES = "user_links", "known_names"
-
-
-def user_groups(doc: Doc) -> list[SpanGroup]:
-    return groups_under(doc, MUST_LINK_PREFIX) + groups_under(doc, CANNOT_LINK_PREFIX)
 
 
 def read_with_knowledge(
@@ -37,9 +33,8 @@ def read_with_knowledge(
     linking = [number for number, doc in enumerate(docs) if user_groups(doc)]
     for number in linking:
         if not own_mentions[number]:
-            spans = [span for group in user_groups(docs[number]) for span in group]
-            start, end = span_rows(tokens, number, spans)
-            new = _stand_ins(tokens, phrases, start, end) < 0
+            start, end = span_rows(tokens, number, linked_spans(docs[number]))
+            new = mentions_at(tokens, phrases, start, end) < 0
             phrases = with_ranges(tokens, phrases, start[new], end[new])
     if names:
         matches = start, end, _ = names.match(tokens)
@@ -49,11 +44,9 @@ def read_with_knowledge(
     mentions = Mentions(tokens, phrases, speech, lexicon, names.stated(known) if names else None)
     knowledge = {}
     if linking:
-        knowledge[USER_LINKS] = _user_links(mentions, linking)
+        knowledge[USER_LINKS] = user_links(mentions, linking)
     if names:
-        knowledge[KNOWN_NAMES] = Constraints(
-            must_links=chain(mentions.in_doc(known)), agreement=(known,)
-        )
+        knowledge[KNOWN_NAMES] = names.constraints(mentions, known)
     return mentions, knowledge
 
 
@@ -67,40 +60,6 @@ def _holds_head(tokens: Tokens, phrases: Phrases, start: Ints, end: Ints) -> Int
         np.bincount(owner, (first[rows] <= start[owner]) & (last[rows] >= end[owner]), len(start))
         > 0
     )
-
-
-def _stand_ins(tokens: Tokens, phrases: Phrases, start: Ints, end: Ints) -> Ints:
-    """The mention with each range, or with that range and a possessive "'s"; or -1."""
-    exact = phrases.find(start, end)
-    has_mark = tokens.beside(tokens.among(tokens.word, ("'s", "'")), end - 1, 1)
-    return np.where(exact >= 0, exact, phrases.find(start, end + has_mark))
-
-
-def _user_links(mentions: Mentions, docs: Iterable[int]) -> Constraints:
-    must: list[tuple[int, int]] = []
-    cannot: list[tuple[int, int]] = []
-    for number in docs:
-        doc = mentions.tokens.docs[number]
-        for group in groups_under(doc, MUST_LINK_PREFIX):
-            members = _members(mentions, number, group)
-            must += pairwise(members)
-        for group in groups_under(doc, CANNOT_LINK_PREFIX):
-            cannot += combinations(_members(mentions, number, group), 2)
-    must_links, cannot_links = (np.array(x, dtype=np.int64).reshape(-1, 2) for x in (must, cannot))
-    return Constraints(must_links=must_links, cannot_links=cannot_links)
-
-
-def _members(mentions: Mentions, doc: int, group: SpanGroup) -> list[int]:
-    tokens = mentions.tokens
-    found = _stand_ins(tokens, mentions.phrases, *span_rows(tokens, doc, group)).tolist()
-    if -1 in found:
-        span = group[found.index(-1)]
-        raise ConstraintError(
-            f"{span.text!r} at character {span.start_char} is in a must-link or a cannot-link, but "
-            'is not a mention. Link words, and add the span to doc.spans["coref_mentions"] if '
-            "you supply that."
-        )
-    return sorted(found)
 
 
 class BatchConstraints:

@@ -1,21 +1,38 @@
 """The user's table of names, with their aliases, gender and number."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Ints, expand_ranges, gather
+from ..decoders.problem import Constraints
 from ..english import words
 from ..english.labels import NAME_TAGS, TAG
 from ..errors import ConstraintError, CorefError
 from ..mentions.agreement import Stated
 from ..mentions.columns import MentionColumns
+from ..mentions.kinds import TYPES
 from ..mentions.phrases import ENTITY_SPAN
 from ..text.tokens import Tokens
+from .registry import chain
 
-_FIELDS = ("name", "aliases", "gender", "number")
+_FIELDS = ("name", "aliases", "gender", "number", "type")
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+def spelling_key(spelling: str) -> str:
+    """Equal for spellings that match alike: without spaces, so under any tokenisation."""
+    return "".join(spelling.lower().translate(_PLAIN_QUOTES).split())
+
+
+@dataclass(frozen=True, kw_only=True)
+class KnownEntities(Constraints):
+    """Its one agreement row has each mention's entity, by which the two lists are indexed."""
+
+    names: Sequence[str]
+    types: Sequence[str]
 
 
 class KnownNames:
@@ -23,24 +40,26 @@ class KnownNames:
 
     def __init__(self, entries: Sequence[Mapping[str, Any]]) -> None:
         self.names: list[str] = [""]
-        genders, numbers = [0], [0]
-        # Spellings are kept without spaces, so that they match under any tokenisation.
+        genders, numbers, types = [0], [0], [0]
         self._entities: dict[str, tuple[int, bool]] = {}
         for entity, entry in enumerate(entries, 1):
             spellings = _spellings(entry)
             self.names.append(spellings[0])
             genders.append(_code(entry, "gender", words.GENDERS))
             numbers.append(_code(entry, "number", words.NUMBERS))
+            types.append(_code(entry, "type", TYPES))
             for spelling in spellings:
                 self._add(spelling, entity)
         self._genders, self._numbers = np.array(genders), np.array(numbers)
+        self._types = np.array(types)
+        self._type_names = [TYPES[code] for code in types]
         self._prefixes = {key[:n] for key in self._entities for n in range(1, len(key) + 1)}
 
     def __bool__(self) -> bool:
         return bool(self._entities)
 
     def _add(self, spelling: str, entity: int) -> None:
-        key = "".join(spelling.lower().translate(_PLAIN_QUOTES).split())
+        key = spelling_key(spelling)
         is_one_capitalised_word = spelling[0].isupper() and len(spelling.split()) == 1
         other, _ = self._entities.setdefault(key, (entity, is_one_capitalised_word))
         if other != entity:
@@ -111,6 +130,12 @@ class KnownNames:
         known[chosen] = entity[match[chosen]]
         return known
 
+    def constraints(self, mentions: MentionColumns, known: Ints) -> KnownEntities:
+        links = chain(mentions.in_doc(known))
+        return KnownEntities(
+            must_links=links, agreement=(known,), names=self.names, types=self._type_names
+        )
+
     def stated(self, known: Ints) -> Stated:
         return Stated(self._genders[known], self._numbers[known])
 
@@ -124,7 +149,7 @@ def _spellings(entry: Mapping[str, Any]) -> list[str]:
             return [str(spelling).strip() for spelling in spellings]
     raise CorefError(
         f"{entry!r} is not an entry of known_names. Give a name, and optionally a list of "
-        f"aliases, a gender and a number, as in {example}."
+        f"aliases, a gender, a number and a type, as in {example}."
     )
 
 

@@ -5,7 +5,9 @@ import numpy as np
 from ..arrays import gather
 from ..decoders.problem import Constraints
 from ..mentions import kinds
+from ..mentions.plurals import find_split_plurals
 from ..mentions.table import Mentions
+from .of_definitions import definition_codes
 from .registry import chain, links_to, rule
 
 
@@ -16,6 +18,8 @@ def i_within_i(m: Mentions) -> Constraints:
     part = (syntax.role != kinds.APPOSITION) & (
         (m.kind != kinds.PRONOUN) | (syntax.governor == gather(m.head, syntax.container, -1))
     )
+    defined = definition_codes(m)[0]
+    part &= (defined == 0) | (defined != gather(defined, syntax.container))
     links = (links_to(np.where(part, syntax.container, -1)), chain(m.head + 1))
     return Constraints(cannot_links=np.concatenate(links))
 
@@ -35,3 +39,14 @@ def own_subject(m: Mentions) -> Constraints:
     return Constraints(
         cannot_links=links_to(np.where(is_object & is_plain & is_spoken, subject, -1))
     )
+
+
+@rule
+def they_for_two(m: Mentions) -> Constraints:
+    """In "Hugo brought Celia the plans. They laughed.", "they" is not Hugo, Celia or the plans."""
+    links = [
+        (other, plural.pronoun)
+        for plural in find_split_plurals(m)
+        for other in (*plural.members, *plural.rivals)
+    ]
+    return Constraints(cannot_links=np.array(links, dtype=np.int64).reshape(-1, 2))

@@ -13,7 +13,7 @@ horizontal vertical
 old/older/elder/oldest/eldest new/newer/newest/younger/youngest
 previous/preceding next/following
 earlier later
-larger/bigger/largest/biggest smaller/smallest
+large/big/larger/bigger/largest/biggest small/smaller/smallest
 longer/longest shorter/shortest
 highest/maximum lowest/minimum
 positive negative
@@ -24,6 +24,18 @@ input/incoming/source output/outgoing/target/destination
 primary secondary
 winning losing
 morning afternoon evening
+hourly daily weekly monthly quarterly annual/yearly
+hot/warm cold
+indoor outdoor
+inbound outbound
+senior junior
+urban rural
+fixed variable
+manual automatic
+wired wireless
+gross net
+direct indirect
+initial/original final/revised
 """
 
 CONTRASTS: dict[str, tuple[int, int]] = {
@@ -33,6 +45,12 @@ CONTRASTS: dict[str, tuple[int, int]] = {
     for word in words.split("/")
 }
 """Each word's set of rivals and its place in that set, both from 1."""
+
+REDESCRIBED_NOUNS = frozenset(
+    "brand business carrier chain company firm giant maker manufacturer operator producer provider "
+    "retailer startup supplier".split()
+)
+"""News calls one firm "the software maker" and then "the database maker"."""
 
 PLACE_QUALIFIERS = ("new", "north", "northern", "south", "east", "west", "equatorial")
 """They make another place: "New York" is not "York"."""

@@ -37,6 +37,23 @@ LEGAL_FORMS = _words(
     "b.v nv n.v n.a pty pte oy ab"
 )
 """Without a final full stop."""
+FIRM_WORDS = _words(
+    "aerospace airlines airways analytics associates automotive bank biotech brands capital "
+    "chemicals communications company construction consulting corporation electric electronics "
+    "energy engineering enterprises entertainment financial foods freight group health healthcare "
+    "holdings industries insurance international labs laboratories logistics manufacturing media "
+    "mining motors networks partners pharma pharmaceuticals power properties resources retail "
+    "robotics services shipping software solutions steel studios systems technologies technology "
+    "telecom therapeutics ventures"
+)
+"""These end a firm's name, and are left off when it is named again."""
+SPELLED_OUT = {
+    "&": "and", "bros": "brothers", "centre": "center", "co": "company", "corp": "corporation",
+    "dept": "department", "ft": "fort", "inc": "incorporated", "intl": "international",
+    "ltd": "limited", "mt": "mount", "st": "saint", "theatre": "theater", "univ": "university",
+    "the": "", "'s": "",
+}  # fmt: skip
+"""How a word counts when two spellings of a name are compared."""
 PARTY_ROLES = _words(
     "administrator adviser advisor agency agent applicant architect artist assignee assignor "
     "author bank beneficiary borrower broker builder buyer carrier claimant client company "

@@ -37,6 +37,8 @@ FUNCTION_WORDS = (
     DEFINITE_ARTICLES | frozenset(INDEFINITE_ARTICLES) | POSSESSIVES | _words("all both many")
 )
 RELATIVE_WORDS = _words("who whom whose which where when")
+RECIPROCAL_VERBS = _words("collaborate date marry meet merge partner team")
+RECIPROCAL_WORDS = _words("together both each jointly")
 
 CLITICS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'s": "is", "'d": "would"}
 THIRD_SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "ai": "ai"}

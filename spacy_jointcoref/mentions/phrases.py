@@ -16,18 +16,19 @@ SOURCES = ("phrase", "pronoun", "coordination", "modifier", "entity", "short", "
 PHRASE, PRONOUN, COORDINATION, MODIFIER, ENTITY_SPAN, SHORT, LABEL = range(len(SOURCES))
 
 
+Batch = TypeVar("Batch")
 Found = TypeVar("Found")
 
 
-def once_per_batch(find: Callable[[Tokens], Found]) -> Callable[[Tokens], Found]:
-    """Keeps a result as long as its tokens live, since the finder and the rules both ask."""
-    results: WeakKeyDictionary[Tokens, Found] = WeakKeyDictionary()
+def once_per_batch(find: Callable[[Batch], Found]) -> Callable[[Batch], Found]:
+    """Keeps a result as long as the table of tokens or mentions lives, since several ask for it."""
+    results: WeakKeyDictionary[Batch, Found] = WeakKeyDictionary()
 
     @wraps(find)
-    def remembered(tokens: Tokens) -> Found:
-        if tokens not in results:
-            results[tokens] = find(tokens)
-        return results[tokens]
+    def remembered(batch: Batch) -> Found:
+        if batch not in results:
+            results[batch] = find(batch)
+        return results[batch]
 
     return remembered
 

@@ -1,18 +1,30 @@
 """Turns an analysis into what is stored on each Doc."""
 
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Bools
+from ..arrays import Bools, Ints, neighbours
 from ..clusters import TokenRange, write_clusters
+from ..constraints.gathering import KNOWN_NAMES, USER_LINKS
+from ..constraints.known_names import KnownEntities
 from ..english.words import GENDERS, NUMBERS
+from ..errors import NotEnglishWarning
 from ..mentions import kinds
 from ..mentions.table import Mentions
+from ..text.language import foreign_sentences
 from .analysis import Analysis
+from .members import find_members
 from .stored_speech import speech_info
+
+_NOT_ENGLISH = (
+    "A text does not look English, so its pronouns are left as they are. joint_coref resolves "
+    "only English: translate the text, or leave it out."
+)
 
 
 @dataclass
@@ -50,7 +62,10 @@ def annotations(analysis: Analysis) -> list[Annotation]:
         )
         for s, speech in zip(analysis.solutions, speech_info(mentions), strict=True)
     ]
-    clustered = np.bincount(analysis.labels, minlength=1)[analysis.labels] > 1
+    labels = _without_foreign_pronouns(analysis)
+    members = find_members(mentions, labels)
+    clustered = np.bincount(labels, minlength=1)[labels] > 1
+    clustered[[label for plural, parts in members.items() for label in (plural, *parts)]] = True
     kept = np.flatnonzero(clustered | (_worth_listing(mentions) & ~analysis.withdrawn))
     start, end = (column[kept].tolist() for column in mentions.exact_positions())
     agreement = mentions.agreement
@@ -64,23 +79,56 @@ def annotations(analysis: Analysis) -> list[Annotation]:
         analysis.confidences[kept].tolist(),
         strict=True,
     )
-    labels = np.where(clustered, analysis.labels, -1)[kept].tolist()
-    groups: dict[int, tuple[list[TokenRange], list[Any]]] = {}
+    groups: dict[int, tuple[list[TokenRange], dict[str, Any]]] = {}
+    ids: dict[int, int] = {}
     for doc, label, span, reading in zip(
-        mentions.doc[kept].tolist(), labels, zip(start, end, strict=True), readings, strict=True
+        mentions.doc[kept].tolist(),
+        np.where(clustered, labels, -1)[kept].tolist(),
+        zip(start, end, strict=True),
+        readings,
+        strict=True,
     ):
         result = results[doc]
-        if label < 0:
-            spans, stored = result.singletons, result.info["mentions"]
-        elif label in groups:
-            spans, stored = groups[label]
-        else:
-            spans, stored = groups[label] = [], []
-            result.clusters.append(spans)
-            result.cluster_attrs.append({"mentions": stored})
+        if label >= 0 and label not in groups:
+            groups[label] = [], {"mentions": []}
+            result.clusters.append(groups[label][0])
+            result.cluster_attrs.append(groups[label][1])
+            ids[label] = len(result.clusters)
+        spans, attrs = groups.get(label, (result.singletons, result.info))
         spans.append(span)
-        stored.append(reading)
+        attrs["mentions"].append(reading)
+    for plural, parts in members.items():
+        groups[plural][1]["members"] = [ids[part] for part in parts]
+    for doc, known in _known_entities(analysis):
+        results[doc].info.setdefault("known_names", []).append(known)
     return results
+
+
+def _without_foreign_pronouns(analysis: Analysis) -> Ints:
+    """The clusters' labels, less each "he" or "her" that is a word of another language."""
+    mentions = analysis.graph.mentions
+    sentences, docs = foreign_sentences(mentions.tokens, mentions.lexicon, mentions.lexicon_rows)
+    if docs.any():
+        warnings.warn(_NOT_ENGLISH, NotEnglishWarning, stacklevel=1)
+    is_foreign = sentences[mentions.sentence] & (mentions.kind == kinds.PRONOUN)
+    if analysis.constraints and USER_LINKS in analysis.constraints.user:
+        is_foreign[analysis.constraints.user[USER_LINKS].must_links] = False
+    if not is_foreign.any():
+        return analysis.labels
+    labels = np.where(is_foreign, len(mentions) + mentions.number_in_batch, analysis.labels)
+    _, firsts, labels = np.unique(labels, return_index=True, return_inverse=True)
+    return firsts[labels]
+
+
+def _known_entities(analysis: Analysis) -> Iterator[tuple[int, list[Any]]]:
+    """Each known entity's Doc, with the head of its first mention there, its name and its type."""
+    known = analysis.constraints.user.get(KNOWN_NAMES) if analysis.constraints else None
+    if isinstance(known, KnownEntities):
+        mentions, (entities,) = analysis.graph.mentions, known.agreement
+        is_first = (entities != 0) & (neighbours(mentions.in_doc(entities))[0] < 0)
+        for first in np.flatnonzero(is_first).tolist():
+            head, entity = int(mentions.tokens.position[mentions.head[first]]), entities[first]
+            yield int(mentions.doc[first]), [head, known.names[entity], known.types[entity]]
 
 
 def _worth_listing(mentions: Mentions) -> Bools:

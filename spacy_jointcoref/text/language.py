@@ -1,0 +1,38 @@
+"""Tells sentences that are not English, in which "he" and "her" are other words."""
+
+import numpy as np
+
+from ..arrays import Bools, Ints, is_run_start
+from ..english.language_words import ENGLISH_WORDS, FOREIGN_WORDS
+from ..english.tables import Lexicon
+from .tokens import Tokens
+
+_ENOUGH = 1.5
+_UNKNOWN_WORD = 0.3
+"""Counts for little, since the lexicon has no adjectives, adverbs or jargon."""
+
+
+def foreign_sentences(tokens: Tokens, lexicon: Lexicon, entries: Ints) -> tuple[Bools, Bools]:
+    """For each sentence and for each Doc, whether its words speak against English.
+
+    `entries` has the lexicon's row for each word of the batch.
+    """
+    is_noun_or_verb = (lexicon["supersense"][entries] > 0) | (
+        lexicon["verb_supersense"][entries] > 0
+    )
+    is_word = np.array([len(word) > 2 and word.isalpha() for word in tokens.strings])
+    is_accented = is_word & np.array([not word.isascii() for word in tokens.strings])
+    # Names are the same in every language.
+    counts = ~tokens.opaque & ~tokens.upper & (~tokens.capitalised | is_run_start(tokens.sentence))
+    is_english, is_known = tokens.among(tokens.word, ENGLISH_WORDS), is_noun_or_verb[tokens.lemma]
+    is_foreign = tokens.among(tokens.word, FOREIGN_WORDS)
+    is_foreign |= is_accented[tokens.word] & ~tokens.capitalised
+    is_unknown = is_word[tokens.word] & ~is_known & ~tokens.capitalised
+    weights = np.select(
+        [is_english, is_foreign, is_unknown, is_known & is_word[tokens.word]],
+        [-2, 1, _UNKNOWN_WORD, -_UNKNOWN_WORD],
+    )
+    by_sentence = np.bincount(tokens.sentence, weights * counts)
+    by_doc = np.bincount(tokens.doc, weights * counts, len(tokens.docs)) >= _ENOUGH
+    doc_of = tokens.doc[is_run_start(tokens.sentence)]
+    return (by_sentence >= _ENOUGH) | (by_doc[doc_of] & (by_sentence >= -1)), by_doc
