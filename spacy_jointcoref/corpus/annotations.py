@@ -8,7 +8,7 @@ from ..errors import FormatError
 from .brackets import without_crossing
 from .chains import join_chains
 from .document import Document, Link, Range
-from .offsets import checked_span, place_spans
+from .offsets import checked_span, cuts_word, place_spans
 from .records import Record, is_whole
 
 
@@ -42,7 +42,7 @@ def with_offset_clusters(document: Document, clusters: Any, strings: Any = None)
     if len(quotes) != len(pairs):
         quotes = [None] * len(pairs)
     # Nothing else in such a record tells positions of words from offsets.
-    doubtful = sum(a == b or _cuts_word(text, a) or _cuts_word(text, b) for a, b in pairs)
+    doubtful = sum(a == b or cuts_word(text, (a, b)) for a, b in pairs)
     if 2 * doubtful > len(pairs) and not any(quotes):
         raise FormatError(
             "most mentions in 'clusters' are empty or cut a word in two. With 'text' alone they "
@@ -106,10 +106,6 @@ def _read_pair(pair: Any) -> Range:
             f"a mention's start and end are {json.dumps(pair)[:40]}. Make them two whole numbers."
         )
     return int(pair[0]), int(pair[1])
-
-
-def _cuts_word(text: str, at: int) -> bool:
-    return 0 < at < len(text) and text[at - 1 : at + 1].isalpha()
 
 
 def _are_links(links: Any) -> bool:

@@ -11,11 +11,12 @@ from .universal import TAGS, Tree, universal_features
 
 NO_TREE = "trees, which were not given, so each word hangs from its sentence's first"
 NO_TAGS = "universal tags, which were not given, so they are X"
+NOT_IN_CONLLU = re.compile("[\0\ufffd]")
+MISSING_CHARACTER = "□"
 
 _OLD_HEADER = re.compile(r"#\s*(global\.Entity|meta::part)\b")
 _TEXT = re.compile(r"#\s*text\s*=")
 _NO_SPACE = "SpaceAfter=No"
-_REFUSED = re.compile("[\0\ufffd]")
 _NOT_IN_A_CELL = re.compile(r"\s{2,}|[\t-\r\x1c-\x1e\x85\u2028\u2029]")
 
 
@@ -105,7 +106,7 @@ def one_line(text: str) -> str:
 
 
 def _writable(text: str) -> str:
-    return normalize("NFC", _REFUSED.sub("□", text))
+    return normalize("NFC", NOT_IN_CONLLU.sub(MISSING_CHARACTER, text))
 
 
 def _merge(form: str, following: str) -> bool:
@@ -121,7 +122,7 @@ def _is_paragraph_break(space: str) -> bool:
 def _repair_cells(sentence: Sentence) -> Iterator[str]:
     for row in sentence.rows:
         form = row[1]
-        if _REFUSED.search(form):
+        if NOT_IN_CONLLU.search(form):
             yield "the characters NUL and U+FFFD, which became U+25A1"
         elif _writable(form) != form:
             yield "text that is not NFC, which was normalized"

@@ -11,7 +11,7 @@ from ..errors import FormatError
 from .annotations import has_entities, with_corrections, with_entities, with_offset_clusters
 from .document import Document, Range, split_key
 from .limits import MAX_WORDS
-from .offsets import place_spans, tokenize
+from .offsets import cuts_word, place_spans, tokenize
 from .records import Record, given_name, is_whole, read_records, record_name
 from .source import Source
 from .spacing import align_spaces
@@ -35,14 +35,28 @@ def to_document(source: Source, line: int, record: Record, count: int) -> Docume
     except FormatError as error:
         name = repr(given_name(record)[:80]) if given_name(record) else count
         raise source.error(line, f"{error} This is record {name}.") from None
+    if doubt := _doubt(document, record):
+        source.notify(f"{source.label}, line {line}: {doubt}")
+    return document
+
+
+def _doubt(document: Document, record: Record) -> str | None:
     if document.is_tokenized and has_entities(record) and "checked" not in record:
         listed = read_clusters(record.get("clusters") or [], MAX_WORDS)
         if _linked(listed) != _linked(document.clusters):
-            source.notify(
-                f"{source.label}, line {line}: 'entities' and 'clusters' disagree, and 'entities' "
-                "was read. Remove it to have 'clusters' read."
+            return (
+                "'entities' and 'clusters' disagree, and 'entities' was read. Remove it to have "
+                "'clusters' read."
             )
-    return document
+    elif not document.is_tokenized and not has_entities(record):
+        # Such a record does not quote its mentions, so nothing else shows that its text has moved.
+        text = document.text
+        for start, end in chain.from_iterable(document.char_clusters()):
+            if cuts_word(text, (start, end)):
+                return (
+                    f"the mention {text[start:end][:60]!r} cuts a word in two. Check the offsets."
+                )
+    return None
 
 
 def _linked(clusters: list[list[Range]]) -> list[list[Range]]:

@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING
+from unicodedata import combining, normalize
 
 from ..errors import FormatError
+from .conllu_sentences import MISSING_CHARACTER, NOT_IN_CONLLU
 from .document import Document, Range
 from .limits import MAX_WORDS
 
@@ -101,14 +103,12 @@ def split_words(document: Document, cuts: Iterable[int]) -> Document:
 def share_words(one: Document, other: Document) -> tuple[Document, Document]:
     """Two documents of one text, each with its words cut wherever the other's are."""
     pair = one, other
-    texts = [document.text for document in pair]
-    ours, theirs = ("".join(text.split()) for text in texts)
+    (ours, our_offsets), (theirs, their_offsets) = (_letters(document.text) for document in pair)
     if ours != theirs:
         places = (at for at, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b)
         at = next(places, min(len(ours), len(theirs)))
         raise FormatError(f"the texts differ: {ours[at : at + 30]!r} and {theirs[at : at + 30]!r}.")
-    # Counted in characters other than whitespace, a place is the same in both.
-    letters = [[at for at, sign in enumerate(text) if not sign.isspace()] for text in texts]
+    letters = our_offsets, their_offsets
     cuts = {
         bisect_left(own, start)
         for document, own in zip(pair, letters, strict=True)
@@ -119,6 +119,23 @@ def share_words(one: Document, other: Document) -> tuple[Document, Document]:
         for document, own in zip(pair, letters, strict=True)
     )
     return first, second
+
+
+def cuts_word(text: str, span: Range) -> bool:
+    """Whether an edge of the span lies between two letters, or before an accent."""
+    edges = (text[at - 1 : at + 1] for at in span if 0 < at < len(text))
+    return any(edge.isalpha() or combining(edge[1]) for edge in edges)
+
+
+def _letters(text: str) -> tuple[str, list[int]]:
+    """What stays of a text in every format, and the offset of each of those characters."""
+    kept = [
+        (letter, at)
+        for at, sign in enumerate(NOT_IN_CONLLU.sub(MISSING_CHARACTER, text))
+        if not sign.isspace()
+        for letter in normalize("NFD", sign)
+    ]
+    return "".join(letter for letter, _ in kept), [at for _, at in kept]
 
 
 def _pieces(text: str, cuts: set[int]) -> list[Range]:

@@ -11,13 +11,11 @@ from .brat import read_brat
 from .conll import BEGIN, END, is_row, read_conll
 from .conllu import NEW_DOCUMENT, read_conllu
 from .document import Document
-from .files import brat_twin, find_files, find_sources, format_by_suffix, suffix_of
+from .files import brat_twin, find_sources, format_by_suffix, suffix_of
 from .jsonl import read_jsonl
 from .records import read_records
 from .source import Notify, RestUnread, Source
 from .turns import TURN_LISTS
-
-__all__ = ["FORMATS", "detect_format", "find_files", "format_by_suffix", "read_documents"]
 
 FORMATS = ("text", "jsonl", "conll", "conllu", "spacy", "brat")
 
@@ -25,6 +23,7 @@ _CONLLU_ROW = re.compile(r"[0-9][-.0-9]*([ \t]+[^ \t]+){5}[ \t]+([0-9]+|_)([ \t]
 _JSON_LINE = re.compile(r'[{}\]]|\[\s*($|[\[{"0-9])|"[^"]*"\s*:|(".*"|[0-9.]+|null),?$')
 _CONTENT_FIELDS = {"text", "sentences", "tokens", *TURN_LISTS}
 _LINES_TO_SNIFF = 200
+_RECORDS_TO_SNIFF = 20
 
 
 def read_documents(
@@ -110,13 +109,17 @@ def _is_first_conllu_row(rows: list[str]) -> bool:
 
 
 def _has_documents(source: Source) -> bool:
-    records = islice(read_records(source), _LINES_TO_SNIFF)
+    """Whether a record has a field that is read as text, or all is JSON and some of it text."""
     try:
-        return any(isinstance(item, tuple) and _CONTENT_FIELDS & item[1].keys() for item in records)
+        items = list(islice(read_records(source), _RECORDS_TO_SNIFF))
     except RestUnread:
         # An array that is broken is still no prose, if it names a document's field.
         pattern = rf'\s*\[\s*\{{[^\0]{{0,2000}}?"({"|".join(_CONTENT_FIELDS)})"\s*:'
         return bool(re.match(pattern, source.text(checked=False)))
+    records = [item[1] for item in items if isinstance(item, tuple)]
+    has_text = any(isinstance(value, str) for record in records for value in record.values())
+    is_known = any(_CONTENT_FIELDS & record.keys() for record in records)
+    return is_known or (has_text and len(records) == len(items))
 
 
 def _reader(source: Source) -> Callable[[Source], Iterator[Document | FormatError]]:

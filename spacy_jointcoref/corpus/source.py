@@ -62,9 +62,10 @@ class Source:
         if len(text) > MAX_CHARACTERS:
             raise self.error(line, _too_long("line"))
         if found := _UNREADABLE.search(text):
+            what = "holds a NUL, and so is not" if found[0] == "\0" else "is not"
             raise self.error(
                 line + len(LINE_END.findall(text, 0, found.start())),
-                f"this is not valid {self.encoding} text. Repair the file, or name its encoding "
+                f"this {what} valid {self.encoding} text. Repair the file, or name its encoding "
                 "with --encoding.",
             )
 

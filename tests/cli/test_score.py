@@ -136,3 +136,9 @@ def test_an_unchecked_document_is_no_key(run, save):
     response = save("response.jsonl", right, right | {"entities": []})
     assert conll_f1(run, key, response) == 1
     assert "left out 1 document" in run("score", key, response).err
+
+
+def test_a_text_is_scored_against_its_normalized_conllu(run, save):
+    key = save("key.jsonl", {"text": "Zoe\u0308\0 lost her keys", "clusters": [[[0, 4], [11, 14]]]})
+    run("convert", key, "response.conllu")
+    assert conll_f1(run, key, "response.conllu") == 1

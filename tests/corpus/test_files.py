@@ -85,7 +85,7 @@ def test_prose_that_begins_like_a_corpus_is_prose(text):
 @pytest.mark.parametrize("indent", [None, 2])
 def test_json_is_known_under_any_suffix(indent):
     record = {"id": 1, "turns": [{"speaker": "Ann", "text": "Hi."}]}
-    for value in (record, [record, record]):
+    for value in (record, [record, record], {"body": "Ann won."}):
         assert detect_format(source_of(json.dumps(value, indent=indent))) == "jsonl"
 
 

@@ -87,6 +87,11 @@ def test_fastcorefs_records(read, given):
     assert (document.text, document.clusters) == ("Ann lost her keys.", [[(0, 1), (2, 3)]])
 
 
+def test_offsets_that_cut_a_word_are_noted(read, notes):
+    read(json.dumps({"text": "Zoe\u0308 and I. We", "clusters": [[[0, 3], [12, 14]]]}), "jsonl")
+    assert "line 1: the mention 'Zoe' cuts a word" in notes[0]
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
