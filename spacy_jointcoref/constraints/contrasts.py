@@ -36,7 +36,7 @@ def with_other_modifiers(m: Mentions) -> Ints:
     """
     tokens, wording, before = m.tokens, m.wording, np.maximum(m.head - 1, 0)
     is_modified = (m.head > m.start) & DEP.among(tokens.dep[before], "compound amod nmod")
-    is_modified &= (m.kind == NOUN) & (m.agreement.type != PERSON)
+    is_modified &= m.kind == NOUN
     is_modified &= ~tokens.among(wording.lemma, REDESCRIBED_NOUNS)
     j, i = _same_head(m, is_modified * 1)
     a, b = before[j], before[i]
@@ -50,7 +50,9 @@ def with_other_modifiers(m: Mentions) -> Ints:
     is_name = TAG.among(tokens.tag, NAME_TAGS) & ~tokens.upper
     are_alike = (is_noun[a] & is_noun[b]) | (is_name[a] & is_name[b])
     is_subject = (m.syntax.role == SUBJECT) & (wording.determiner == DEFINITE)
+    are_alike &= m.agreement.type[i] != PERSON
     is_parallel = is_subject[j] & is_subject[i] & (m.sentence[i] - m.sentence[j] <= 1)
+    is_parallel &= (m.agreement.type[i] != PERSON) | (is_noun[a] & is_noun[b])
     return np.column_stack((j, i))[differ & (are_alike | is_parallel)]
 
 

@@ -11,7 +11,7 @@ from ..english.tables import NOUN_SUPERSENSES, key_of
 from ..features.candidates import nearest
 from ..mentions import kinds
 from ..mentions.table import Mentions
-from ..mentions.wording import shared_words
+from ..mentions.wording import count_words, shared_words
 
 _LONGEST = 6
 _MOST_COMPARED = 6
@@ -70,7 +70,13 @@ def shortened_firms(m: Mentions) -> Ints:
 def sharing_a_word(m: Mentions) -> Ints:
     """Names with one head or one first word, of which each has a word that the other lacks."""
     tokens, names = m.tokens, m.names
-    named = (m.kind == kinds.NAME) & (names.length > 1) & ~m.coordinated & (names.title == 0)
+    # The name's own words stop short of an owner, as in "St Anne's Museum".
+    owner = np.where(m.kind == kinds.NAME, m.wording.possessor, -1)
+    has_owner = (gather(m.kind, owner, -1) == kinds.NAME) & (names.length == 1)
+    words = names.words.copy()
+    words[has_owner, 1] = names.last[owner[has_owner]]
+    length = count_words(words)
+    named = (m.kind == kinds.NAME) & (length > 1) & ~m.coordinated & (names.title == 0)
     is_common = ~np.isin(m.agreement.supersense, (0, NOUN_SUPERSENSES.index("person")))
     has_given_name = (m.agreement.type == kinds.PERSON) & (
         m.look_up("name_gender", names.first) > 0
@@ -82,11 +88,10 @@ def sharing_a_word(m: Mentions) -> Ints:
     keys = [m.wording.head_key * named, m.in_doc(names.first) * named]
     j, i = nearest(keys, keys, _MOST_COMPARED)
     earlier, later = (
-        tokens.look_up(names.words[side].ravel(), _stem).reshape(-1, names.words.shape[1])
-        for side in (j, i)
+        tokens.look_up(words[side].ravel(), _stem).reshape(-1, words.shape[1]) for side in (j, i)
     )
-    differ = shared_words(earlier, later) < names.length[j]
-    differ &= shared_words(later, earlier) < names.length[i]
+    differ = shared_words(earlier, later) < length[j]
+    differ &= shared_words(later, earlier) < length[i]
     return np.column_stack((j, i))[differ & (m.end[j] <= m.start[i])]
 
 

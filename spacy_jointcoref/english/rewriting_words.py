@@ -37,6 +37,8 @@ FUNCTION_WORDS = (
     DEFINITE_ARTICLES | frozenset(INDEFINITE_ARTICLES) | POSSESSIVES | _words("all both many")
 )
 RELATIVE_WORDS = _words("who whom whose which where when")
+HUMAN_VERBS = _words("agree argue chat decide discuss plan share sit smile spend talk visit walk")
+"""Their subjects are people, though WordNet allows things too."""
 RECIPROCAL_VERBS = _words("collaborate date marry meet merge partner team")
 RECIPROCAL_WORDS = _words("together both each jointly")
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from ..arrays import Bools, neighbours, running_count
 from ..english.labels import DEP
-from ..english.rewriting_words import RECIPROCAL_VERBS, RECIPROCAL_WORDS
-from ..english.tables import FRAMES
+from ..english.rewriting_words import HUMAN_VERBS, RECIPROCAL_VERBS, RECIPROCAL_WORDS
+from ..english.tables import FRAMES, VERB_SUPERSENSES
 from ..english.words import PLURAL
 from . import kinds
 from .phrases import once_per_batch
+from .refined import is_mistagged_name
 from .table import Mentions
 
 _MOST_MENTIONS_BACK = 14
@@ -33,12 +34,17 @@ def find_split_plurals(m: Mentions) -> list[SplitPlural]:
     if not len(pronouns):
         return []
     agreement, role = m.agreement, m.syntax.role
-    is_plural = (agreement.number == PLURAL) & (agreement.type != kinds.TIME)
+    # A name such as "Ines" at the start of a sentence is tagged as a plural noun.
+    is_name = is_mistagged_name(m.tokens, m.lexicon)[m.head] & ~m.coordinated
+    is_plural = (agreement.number == PLURAL) & (agreement.type != kinds.TIME) & ~is_name
     is_thing = (m.kind == kinds.NOUN) & (agreement.animacy == kinds.INANIMATE) & ~m.coordinated
     is_thing &= agreement.type != kinds.ORGANIZATION
     is_collective = (m.kind == kinds.NOUN) & (agreement.type == kinds.ORGANIZATION)
     is_collective &= (role == kinds.SUBJECT) | (role == kinds.OBJECT)
-    groups, is_member = running_count((is_plural & ~is_thing) | is_collective), _may_be_member(m)
+    groups = running_count((is_plural & ~is_thing) | is_collective)
+    is_member = _may_be_member(m) | (
+        is_name & (role == kinds.SUBJECT) & (neighbours(m.head + 1)[0] < 0)
+    )
     first = np.searchsorted(m.sentence, m.sentence[pronouns] - 1)
     first = np.maximum(first, m.doc_starts[m.doc[pronouns]])
     members = running_count(is_member)
@@ -90,4 +96,10 @@ def _is_people(m: Mentions, pronoun: int) -> bool:
         return False
     rest = tokens.words[m.head[pronoun] : min(tokens.edges[1][verb] + 1, verb + 8)]
     needs_somebody = m.look_up("subject_frame", tokens.lemma[verb]) == FRAMES.index("somebody")
-    return bool(needs_somebody) or not RECIPROCAL_WORDS.isdisjoint(rest)
+    sense = VERB_SUPERSENSES[m.look_up("verb_supersense", tokens.lemma[verb])]
+    is_human_act = needs_somebody or sense in ("consumption", "emotion", "social")
+    return (
+        bool(is_human_act)
+        or tokens.strings[tokens.lemma[verb]] in HUMAN_VERBS
+        or not RECIPROCAL_WORDS.isdisjoint(rest)
+    )

@@ -15,13 +15,15 @@ from .name_ranges import Range, name_ending_at, name_starting_at
 from .phrases import COORDINATION, ENTITY_SPAN, Phrases
 from .rules import find_phrases, first_conjunct, heads_of
 
+_INDEFINITE_ENDINGS = ("body", "thing", "eone", "yone", "none", "other")
+
 
 def find_refined_phrases(tokens: Tokens, lexicon: Lexicon) -> Phrases:
     found = find_phrases(tokens)
     is_lead_in = tokens.among(tokens.word[found.head], HEREINAFTER)
     found = found[~(is_lead_in | _is_inside_name(tokens, found))]
     found = _with_units(tokens, found, _units(tokens))
-    found = Phrases.join([_uncased_names(tokens, lexicon), found])
+    found = Phrases.join([_uncased_names(tokens, lexicon), _opening_names(tokens, lexicon), found])
     return found[found.text_order()]
 
 
@@ -105,6 +107,26 @@ def _uncased_names(tokens: Tokens, lexicon: Lexicon) -> Phrases:
     rows = rows[(lexicon["name_gender"][entries] > 0) & ~is_common]
     has_clitic = tokens.beside(tokens.tag, rows, 1) == TAG["POS"]
     return Phrases.of(rows, rows + 1 + has_clitic, rows, ENTITY_SPAN)
+
+
+def _opening_names(tokens: Tokens, lexicon: Lexicon) -> Phrases:
+    rows = np.flatnonzero(is_mistagged_name(tokens, lexicon))
+    has_clitic = tokens.beside(tokens.tag, rows, 1) == TAG["POS"]
+    return Phrases.of(rows, rows + 1 + has_clitic, rows, ENTITY_SPAN)
+
+
+def is_mistagged_name(tokens: Tokens, lexicon: Lexicon) -> Bools:
+    """A capitalised subject that is tagged as a common noun but is none: "Ravi left"."""
+    found = tokens.capitalised & ~tokens.upper & TAG.among(tokens.tag, "NN NNS")
+    found &= DEP.among(tokens.dep, "nsubj nsubjpass poss") & (tokens.ent_type == 0)
+    found &= tokens.child(~DEP.among(tokens.dep, "punct case cc conj appos relcl")) < 0
+    rows = np.flatnonzero(found)
+    lemmas = [tokens.strings[lemma] for lemma in tokens.lemma[rows].tolist()]
+    entries = lexicon.rows(lemmas)
+    is_common = (lexicon["supersense"][entries] > 0) | (lexicon["verb_supersense"][entries] > 0)
+    is_pronoun = [not lemma.isalpha() or lemma.endswith(_INDEFINITE_ENDINGS) for lemma in lemmas]
+    found[rows] = ~(is_common | np.array(is_pronoun, dtype=bool))
+    return found
 
 
 def _range_of_rows(length: int, start: Ints, end: Ints) -> Ints:

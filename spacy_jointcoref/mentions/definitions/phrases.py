@@ -50,5 +50,5 @@ def phrase_ending_at(tokens: Tokens, first: int, end: int, climbs: bool) -> Rang
         if not DEP.among(tokens.dep[row], "pobj prep acl agent appos compound nummod npadvmod"):
             break
         row = int(tokens.head[row])
-        head = row if row in nouns else head
+        head = row if row in nouns or DEP.among(tokens.dep[row], "dobj nsubj pobj") else head
     return noun_phrase_at(tokens, head, first)
