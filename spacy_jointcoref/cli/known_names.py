@@ -36,6 +36,8 @@ def read_known_names(source: Source) -> list[dict[str, Any]]:
     """The `known_names` setting of the resolver."""
     is_json = source.text().lstrip().startswith(("[", "{")) or ".json" in suffix_of(source.path)
     rows = list(_json_rows(source) if is_json else _table_rows(source))
+    if rows and _is_total(rows[-1]):
+        source.notify(f"{rows.pop().where}: ignored the row of totals.")
     if not rows:
         raise source.error(None, "this file lists no names. Add one, or leave out --known-names.")
     if others := {title for row in rows for title in row.cells} - {*_FIELDS, *_CAST_COUNTS}:
@@ -83,6 +85,13 @@ def _entry(row: Row) -> dict[str, Any]:
         elif title:
             entry[title] = cell
     return entry
+
+
+def _is_total(row: Row) -> bool:
+    """A spreadsheet's sums under the counts of a cast."""
+    filled = {title for title, cell in row.cells.items() if cell}
+    is_sums = "mentions" in filled and filled <= {"name", *_CAST_COUNTS}
+    return is_sums and str(row.cells.get("name")).lower() in ("", "total", "grand total", "sum")
 
 
 def _split_aliases(cell: str, *, at_commas: bool = True) -> list[str]:

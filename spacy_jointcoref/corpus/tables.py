@@ -58,9 +58,9 @@ def list_columns(columns: Iterable[str]) -> str:
 
 
 def missing_column(where: str, wanted: str, columns: Iterable[str]) -> MissingColumn:
-    return MissingColumn(
-        f"{where}: no column is called {wanted!r}. The columns are {list_columns(columns)}."
-    )
+    listed = list_columns(columns)
+    found = "The file is empty" if listed == "none" else f"The columns are {listed}"
+    return MissingColumn(f"{where}: no column is called {wanted!r}. {found}.")
 
 
 def read_table(

@@ -71,6 +71,11 @@ def test_a_books_cast_after_a_spreadsheet_has_saved_it(guard):
     assert notes == []
 
 
+def test_the_sums_under_a_cast_are_no_name():
+    assert [entry["name"] for entry in read("name,mentions\nAnn,3\nTotal,3\n")] == ["Ann"]
+    assert [entry["name"] for entry in read("name\nShell\nTotal\n")] == ["Shell", "Total"]
+
+
 def test_types_are_read_and_a_users_own_are_passed_over():
     notes = []
     names = read("name,Type\nAcme,Organisation\nIago,villain\nRome\n", notes)
