@@ -58,13 +58,15 @@ def with_corrections(document: Document, record: Record) -> Document:
     if checked not in (None, True, False):
         raise FormatError(f"'checked' is {json.dumps(checked)[:40]}. Make it true or false.")
     if checked is None and not _are_links(given):
+        # These are the user's own field of that name.
         return document
     if not _are_links(given):
         shape = '{"antecedent": [start, end], "anaphor": [start, end], "right": true}'
         raise FormatError(f"each of 'links' should look like {shape}.")
     text = document.text
     links = sorted({_read_link(text, link) for link in given})
-    _check_contradictions(text, links)
+    if not all(right for _, _, right in links):
+        _check_contradictions(text, links)
     document, words = place_spans(document, (span for link in links for span in link[:2]))
     document.links = [(words[earlier], words[later], right) for earlier, later, right in links]
     document.checked = checked is None or bool(checked)

@@ -106,7 +106,7 @@ def _to_document(record: Record, key: str) -> Document:
 
 def _find_sentences(record: Record) -> list[list[Any]] | None:
     """Beside a text, `sentences` and `tokens` may be the user's own fields, such as counts."""
-    sentences, tokens = record.get("sentences"), record.get("tokens")
+    sentences, tokens = record.get("sentences"), record.get("tokens", [])
     has_text = isinstance(record.get("text"), str)
     is_nested = isinstance(sentences, list) and all(isinstance(item, list) for item in sentences)
     if is_nested and (sentences or not has_text):
