@@ -1,23 +1,22 @@
 """Rules about people's names and genders."""
 
+import numpy as np
+
+from ..arrays import Ints, gather, neighbours
 from ..decoders.problem import Constraints
-from ..english.labels import ENTITY
-from ..english.tables import key_of
 from ..english.words import NEUTER
 from ..mentions import kinds
-from ..mentions.phrases import PHRASE
 from ..mentions.table import Mentions
-from .registry import chain, rule
+from .registry import links_to, rule
 
 
 @rule
 def same_name(m: Mentions) -> Constraints:
-    """A person's full or titled name, repeated word for word."""
-    names = m.names
-    sure = (m.kind == kinds.NAME) & (m.agreement.type == kinds.PERSON) & ~m.coordinated
-    sure &= ((names.length > 1) | (names.title != 0)) & (m.phrases.source == PHRASE)
-    sure &= m.syntax.role != kinds.APPOSITION
-    return Constraints(must_links=chain(m.wording.text_key * sure))
+    """The names of one member of the cast: "Anna Lee", "Ms Lee", "Annie"."""
+    previous = neighbours(m.names.person * m.names.is_main)[0]
+    # The second link keeps a person whole where another rule forbids the first.
+    links = np.concatenate((links_to(previous), links_to(gather(previous, previous, -1))))
+    return Constraints(must_links=links)
 
 
 @rule
@@ -27,15 +26,13 @@ def gender(m: Mentions) -> Constraints:
     certain = (agreement.certainty == kinds.CERTAIN) & (
         (agreement.gender != NEUTER) | (m.kind != kinds.PRONOUN)
     )
-    return Constraints(agreement=(agreement.gender * certain,))
+    # A character whom a whole book calls "he" is as certain as one who is "Mr".
+    of_cast: Ints = np.array([p.gender * p.is_gender_sure for p in m.names.cast.people])
+    by_name = of_cast[m.names.person]
+    return Constraints(agreement=(np.where(certain, agreement.gender, by_name),))
 
 
 @rule
 def different_names(m: Mentions) -> Constraints:
-    """Full names with another surname, or another given name, are other people."""
-    names = m.names
-    full = (names.entity_type == ENTITY["PERSON"]) & (names.length > 1) & (m.kind == kinds.NAME)
-    full &= (m.phrases.source == PHRASE) & (m.look_up("name_gender", names.first) > 0)
-    # "Tom" and "Thomas" differ, but "Chris" and "Christopher" do not.
-    stem = m.tokens.look_up(names.first, lambda word: 1 + key_of(word[:3]))
-    return Constraints(agreement=(names.last * full, stem * full))
+    """Two members of the cast are two people, whatever pronouns stand between their names."""
+    return Constraints(agreement=(m.names.person,))

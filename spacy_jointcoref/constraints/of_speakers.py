@@ -9,9 +9,11 @@ from ..mentions.parties import GIVEN_TURN, NARRATION, TAGGED_QUOTE, TRANSCRIPT_T
 from ..mentions.phrases import LABEL
 from ..mentions.table import Mentions
 from ..mentions.wording import shared_words
-from ..speech.finder import TAGGED
 from .letters import letter_links
 from .registry import chain, links_to, rule
+
+_SURE = 0.8
+"""The probability from which a speaker or an addressee is taken as known."""
 
 
 def _is_turn(m: Mentions) -> Ints:
@@ -39,6 +41,18 @@ def quoted_speaker(m: Mentions) -> Constraints:
 
 
 @rule
+def conversation(m: Mentions) -> Constraints:
+    """Where the conversation shows who speaks to whom, "I", "you" and a tag's "she" are they."""
+    parties = m.parties
+    known = np.flatnonzero(
+        (parties.person > 0) & (parties.confidence >= _SURE) & (m.names.person == 0)
+    )
+    names = np.full(len(m), -1)
+    names[known] = m.names.last_mention_of(parties.person[known], known)
+    return Constraints(must_links=links_to(names))
+
+
+@rule
 def correspondents(m: Mentions) -> Constraints:
     """A letter's "you" is the person it greets, and its "I" the person who signs it."""
     return Constraints(must_links=letter_links(m))
@@ -54,11 +68,12 @@ def different_speakers(m: Mentions) -> Constraints:
 @rule
 def different_quoted_speakers(m: Mentions) -> Constraints:
     """In "Yes," said Anna. "No," said Tom, the two names are two people."""
-    speakers = np.unique(m.headed_by(m.speech.speaker_row[m.speech.source == TAGGED]))
+    speakers = np.unique(m.parties.tags)
     speakers = speakers[speakers >= 0]
     speakers = speakers[m.names.length[speakers] > 0]
     earlier, later = speakers[:-1], speakers[1:]
     differ = shared_words(m.names.words[earlier], m.names.words[later]) == 0
+    differ &= (m.names.person[earlier] == 0) | (m.names.person[later] == 0)
     differ &= (m.doc[earlier] == m.doc[later]) & (m.sentence[later] - m.sentence[earlier] <= 4)
     return Constraints(cannot_links=np.column_stack((earlier, later))[differ])
 

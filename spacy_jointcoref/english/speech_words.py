@@ -1,13 +1,13 @@
 """The English words by which layout and speech are recognised."""
 
+from .personal_names import NAME_PARTICLES as NAME_PARTICLES
+from .words import HONORIFICS, word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(word.replace("_", " ") for word in text.split())
+TITLES = HONORIFICS
 
+MAIL_HEADERS = word_set("from to cc bcc subject date sent reply-to attachments re fw fwd")
 
-MAIL_HEADERS = _words("from to cc bcc subject date sent reply-to attachments re fw fwd")
-
-FIELD_NAMES = MAIL_HEADERS | _words(
+FIELD_NAMES = MAIL_HEADERS | word_set(
     """
     abstract act action address advice age agenda aim also alternative amount analysis answer api
     appendix approach arg argument aside assignee attendees attention attribute audience author
@@ -37,19 +37,9 @@ FIELD_NAMES = MAIL_HEADERS | _words(
 )
 """Words that label a line without naming a speaker. Plurals count too."""
 
-LOG_LEVELS = _words("critical debug error fatal info note notice trace warn warning")
+LOG_LEVELS = word_set("critical debug error fatal info note notice trace warn warning")
 
-NAME_PARTICLES = _words("al bin da de del der di du el la le of van von")
-
-TITLES = _words(
-    """
-    aunt capt capt. captain col col. colonel count countess dr dr. doctor father general judge king
-    lady lord madam madame major master miss mister mme. monsieur mother mr mr. mrs mrs. ms ms.
-    prince princess prof prof. professor queen rev. sir st. uncle
-    """
-)
-
-SPEECH_VERBS = _words(
+SPEECH_VERBS = word_set(
     """
     acknowledge add admit advise affirm agree announce answer apologise apologize argue ask assent
     assert assure bark bawl beg begin bellow blurt boast breathe call caution chuckle claim coax
@@ -64,30 +54,41 @@ SPEECH_VERBS = _words(
     wonder write yell
     """
 )
-IRREGULAR_SPEECH_VERBS = _words("began said spoke thought told wrote")
-ADDRESSING_VERBS = _words(
+IRREGULAR_SPEECH_VERBS = word_set("began said spoke thought told wrote")
+SPEECH_VERB_FORMS = (
+    IRREGULAR_SPEECH_VERBS
+    | {verb.removesuffix("e") + "ed" for verb in SPEECH_VERBS}
+    | word_set(
+        "admitted begged cried quipped quoth replied snapped sobbed adds asks cries replies says"
+    )
+)
+"""As they stand in a tag."""
+ADDRESSING_VERBS = word_set(
     "advise answer ask assure beg implore inform remind tell told urge warn asked answered"
 )
 """Verbs whose object is the listener."""
 
-SUBJECT_PRONOUNS = _words("i you he she we they")
-OBJECT_PRONOUNS = _words("me you him her us them")
-PARTICIPANT_PRONOUNS = _words(
-    "i me my mine myself we us our ours you your yours yourself thou thee thy ye"
+ANSWERS = word_set("yes no nay ay aye yeah nothing not certainly because well oh")
+FORMS_OF_ADDRESS = word_set(
+    "aunt auntie boy brother captain child colonel dad daddy doctor father girl grandma grandpa "
+    "lad lady lass lord ma'am madam madame mademoiselle mama mamma master miss mister mom monsieur "
+    "mother mum papa sir sister son uncle woman"
 )
-PERSON_OF = {
-    **{pronoun: pronoun for pronoun in SUBJECT_PRONOUNS},
-    **{"me": "i", "him": "he", "her": "she", "us": "we", "them": "they"},
-}
-ANSWERS = _words("yes no nay ay aye yeah nothing not certainly because well oh")
-FORMS_OF_ADDRESS = _words(
-    "aunt captain doctor father madam mamma miss mother ma'am papa sir uncle mum mom dad"
-)
-ENDEARMENTS = _words("my dear dearest good old poor little oh o")
-DETERMINERS = _words("a an the this that my his her our their your its one another")
-ELISIONS = _words("bout cause cos e ee em ere im n neath round t til till tis twas twere twill")
+ENDEARMENTS = word_set("my dear dearest good old poor little oh o")
+DETERMINERS = word_set("a an the this that my his her our their your its one another")
+ELISIONS = word_set("bout cause cos e ee em ere im n neath round t til till tis twas twere twill")
 """Words that an apostrophe, not a quotation mark, stands before."""
-EXCLAMATIONS = _words("ah alas ay aye christ god goodness ha heaven hush jesus lord nay oh")
-GREETINGS = _words("and hello hey hi morning ok okay so sorry thanks")
-UTTERANCE_NOUNS = _words("answer comment cry question remark reply response retort word words")
-"""In "came the reply", nobody is named."""
+EXCLAMATIONS = word_set("ah alas ay aye christ god goodness ha heaven hush jesus lord nay oh")
+GREETINGS = word_set("and hello hey hi morning ok okay so sorry thanks")
+ANYONE_NOUNS = word_set(
+    """
+    acquaintance boy chap child companion creature fellow former friend gentleman girl guest host
+    hostess lad lady latter lover man newcomer other person speaker visitor woman youth
+    """
+)
+"""Descriptions that a narrator uses in passing for someone who has a name."""
+UTTERANCE_NOUNS = word_set(
+    "answer comment cry exclamation observation question rejoinder remark reply response retort "
+    "voice word words"
+)
+"""In "came the reply", nobody is named, but in "was Ann's reply" Ann is."""

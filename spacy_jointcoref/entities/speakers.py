@@ -3,6 +3,8 @@
 import numpy as np
 from spacy.tokens import Span, Token
 
+from ..clusters import read_info
+from ..english.words import PARTICIPANT_PRONOUNS
 from .entity import as_span
 from .guesses import guess_reading
 from .index import Chain, Index, Mention, Turn, index_of
@@ -30,10 +32,33 @@ def mention_naming(position: int, index: Index) -> Mention | None:
 def speaker_name(turn: Turn, namer: Namer) -> str | None:
     if turn.label or turn.named_at < 0:
         return turn.label or None
-    doc, index = namer.doc, namer.index
+    index = namer.index
     if mention := mention_naming(turn.named_at, index):
-        return namer.display(mention.chain, mention)
-    head = doc[turn.named_at]
+        name = _usual_name(mention.chain, namer) or namer.display(mention.chain)
+    else:
+        name = _words_at(turn.named_at, namer)
+    # "I" is a name for the narrator alone. In a quotation, it and "you" name nobody.
+    is_narrator = name == "I" and index.turn_at(turn.named_at) is None
+    return name if is_narrator or name.lower() not in PARTICIPANT_PRONOUNS else None
+
+
+def _usual_name(chain: Chain, namer: Namer) -> str | None:
+    if "usual_name" not in chain.memo:
+        chain.memo["usual_name"] = next(
+            (
+                name
+                for position, name in read_info(namer.doc).get("usual_names", ())
+                if (mention := mention_naming(position, namer.index)) and mention.chain is chain
+            ),
+            None,
+        )
+    return chain.memo["usual_name"]
+
+
+def _words_at(position: int, namer: Namer) -> str:
+    """The phrase that names a speaker who is no mention."""
+    doc, index = namer.doc, namer.index
+    head = doc[position]
     start = head.left_edge.i if index.is_parsed else head.i
     guess = guess_reading(doc[start : head.i + 1], index.is_parsed)
     known = (guess.kind, guess.type, guess.gender, guess.number, 1.0)

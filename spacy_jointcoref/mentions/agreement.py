@@ -50,6 +50,7 @@ class Stated:
 
     gender: Ints
     number: Ints
+    type: Ints | None = None
 
 
 class Agreement:
@@ -94,6 +95,8 @@ class Agreement:
         self.number = np.where(number, number, self.number)
         self.type[(gender == NEUTER) & (self.type <= PERSON)] = THING
         self.type[(gender == MASCULINE) | (gender == FEMININE)] = PERSON
+        if stated.type is not None:
+            self.type = np.where(stated.type, stated.type, self.type)
 
     def _types(self, mentions: MentionColumns) -> Ints:
         tokens, names, lemma = mentions.tokens, self._names, self._lemma

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from ..arrays import Bools, Ints, expand_ranges, gather, is_run_start, pad_groups
+from ..arrays import Bools, Ints, expand_ranges, gather, is_run_start, nearest_before, pad_groups
+from ..cast.finder import Cast, find_cast
 from ..english import words
 from ..english.labels import DEP, ENTITY, NAME_TAGS, TAG
 from .columns import MentionColumns
 from .kinds import NAME, NOUN
+from .phrases import MODIFIER, PHRASE
 from .rules import entity_ranges
 from .wording import Wording, count_words
 
@@ -56,6 +58,45 @@ class Names:
         self.is_acronym: Bools = (self.length == 1) & gather(tokens.upper, self.head)
         self.initials: Ints = self._initials(mentions, owner, rows)
         """Equal for a long name and its acronym."""
+        self.cast: Cast = find_cast(tokens, mentions.lexicon, mentions.speech.segment)
+        self.person: Ints = self._people(mentions)
+        """The number in the cast of the person who is named, or 0. Two numbers are two people."""
+        self.is_main: Bools = self._main_mentions(mentions)
+        """Of the mentions round one use of a person's name, the one that stands for it."""
+
+    def last_mention_of(self, people: Ints, before: Ints) -> Ints:
+        """Each person's last main mention before a mention, or else their first; or -1."""
+        main = np.flatnonzero(self.is_main)
+        found = np.full(len(self.cast.people), -1)
+        found[self.person[main[::-1]]] = main[::-1]
+        found = found[people]
+        asked, last = nearest_before(self.person[main], main, people, before, 1)
+        found[asked] = last
+        return found
+
+    def _main_mentions(self, mentions: MentionColumns) -> Bools:
+        named = np.flatnonzero(self.person)
+        head, name_end = mentions.head[named], self.cast.name_end
+        use = np.where(name_end[head], name_end[head], name_end[self.head[named]])
+        source = mentions.phrases.source[named]
+        order = np.lexsort((source == MODIFIER, source != PHRASE, use))
+        is_main = np.zeros(len(mentions), dtype=bool)
+        is_main[named[order[is_run_start(use[order])]]] = True
+        return is_main
+
+    def _people(self, mentions: MentionColumns) -> Ints:
+        tokens, cast = mentions.tokens, self.cast
+
+        def person_at(rows: Ints) -> Ints:
+            end = gather(cast.name_end, rows)
+            # "Ann" is no mention of her in "Ann Lee", but "Lee" may be all that the parser found.
+            return gather(cast.person, rows) * ((end <= mentions.end) & ~mentions.coordinated)
+
+        is_apposed = (mentions.kind == NOUN) & (self.head - mentions.head <= 4)
+        is_apposed &= cast.spelling.is_person_noun[tokens.word[mentions.head]]
+        is_apposed &= tokens.tag[mentions.head] == TAG["NN"]
+        own = person_at(mentions.head)
+        return np.where(own, own, person_at(self.head) * is_apposed)
 
     def _initials(self, mentions: MentionColumns, owner: Ints, rows: Ints) -> Ints:
         tokens = mentions.tokens

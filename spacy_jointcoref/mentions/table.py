@@ -46,4 +46,4 @@ class Mentions(MentionColumns):
 
     @cached_property
     def parties(self) -> Parties:
-        return Parties(self)
+        return Parties(self, self.names.cast)

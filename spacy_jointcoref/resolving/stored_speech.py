@@ -2,25 +2,52 @@
 
 from typing import Any
 
-from ..arrays import gather
+import numpy as np
+
+from ..arrays import Ints, gather
+from ..cast.usual_names import usual_names
 from ..mentions.table import Mentions
+from ..speech.attribution import Party
 
 
 def speech_info(mentions: Mentions) -> list[dict[str, Any]]:
     """One dict for each Doc."""
-    infos: list[dict[str, Any]] = [{"turns": [], "quotations": []} for _ in mentions.tokens.docs]
-    tokens, speech = mentions.tokens, mentions.speech
+    tokens, segments = mentions.tokens, mentions.speech.segments
+    infos: list[dict[str, Any]] = [
+        {"turns": [], "quotations": [], "usual_names": []} for _ in tokens.docs
+    ]
+    attribution = mentions.parties.attribution
+    first, last = np.array([(s.start, s.end - 1) for s in segments], np.int64).reshape(-1, 2).T
     columns = (
-        tokens.doc[speech.start],
-        tokens.position[speech.start],
-        tokens.position[speech.end - 1] + 1,
-        gather(tokens.position, speech.speaker_row, -1),
-        gather(tokens.position, speech.addressee_row, -1),
-    )  # fmt: skip
-    for label, doc, start, end, speaker, addressee in zip(
-        speech.labels, *(c.tolist() for c in columns), strict=True
+        tokens.doc[first],
+        tokens.position[first],
+        tokens.position[last] + 1,
+        _positions(mentions, attribution.speakers, first),
+        _positions(mentions, attribution.addressees, first),
+    )
+    for segment, party, doc, start, end, speaker, addressee in zip(
+        segments, attribution.speakers, *(column.tolist() for column in columns), strict=True
     ):
-        if not label:
-            infos[doc]["quotations"].append([len(infos[doc]["turns"]), speaker, addressee, 0.5])
-        infos[doc]["turns"].append([start, end, label, speaker])
+        turns = infos[doc]["turns"]
+        if segment.is_quotation:
+            infos[doc]["quotations"].append([len(turns), speaker, addressee, party.confidence])
+        turns.append([start, end, segment.label, speaker])
+    people = mentions.names.cast.people
+    names = usual_names(people, tokens) if segments else {}
+    numbers = sorted(names, key=lambda number: -len(people[number].uses))
+    parties = [Party(row=people[number].uses[0].end - 1, person=number) for number in numbers]
+    rows = np.array([party.row for party in parties], np.int64)
+    for number, row, position in zip(
+        numbers, rows, _positions(mentions, parties, rows).tolist(), strict=True
+    ):
+        if infos[tokens.doc[row]]["quotations"]:
+            infos[tokens.doc[row]]["usual_names"].append([position, names[number]])
     return infos
+
+
+def _positions(mentions: Mentions, parties: list[Party], starts: Ints) -> Ints:
+    """For a member of the cast, the head of a mention of their name; else their row; or -1."""
+    row, person = np.array([(p.row, p.person) for p in parties], np.int64).reshape(-1, 2).T
+    before = np.searchsorted(mentions.start, np.maximum(starts, row + 1))
+    named = gather(mentions.head, mentions.names.last_mention_of(person, before), -1)
+    return gather(mentions.tokens.position, np.where(named >= 0, named, row), -1)

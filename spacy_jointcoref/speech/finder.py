@@ -1,4 +1,4 @@
-"""Who speaks each token, and to whom: from given turns, transcript lines and quotations."""
+"""Finds the speech in a batch: given turns, transcript lines and quotations."""
 
 import re
 from dataclasses import dataclass
@@ -7,90 +7,58 @@ import numpy as np
 
 from ..arrays import Ints
 from ..clusters import SPEAKERS_KEY
-from ..english.speech_words import GREETINGS, TITLES
+from ..english.speech_words import GREETINGS
+from ..english.words import HONORIFICS
 from ..errors import CorefError
 from ..text.quotations import find_quotations
 from ..text.tokens import Tokens
-from .attribution import Attributor
-from .segments import GIVEN, INFERRED, TAGGED, TRANSCRIPT, UNKNOWN, Segment, SpeakerIds
-from .tags import Narration
-
-__all__ = ["GIVEN", "INFERRED", "TAGGED", "TRANSCRIPT", "UNKNOWN", "Speech", "find_speech"]
+from .direct_speech import is_speech
+from .segments import GIVEN, TRANSCRIPT, Segment
 
 
 @dataclass
 class Speech:
-    """The speech of a batch. All but `segment` and `label_ranges` have one item a segment.
-
-    Segments are sorted by start, and a segment comes before those inside it. A quotation
-    includes its marks, and a transcript turn leaves out its label.
-    """
-
+    segments: list[Segment]
+    """Sorted by start, each before those inside it. A quotation includes its marks, and a
+    transcript turn leaves out its label."""
     segment: Ints
     """For each token row, the innermost segment that holds it, or -1 in narration."""
-    start: Ints
-    end: Ints
-    source: Ints
-    speaker: Ints
-    """From 1, and unique across the batch. Equal ids are believed to be one speaker."""
-    speaker_row: Ints
-    """The head of the words that name the speaker, or -1."""
-    addressee: Ints
-    """The speaker id of who is addressed, or 0."""
-    addressee_row: Ints
-    labels: list[str]
-    """The label of a given or transcript turn, and "" for a quotation."""
+    narrations: list[Segment]
+    """Each Doc as a whole, holding the quotations that are in no turn."""
     label_ranges: list[tuple[int, int, int]]
-    """The start row, end row and speaker id of each transcript label."""
+    """The start row, end row and speaker of each transcript label."""
 
 
 def find_speech(tokens: Tokens) -> Speech:
-    ids = SpeakerIds()
-    narration = None
     segments: list[Segment] = []
+    narrations = []
     label_ranges: list[tuple[int, int, int]] = []
     bounds = tokens.doc_starts.tolist()
+    speakers: dict[tuple[int, str], int] = {}
     for number, doc in enumerate(tokens.docs):
-        ids.begin_doc()
-        turns = _given_turns(tokens, number, ids) if SPEAKERS_KEY in doc.spans else []
+        quotations = _quotations(tokens, number)
+        turns = _given_turns(tokens, number, quotations) if SPEAKERS_KEY in doc.spans else []
         if not turns and tokens.layouts[number].turns:
-            turns = _transcript_turns(tokens, number, ids, label_ranges)
+            turns = _transcript_turns(tokens, number, speakers, label_ranges)
+        for turn in turns:
+            turn.speaker = turn.speaker or speakers.setdefault(
+                (number, turn.label), len(speakers) + 1
+            )
         if turns:
             _address_turns(turns, tokens.words)
+        narrations.append(whole := Segment(bounds[number], bounds[number + 1]))
+        _nest(whole, turns, quotations)
         segments += turns
-        if quotations := _quotations(tokens, number):
-            narration = narration or Narration(tokens)
-            whole = Segment(bounds[number], bounds[number + 1])
-            _nest(whole, turns, quotations)
-            for holder in (whole, *turns):
-                segments += _attribute_inside(holder, narration, ids)
+        for holder in (whole, *turns):
+            segments += _keep_speech(holder, tokens)
     segments.sort(key=lambda segment: (segment.start, -segment.end))
     innermost = np.full(len(tokens), -1)
     for index, segment in enumerate(segments):
         innermost[segment.start : segment.end] = index
-    rows = [
-        (s.start, s.end, s.source, s.speaker, s.speaker_row, s.addressee, s.addressee_row)
-        for s in segments
-    ]
-    start, end, source, speaker, speaker_row, addressee, addressee_row = (
-        np.array(rows, dtype=np.int64).reshape(-1, 7).T
-    )
-    labels = [segment.label for segment in segments]
-    return Speech(
-        innermost,
-        start,
-        end,
-        source,
-        speaker,
-        speaker_row,
-        addressee,
-        addressee_row,
-        labels,
-        label_ranges,
-    )
+    return Speech(segments, innermost, narrations, label_ranges)
 
 
-def _given_turns(tokens: Tokens, number: int, ids: SpeakerIds) -> list[Segment]:
+def _given_turns(tokens: Tokens, number: int, quotations: list[Segment]) -> list[Segment]:
     spans = sorted(tokens.docs[number].spans[SPEAKERS_KEY], key=lambda span: (span.start, span.end))
     for span, following in zip(spans, [*spans[1:], None], strict=False):
         if not span.label_.strip():
@@ -104,26 +72,38 @@ def _given_turns(tokens: Tokens, number: int, ids: SpeakerIds) -> list[Segment]:
                 f'doc.spans["{SPEAKERS_KEY}"] overlap. Give each token at most one speaker.'
             )
     positions = np.array([(span.start, span.end) for span in spans], dtype=np.int64)
-    return [
-        Segment(start, end, GIVEN, ids.named((span.label_, "")), label=span.label_)
+    turns = [
+        Segment(start, end, GIVEN, span.label_)
         for span, (start, end) in zip(spans, tokens.rows(number, positions).tolist(), strict=True)
         if start < end
     ]
+    # A turn that is all of a quotation but its marks takes those in.
+    ends = {quotation.start: quotation.end for quotation in quotations}
+    edges = {turn.end - 1 for turn in turns} | {turn.start for turn in turns}
+    for turn in turns:
+        if ends.get(turn.start - 1) == turn.end + 1 and edges.isdisjoint(
+            (turn.start - 1, turn.end)
+        ):
+            turn.start, turn.end = turn.start - 1, turn.end + 1
+    return turns
 
 
 def _transcript_turns(
-    tokens: Tokens, number: int, ids: SpeakerIds, label_ranges: list[tuple[int, int, int]]
+    tokens: Tokens,
+    number: int,
+    speakers: dict[tuple[int, str], int],
+    label_ranges: list[tuple[int, int, int]],
 ) -> list[Segment]:
     turns = tokens.layouts[number].turns
     labels = _rows(tokens, number, [(t.label_start, t.label_start + len(t.label)) for t in turns])
     bodies = _rows(tokens, number, [(turn.start, turn.end) for turn in turns])
     segments = []
     for turn, (first, last), (start, end) in zip(turns, labels, bodies, strict=True):
-        speaker = ids.named((turn.label.lower(), ""))
+        speaker = speakers.setdefault((number, turn.label.lower()), len(speakers) + 1)
         label_ranges.append((first, last, speaker))
         if max(start, last) < end:
             start = max(start, last)
-            segments.append(Segment(start, end, TRANSCRIPT, speaker, last - 1, label=turn.label))
+            segments.append(Segment(start, end, TRANSCRIPT, turn.label, last - 1, speaker))
     return segments
 
 
@@ -141,7 +121,7 @@ def _address_turns(turns: list[Segment], words: list[str]) -> None:
         if called and called.speaker != turn.speaker:
             other = called
         if other:
-            turn.addressee, turn.addressee_row = other.speaker, other.speaker_row
+            turn.addressed = other
 
 
 def _vocatives(turn: Segment, words: list[str]) -> list[str]:
@@ -154,7 +134,9 @@ def _vocatives(turn: Segment, words: list[str]) -> list[str]:
         for before, word, after in zip(first[:3], first[1:], first[2:], strict=False)
         if (not before or before in GREETINGS) and after in (",", ":", "!", ".", "?")
     ]
-    return [word for word in found + (last[1:2] if last[0] == "," else []) if word not in TITLES]
+    return [
+        word for word in found + (last[1:2] if last[0] == "," else []) if word not in HONORIFICS
+    ]
 
 
 def _quotations(tokens: Tokens, number: int) -> list[Segment]:
@@ -163,7 +145,7 @@ def _quotations(tokens: Tokens, number: int) -> list[Segment]:
         return []
     rows = _rows(tokens, number, [(quotation.start, quotation.end) for quotation in found])
     return [
-        Segment(start, end, is_closed=quotation.is_closed)
+        Segment(start, end, is_quotation=True, is_closed=quotation.is_closed)
         for quotation, (start, end) in zip(found, rows, strict=True)
     ]
 
@@ -195,11 +177,25 @@ def _nest(whole: Segment, turns: list[Segment], quotations: list[Segment]) -> No
             holders.append(segment)
 
 
-def _attribute_inside(holder: Segment, narration: Narration, ids: SpeakerIds) -> list[Segment]:
-    holder.inner = [quotation for quotation in holder.inner if quotation.start < quotation.end]
-    if not holder.inner:
-        return []
-    speech = list(Attributor(narration, holder).attribute(ids))
-    for quotation in holder.inner:
-        speech += _attribute_inside(quotation, narration, ids)
-    return speech
+def _keep_speech(holder: Segment, tokens: Tokens) -> list[Segment]:
+    """Drops the quotations that are not speech, and gives the rest at every depth."""
+    waiting, holder.inner = holder.inner[::-1], []
+    while waiting:
+        quotation = waiting.pop()
+        if quotation.start < quotation.end and is_speech(quotation, holder, tokens):
+            holder.inner.append(quotation)
+        else:
+            waiting += quotation.inner[::-1]
+    if _is_quoted_turn(holder, tokens.words):
+        for quotation in holder.inner:
+            quotation.source, quotation.label = holder.source, holder.label
+            quotation.label_row, quotation.speaker = holder.label_row, holder.speaker
+            quotation.addressed = holder.addressed
+    return [found for inner in holder.inner for found in (inner, *_keep_speech(inner, tokens))]
+
+
+def _is_quoted_turn(turn: Segment, words: list[str]) -> bool:
+    """Whether the marks in a turn set off its speaker's own words, and not another's."""
+    if turn.is_quotation or not (turn.label and turn.inner) or turn.inner[0].start > turn.start:
+        return False
+    return not any(word.isalnum() for word in words[turn.inner[-1].end : turn.end])

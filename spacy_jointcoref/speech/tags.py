@@ -3,36 +3,28 @@
 The parser often takes an inverted subject for an object, so word order comes first here.
 """
 
-from bisect import bisect_left
 from dataclasses import dataclass
 
-import numpy as np
-
-from ..english.labels import DEP, ENTITY, TAG
+from ..cast.finder import Cast
+from ..english.labels import DEP, TAG
 from ..english.speech_words import (
     ADDRESSING_VERBS,
     DETERMINERS,
-    ENDEARMENTS,
-    EXCLAMATIONS,
-    FORMS_OF_ADDRESS,
-    IRREGULAR_SPEECH_VERBS,
-    OBJECT_PRONOUNS,
+    SPEECH_VERB_FORMS,
     SPEECH_VERBS,
-    SUBJECT_PRONOUNS,
-    TITLES,
     UTTERANCE_NOUNS,
 )
+from ..english.words import HONORIFICS, OBJECT_PRONOUNS, SUBJECT_PRONOUNS
 from ..text.tokens import Tokens
+from .direct_speech import FULL_STOPS
 
-FULL_STOPS = frozenset(".!?")
 _REACH = 40
 """Tokens. No search goes further, which keeps text without sentence ends linear."""
 _LONGEST_PHRASE = 8
 _NOUNS = frozenset(TAG[name] for name in ("NN", "NNS", "NNP", "NNPS"))
-_SINGULAR_NOUNS = (TAG["NN"], TAG["NNP"])
-_OPENS_CLAUSE = FULL_STOPS | {",", '"', "'"}
 _MODIFIERS = frozenset(TAG[name] for name in ("JJ", "JJR", "JJS", "CD", "HYPH", "POS"))
 _FINITE = frozenset(TAG[name] for name in ("VBD", "VBZ", "VBP", "MD"))
+_SUBORDINATE = (DEP["advcl"], DEP["relcl"])
 _SUBJECTS = (DEP["nsubj"], DEP["nsubjpass"])
 
 
@@ -45,7 +37,7 @@ class Tag:
 class Narration:
     """The batch's columns as lists, which are faster than arrays one item at a time."""
 
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: Tokens, cast: Cast) -> None:
         self.words = tokens.words
         self.strings = tokens.strings
         self.lemma: list[int] = tokens.lemma.tolist()
@@ -55,21 +47,13 @@ class Narration:
         self.block: list[int] = tokens.block.tolist()
         self.capitalised: list[bool] = tokens.capitalised.tolist()
         self.subject: list[int] = tokens.child(DEP.among(tokens.dep, "nsubj nsubjpass")).tolist()
-        is_place = ENTITY.among(tokens.ent_type, "DATE TIME GPE LOC FAC NORP")
-        self.is_place: list[bool] = is_place.tolist()
-        is_name = (tokens.tag == TAG["NNP"]) & tokens.capitalised & ~is_place
-        may_address = (is_name & ~tokens.among(tokens.word, EXCLAMATIONS)) | tokens.among(
-            tokens.word, FORMS_OF_ADDRESS
-        )
-        self._surely_person = (tokens.ent_type == ENTITY["PERSON"]) | (may_address & ~is_name)
-        pauses = tokens.among(tokens.word, (",", ";", *FULL_STOPS))
-        self._before_pause: list[int] = np.flatnonzero(may_address[:-1] & pauses[1:]).tolist()
+        self.name_end: list[int] = cast.name_end.tolist()
+        is_person = cast.spelling.is_person_noun[tokens.word] & TAG.among(tokens.tag, "NN NNP")
+        is_person |= tokens.among(tokens.word, ("i", "he", "she")) | (cast.person > 0)
+        self.is_person: list[bool] = is_person.tolist()
 
     def is_speech_verb(self, row: int) -> bool:
-        word = self.words[row]
-        if word in IRREGULAR_SPEECH_VERBS or word == "says":
-            return True
-        if word.endswith("ed") and (word[:-2] in SPEECH_VERBS or word[:-1] in SPEECH_VERBS):
+        if self.words[row] in SPEECH_VERB_FORMS:
             return True
         return self.strings[self.lemma[row]] in SPEECH_VERBS and self.tag[row] not in _NOUNS
 
@@ -98,15 +82,17 @@ class Narration:
         if verb >= end:
             return None
         is_verb = self.is_speech_verb(verb) or (any_verb and self.tag[verb] in _FINITE)
-        if is_verb and not self.capitalised[verb]:
+        if is_verb and (not self.capitalised[verb] or self.words[verb] in SPEECH_VERB_FORMS):
             after = verb + 1
             while after < end and self.tag[after] in (TAG["RP"], TAG["RB"]):
                 after += 1
             speaker = self._phrase_head(after, end, SUBJECT_PRONOUNS)
             if speaker >= 0 and self.words[speaker] in UTTERANCE_NOUNS:
-                return None
+                speaker = self._owner(after, speaker, end)
             return Tag(speaker, self._listener(speaker + 1, end)) if speaker >= 0 else None
         speaker = self._phrase_head(start, end, SUBJECT_PRONOUNS)
+        if speaker >= 0 and self.words[speaker] in UTTERANCE_NOUNS:
+            speaker = self._owner(start, speaker, end)
         if speaker < 0:
             return None
         for verb in range(speaker + 1, end):
@@ -131,51 +117,39 @@ class Narration:
                 addressee = self._addressee(verb, end)
                 return Tag(speaker, addressee if addressee != speaker else -1)
         actor = self.actor(start, end) if any_verb else -1
-        return Tag(actor) if actor >= 0 and self.tag[actor] != TAG["NN"] else None
+        return Tag(actor) if actor >= 0 else None
 
     def actor(self, start: int, end: int) -> int:
-        """The subject of a sentence's main clause, if it may be a person."""
+        """The person who is the subject of a sentence's main clause, or whose face or voice is."""
         for row in range(start, end):
-            verb = self.head[row]
-            if self.dep[row] in _SUBJECTS and self.dep[verb] not in (DEP["advcl"], DEP["relcl"]):
-                is_one = self.words[row] in ("i", "he", "she") or self.tag[row] in _SINGULAR_NOUNS
-                return row if is_one and not self.is_place[row] else -1
-        return -1
-
-    def vocative(self, start: int, end: int) -> int:
-        """The head of the first name or title set off by punctuation, as in "Go, Tom!"."""
-        first = bisect_left(self._before_pause, start)
-        for head in self._before_pause[
-            first : min(first + 8, bisect_left(self._before_pause, end))
-        ]:
-            row = head - 1
-            while row > max(start, head - 5) and (
-                self.tag[row] == TAG["NNP"]
-                or self.words[row] in TITLES
-                or self.words[row] in ENDEARMENTS
-            ):
-                row -= 1
-            if row < start or self.words[row] not in _OPENS_CLAUSE:
+            if self.dep[row] not in _SUBJECTS or self.dep[self.head[row]] in _SUBORDINATE:
                 continue
-            if self.words[row] == ",":
-                if self.tag[row - 1] != TAG["NNP"] and self.dep[head] != DEP["conj"]:
-                    return head
-            # The tagger takes many a sentence's first word for a name.
-            elif self.words[head + 1] in ",!" and self._surely_person[head]:
-                return head
+            if self.is_person[row]:
+                return row
+            owners = (r for r in range(max(row - 4, start), row) if self.head[r] == row)
+            return next((r for r in owners if self.dep[r] == DEP["poss"] and self._may_own(r)), -1)
         return -1
 
-    def name(self, head: int) -> tuple[str, ...]:
-        """The words of a phrase up to its head, without its determiner."""
-        start = head
-        while (
-            start > max(head - _LONGEST_PHRASE, 0)
-            and self.block[start - 1] == self.block[head]
-            and (self.tag[start - 1] in _NOUNS | _MODIFIERS or self.words[start - 1] in TITLES)
-            and not self.is_speech_verb(start - 1)
-        ):
-            start -= 1
-        return tuple(self.words[start : head + 1])
+    def last_actor(self, limit: int, end: int) -> int:
+        """The actor of the last of a paragraph's closing sentences that has one."""
+        block = self.block[end - 1]
+        for _ in range(3):
+            start = self.sentence_start(limit, end)
+            actor = self.actor(start, end)
+            if actor >= 0 or start <= limit or self.block[start - 1] != block:
+                return actor
+            end = start
+        return -1
+
+    def _may_own(self, row: int) -> bool:
+        return self.is_person[row] or self.words[row] in ("my", "his", "her")
+
+    def _owner(self, start: int, noun: int, end: int) -> int:
+        """Whose words they are in "Ann's reply", "his answer" or "the voice of Ann"; or -1."""
+        if noun + 2 < end and self.words[noun + 1] == "of":
+            return self._phrase_head(noun + 2, end, frozenset())
+        owner = next((row for row in range(noun - 1, start - 1, -1) if self._may_own(row)), -1)
+        return noun if owner < 0 and self.words[noun] == "voice" else owner
 
     def _subject_of(self, verb: int, start: int, end: int) -> int:
         for _ in range(4):
@@ -184,6 +158,7 @@ class Narration:
                 is_relative = self.words[subject] == "who" and self.dep[verb] == DEP["relcl"]
                 subject = self.head[verb] if is_relative else subject
                 speaks = self.tag[subject] in _NOUNS or self.words[subject] in SUBJECT_PRONOUNS
+                speaks |= self.is_person[subject]
                 return subject if speaks and start <= subject < end else -1
             if not start <= self.head[verb] < end:
                 break
@@ -211,16 +186,21 @@ class Narration:
         head = -1
         for row in range(start, min(start + _LONGEST_PHRASE, end)):
             word, tag = self.words[row], self.tag[row]
-            if row == start and word in pronouns:
+            if row < self.name_end[row] <= end and (head < 0 or not self.name_end[head]):
+                name_end = self.name_end[row]
+                if name_end == end or self.words[name_end] != "'s":
+                    return name_end - 1
+                head = name_end - 1
+            elif row == start and word in pronouns:
                 head = row
                 if word != "her":
                     break
-            elif row == start and word in DETERMINERS:
+            elif (row == start and word in DETERMINERS) or row < head:
                 continue
             elif head >= 0 and self.is_speech_verb(row) and not self.capitalised[row]:
                 break
-            elif tag in _NOUNS or word in TITLES or self._is_name(row, start):
-                if head >= 0 and (word == "voice" or self._ends_name(head, row)):
+            elif tag in _NOUNS or word in HONORIFICS or self._is_name(row, start):
+                if head >= 0 and self._ends_name(head, row):
                     break
                 head = row
             elif word in ("other", "latter", "former") or (word == "." and self._is_title(row - 1)):

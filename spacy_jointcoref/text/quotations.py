@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..english.speech_words import ELISIONS, IRREGULAR_SPEECH_VERBS, SPEECH_VERBS
+from ..english.speech_words import ELISIONS, SPEECH_VERB_FORMS
 from .layout import Layout
 
 _MARK = re.compile(r"[\"“”«»„‘`'’](?:(?<=`)`|(?<=')')?")
@@ -18,11 +18,6 @@ _UNPAIRED = 3.0
 """The cost of a quotation that is never closed, or never opened, against the marks' own cues."""
 _CONTEXT = 40
 _BLANKS = " \t\r\n\xa0_*"
-_SAYING = (
-    IRREGULAR_SPEECH_VERBS
-    | {verb.removesuffix("e") + "ed" for verb in SPEECH_VERBS}
-    | {"cried", "replied", "says"}
-)
 
 
 @dataclass(slots=True)
@@ -99,8 +94,10 @@ def _spaced_direction(before: str, after: str) -> float:
     if right == '"' or left == '"':
         return -4.0 if right == '"' else 4.0
     following = _WORD.findall(after.split('"')[0].lower())[:4]
-    tag_follows = not _SAYING.isdisjoint(following)
-    tag_precedes = not _SAYING.isdisjoint(_WORD.findall(before.split('"')[-1].lower())[-4:])
+    tag_follows = not SPEECH_VERB_FORMS.isdisjoint(following)
+    tag_precedes = not SPEECH_VERB_FORMS.isdisjoint(
+        _WORD.findall(before.split('"')[-1].lower())[-4:]
+    )
     if left == ":":
         return 3.0
     if left in "!?":

@@ -1,16 +1,44 @@
 import random
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from spacy.tokens import Span
 
+from spacy_jointcoref.cast.finder import find_cast
 from spacy_jointcoref.errors import CorefError
-from spacy_jointcoref.speech.finder import GIVEN, INFERRED, TAGGED, TRANSCRIPT, UNKNOWN, find_speech
+from spacy_jointcoref.speech.attribution import attribute
+from spacy_jointcoref.speech.finder import find_speech
+from spacy_jointcoref.speech.segments import GIVEN, INFERRED, TAGGED, TRANSCRIPT, UNKNOWN
 from spacy_jointcoref.text.tokens import Tokens
 
 
-def read(*docs):
-    tokens = Tokens(docs)
-    return tokens, find_speech(tokens)
+@pytest.fixture(scope="module")
+def read(mentions_of):
+    """The tokens of some Docs, and their speech with one column an attribute."""
+    lexicon = mentions_of("Hello.").lexicon
+
+    def read(*docs):
+        tokens = Tokens(docs)
+        speech = find_speech(tokens)
+        found = attribute(tokens, speech, find_cast(tokens, lexicon, speech.segment))
+        columns = {
+            "start": [segment.start for segment in speech.segments],
+            "end": [segment.end for segment in speech.segments],
+            "source": found.sources,
+            "speaker": [party.id for party in found.speakers],
+            "speaker_row": [party.row for party in found.speakers],
+            "addressee": [party.id for party in found.addressees],
+            "addressee_row": [party.row for party in found.addressees],
+        }
+        return tokens, SimpleNamespace(
+            segment=speech.segment,
+            label_ranges=speech.label_ranges,
+            labels=[segment.label for segment in speech.segments],
+            **{name: np.array(values, dtype=int) for name, values in columns.items()},
+        )
+
+    return read
 
 
 def named(tokens, rows):
@@ -48,7 +76,7 @@ def named(tokens, rows):
         ('Run `echo "I am here."` now.', ""),
     ],
 )
-def test_speakers_of_quotations(base, text, speakers):
+def test_speakers_of_quotations(base, read, text, speakers):
     tokens, speech = read(base(text))
     assert named(tokens, speech.speaker_row) == speakers
 
@@ -65,12 +93,12 @@ def test_speakers_of_quotations(base, text, speakers):
         ("Ann: Hi.\nBo: Did you?\nCy: Ann, did you?\nAnn: No.", "bo ann ann cy"),
     ],
 )
-def test_addressees(base, text, addressees):
+def test_addressees(base, read, text, addressees):
     tokens, speech = read(base(text))
     assert named(tokens, speech.addressee_row) == addressees
 
 
-def test_sources_and_ids(base):
+def test_sources_and_ids(base, read):
     _, speech = read(base('"Tea?" asked Ann.\n\n"No."\n\n"Why not?"\n\n"I hate it."'))
     assert speech.source.tolist() == [TAGGED, UNKNOWN, INFERRED, UNKNOWN]
     ann, other = speech.speaker[:2]
@@ -79,12 +107,12 @@ def test_sources_and_ids(base):
     assert speech.addressee.tolist() == [other, ann] * 2
 
 
-def test_an_unclosed_quote_ends_with_its_paragraph(base):
+def test_an_unclosed_quote_ends_with_its_paragraph(base, read):
     tokens, speech = read(base('Ann said, "I am off.\n\nI watched her go.'))
     assert speech.segment[tokens.word == tokens.word_ids["i"]].tolist() == [0, -1]
 
 
-def test_a_transcript_with_a_quotation_in_a_turn(base):
+def test_a_transcript_with_a_quotation_in_a_turn(base, read):
     tokens, speech = read(base('Dr. Lee: I heard Bo say, "I quit."\nOmar: Why?\nDr. Lee: Pay.'))
     assert speech.labels == ["Dr. Lee", "", "Omar", "Dr. Lee"]
     assert speech.source.tolist() == [TRANSCRIPT, TAGGED, TRANSCRIPT, TRANSCRIPT]
@@ -93,7 +121,7 @@ def test_a_transcript_with_a_quotation_in_a_turn(base):
     assert speech.label_ranges[0] == (0, 2, speech.speaker[3])
 
 
-def test_given_speakers(base):
+def test_given_speakers(base, read):
     doc = base("I came.\n\nDid you? Yes.")
     doc.spans["speakers"] = [Span(doc, 4, 7, "Bo"), Span(doc, 0, 4, "Ann"), Span(doc, 7, 9, "Ann")]
     _, speech = read(base("Hello."), doc)
@@ -105,14 +133,14 @@ def test_given_speakers(base):
 @pytest.mark.parametrize(
     ("turns", "message"), [([(0, 2, "")], "no label"), ([(0, 2, "A"), (1, 3, "B")], "overlap")]
 )
-def test_bad_given_speakers(base, turns, message):
+def test_bad_given_speakers(base, read, turns, message):
     doc = base("I came home.")
     doc.spans["speakers"] = [Span(doc, *turn) for turn in turns]
     with pytest.raises(CorefError, match=message):
         read(doc)
 
 
-def test_a_batch_gives_what_its_docs_give_alone(base):
+def test_a_batch_gives_what_its_docs_give_alone(base, read):
     rng = random.Random(0)
     pieces = ['"', '"', "“", "”", "'", "‘", "’", "said", "Ann", "she", "I", "to", "Tom", ",", "."]
     pieces += ["?", "\n\n", "\nAnn: ", "\nBo: ", "--", "_", "`", "sir", ""]
@@ -133,6 +161,6 @@ def test_a_batch_gives_what_its_docs_give_alone(base):
 
 
 @pytest.mark.parametrize(("unit", "count"), [('"Go," said Ann. ', 3000), ("“‘I go. ", 3000)])
-def test_thousands_of_quotations_in_one_block(base, unit, count):
+def test_thousands_of_quotations_in_one_block(base, read, unit, count):
     _, speech = read(base.make_doc(unit * count))
     assert len(speech.start) == count

@@ -1,0 +1,1 @@
+"""The people whom a text names, grouped before any pronoun is linked."""

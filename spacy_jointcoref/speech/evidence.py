@@ -1,0 +1,130 @@
+"""Weighs each cue for each participant of a scene, as a factor on their probability."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..english.personal_names import MARRIED_TITLES, UNMARRIED_TITLES, read_name
+from ..english.speech_words import ANYONE_NOUNS
+from ..english.words import KIN_NOUNS, gender_of_word, word_set
+from .cues import Utterance
+from .participants import N_STRANGERS, NARRATOR, Participants
+from .vocatives import Calls
+
+_RULED_OUT = 1e-5
+_ACTS = 20.0
+"""The odds for whoever acts in an untagged quotation's paragraph."""
+_ACTED_BEFORE = 3.0
+_REACTS = 2.0
+_IS_CALLED = 15.0
+_JUST_NAMED = 6.0
+"""The odds that "she" is the woman whom the narration has named since the last quotation."""
+_IS_SPOKEN_OF = 0.15
+_ELDERS = word_set(
+    "aunt dad daddy father grandfather grandma grandmother grandpa granny husband mama mamma mom "
+    "mother mum papa uncle wife"
+)
+_FAMILY_TITLES = MARRIED_TITLES | word_set("aunt colonel doctor lady lord mr monsieur sir uncle")
+
+
+class Scene:
+    """Some participants, with the strangers and the narrator first."""
+
+    def __init__(self, participants: Participants, numbers: list[int]) -> None:
+        self.participants, self.text = participants, participants.text
+        self.members = [participants.members[number] for number in numbers]
+        self.places = {number: place for place, number in enumerate(numbers)}
+        self._by_person = {m.person: place for place, m in enumerate(self.members) if m.person}
+        self._fits: dict[str, Floats] = {}
+
+    def weigh(self, utterance: Utterance, calls: Calls) -> tuple[Floats, Floats]:
+        """The evidence for each participant as the speaker, and as the addressee."""
+        speaker, addressee = np.ones((2, len(self.members)))
+        since = utterance.start - utterance.pause
+        for row in utterance.tags[:2]:
+            speaker *= self._fit(row, since)
+        for row in utterance.listeners[:1]:
+            addressee *= 0.02 + self._fit(row, since)
+        for row, odds, role in (
+            (utterance.actor, _ACTS, speaker),
+            (utterance.earlier_actor, _ACTED_BEFORE, speaker),
+            (utterance.later_actor, _REACTS, addressee),
+        ):
+            if row >= 0 and not utterance.tags:
+                fit = self._fit(row, since)
+                role *= 1 + (odds - 1) * fit / max(fit.max(), 1.0)
+        for row in calls.called[:2]:
+            word = self.text.words[row]
+            if self.text.person[row]:
+                fit = self._fit(row, since)
+                speaker *= 1 - 0.98 * fit
+            elif word in KIN_NOUNS:
+                fit = self._fit(row, since)
+            else:
+                fit = self._of_gender(gender_of_word(word))
+            addressee *= 1 + (_IS_CALLED - 1) * fit
+        for person in calls.spoken_of:
+            if (place := self._by_person.get(person)) is not None:
+                speaker[place] *= _IS_SPOKEN_OF
+                addressee[place] *= _IS_SPOKEN_OF
+        if (place := self._by_person.get(calls.introduced)) is not None:
+            speaker[place] *= _ACTS
+        return speaker, addressee
+
+    def _fit(self, row: int, since: int) -> Floats:
+        """How well the word at a row suits each participant."""
+        word, participants = self.text.words[row], self.participants
+        if participants.is_pronoun(row):
+            fit = self._of_pronoun(word).copy()
+            number, named_at = participants.referent.get(row, (-1, -1))
+            if number in self.places:
+                fit[self.places[number]] *= _JUST_NAMED if named_at >= since else 1.5
+            return fit
+        if word in ("we", "you", "they", "us", "them"):
+            return np.where(np.arange(len(self.members)) < N_STRANGERS, 1.0, 0.01)
+        place = self.places.get(participants.number_of(row))
+        is_named = self.text.person[row] or place == NARRATOR
+        if is_named or self.text.is_indefinite[row]:
+            fit = np.full(len(self.members), _RULED_OUT if is_named else 0.02)
+        else:
+            fit = self._of_description(word, bool(self.text.tokens.capitalised[row])).copy()
+        if place is not None:
+            fit[place] = 1.0
+        return fit
+
+    def _of_gender(self, gender: int) -> Floats:
+        return np.array(
+            [
+                1.0 if gender in (0, member.gender) else 0.5 if not member.gender
+                else 0.002 if member.is_gender_sure else 0.05
+                for member in self.members
+            ]
+        )  # fmt: skip
+
+    def _of_pronoun(self, word: str) -> Floats:
+        if word not in self._fits:
+            fit = self._fits[word] = self._of_gender(gender_of_word(word))
+            fit[:N_STRANGERS] *= 0.1
+            fit[NARRATOR] = _RULED_OUT
+        return self._fits[word]
+
+    def _of_description(self, noun: str, is_capitalised: bool) -> Floats:
+        if noun not in self._fits:
+            suits = [self._suits(noun, member.person, is_capitalised) for member in self.members]
+            fit = self._fits[noun] = self._of_gender(gender_of_word(noun)) * suits
+            fit[:N_STRANGERS] = 0.001
+            fit[NARRATOR] *= 0.001
+        return self._fits[noun]
+
+    def _suits(self, noun: str, number: int, is_capitalised: bool) -> float:
+        if not number:
+            return 0.3 if noun in ANYONE_NOUNS else 0.03
+        titles = self.text.cast.people[number].titles
+        is_stated = noun in self.text.descriptions.get(number, ()) and noun not in ANYONE_NOUNS
+        if is_stated or read_name([noun]).title in titles:
+            return 3.0
+        if noun in _ELDERS:
+            is_spouse = noun in ("husband", "wife") and titles.isdisjoint(UNMARRIED_TITLES)
+            return 1.5 if titles & _FAMILY_TITLES else 0.3 if is_spouse else 0.02
+        if noun in KIN_NOUNS or noun in ("girl", "boy", "lad"):
+            return 0.2 if titles & MARRIED_TITLES else 1.0
+        return 1.0 if noun in ANYONE_NOUNS else 0.01 if is_capitalised else 0.08
