@@ -1,0 +1,1 @@
+"""Benchmarks of time and memory: `spacy project run benchmark`."""
