@@ -10,6 +10,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
+from spacy_jointcoref.cli import inputs
 from spacy_jointcoref.cli.loading import cached_pipeline, make_settings
 from spacy_jointcoref.corpus import read_documents
 from spacy_jointcoref.text import long_texts
@@ -226,3 +227,15 @@ def test_a_file_that_cannot_be_written_whole_is_an_error(run, save, output):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert (result.code, Path(output).exists()) == (1, False)
     assert "File too large" in result.err
+
+
+def test_text_that_is_not_english_gets_one_note(run, save, monkeypatch):
+    monkeypatch.setattr(inputs, "BATCH_DOCUMENTS", 1)
+    spanish = "Yo he comido con Juan"
+    source = save("in.jsonl", {"text": TEXT}, {"text": spanish}, {"text": spanish})
+    result = run("annotate", source, "-o", "out.jsonl")
+    assert (
+        len(re.findall("note: .*line 2: .*English", result.err)) == result.err.count("note:") == 1
+    )
+    result = run("resolve", stdin=spanish.encode())
+    assert re.fullmatch("note: .*English.*\n", result.err)
