@@ -123,11 +123,12 @@ def _top(lines: Iterator[str]) -> list[str]:
 
 
 def _is_data(row: _Split, rows: list[_Split]) -> bool:
-    """A cell may well say "text". Such a row has others as full as itself directly above it."""
+    """A cell may well say "text". Its row is under full ones, or has numbers or sentences."""
     above = [other.filled for other in rows[max(row.number - 3, 0) : row.number - 1]]
     if not above or above[-1] < max(row.filled, 2):
         return False
-    return row.filled > 2 or any(cell.strip().isdigit() for cell in row.cells or ())
+    has_data = any(cell.isdigit() or cell.endswith((".", "!")) for cell in row.cells or ())
+    return has_data or (len(above) > 1 and min(above) >= row.filled > 2)
 
 
 def _likely_header(readings: Iterable[list[_Split]]) -> list[str]:

@@ -60,6 +60,12 @@ def test_one_column_keeps_its_commas_and_its_empty_cells():
     assert texts == ["Yes, I do; no.", "", "a\nb", ""]
 
 
+def test_a_row_of_group_names_above_the_header():
+    assert read("Meta,Meta,Body\nid,by,text\n1,Ann,Hi\n") == [
+        {"id": "1", "by": "Ann", "text": "Hi"}
+    ]
+
+
 def test_tabs_without_quoting():
     texts = ['"Go," she said.', '"Never closed', "Plain"]
     assert [
