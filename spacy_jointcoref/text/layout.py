@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..english.speech_words import MAIL_HEADERS
+from .headings import is_heading
 from .line_ends import with_line_feeds
 from .opaque import inline_opaque, merge_ranges
 from .turns import LabelledLine, is_field, read_label, speaker_lines
@@ -14,10 +15,6 @@ from .turns import LabelledLine, is_field, read_label, speaker_lines
 _FENCE = re.compile(r"[ \t>]{0,12}(`{3,}(?=[^`]*$)|~{3,})")
 _HEADING = re.compile(r"#{1,6}(?:[ \t]+|$)")
 _RULE = re.compile(r"(?:[-=*_~] {0,8}){3,}$|={2}$")
-_CHAPTER = re.compile(
-    r"(?:CHAPTER|Chapter|BOOK|Book|PART|Part|ACT|Act|SCENE|Scene|VOLUME|Volume|Section) "
-    r"(?:[IVXLC]+|\d+|[A-Z][A-Za-z-]+)(?:\.?$|[.:—] ?[^a-z].{0,70}$)|[IVXLC]+\.$"
-)
 _ITEM = re.compile(r"(?:[-*+•‣◦]|(?P<number>\d{1,3}|[a-z])[.)])[ \t]+(?:\[[ xX]\] )?")
 _QUOTED = re.compile(r"(?:> ?)+")
 _TABLE_RULE = re.compile(r"[|: -]+$")
@@ -202,7 +199,7 @@ class _LineReader:
     def _is_heading(self, line: str, number: int) -> bool:
         if not line[0].isalpha():
             return bool(_HEADING.match(line) or _RULE.match(line))
-        if not self._ended() or not _CHAPTER.match(line):
+        if not self._ended() or not is_heading(line):
             return False
         # A long line may be a heading and the first words of its chapter, wrapped together.
         below = self._below(number)
