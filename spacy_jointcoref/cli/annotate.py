@@ -39,7 +39,7 @@ def annotate(
             note(f"going on after the {counted(totals.written)} of a stopped run.")
         for error in journal.errors():
             say(f"{label}: {error}")
-        batches = islice(read_batches(sources, inputs, request.target), totals.batches, None)
+        batches = islice(read_batches(sources, inputs, request), totals.batches, None)
         outcomes = run_batches(batches, settings, request, n_process, scheduler)
         with closing(outcomes), progress(totals.written) as advance:
             for outcome in outcomes:

@@ -23,7 +23,7 @@ from ..corpus.turns import TURN_LISTS, Turn
 from ..errors import FormatError
 from .messages import note
 from .records import SOLVER, TEXT, read_text
-from .request import TABLE_FORMATS
+from .request import TABLE_FORMATS, Request
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")
 BATCH_DOCUMENTS = 64
@@ -68,7 +68,7 @@ class Job:
     content: Content
 
 
-def read_batches(sources: Iterable[Source], inputs: Inputs, target: str) -> Iterator[list[Job]]:
+def read_batches(sources: list[Source], inputs: Inputs, request: Request) -> Iterator[list[Job]]:
     """The batches depend on the inputs alone.
 
     A parse can differ in its last digits with the rest of its batch. So that the output is always
@@ -76,12 +76,7 @@ def read_batches(sources: Iterable[Source], inputs: Inputs, target: str) -> Iter
     """
     batch: list[Job] = []
     size = 0
-    items = (
-        item
-        for place, source in enumerate(sources)
-        for item in _read(source, inputs, place if target == "parquet" else None)
-    )
-    for number, (where, content) in enumerate(items, 1):
+    for number, (where, content) in enumerate(_read_all(sources, inputs, request), 1):
         length = _length(content)
         if batch and (len(batch) == BATCH_DOCUMENTS or size + length > BATCH_CHARACTERS):
             yield batch
@@ -101,6 +96,21 @@ def _length(content: Content) -> int:
     if isinstance(content, Document):
         return sum(map(len, content.words)) + len(content.words)
     return len(content.text) if isinstance(content, RawText) else 0
+
+
+def _read_all(sources: list[Source], inputs: Inputs, request: Request) -> _Items:
+    """Files often number their records alike, and a corpus's documents are known by name alone."""
+    owners: dict[str, int] = {}
+    needs_names = len(sources) > 1 and not request.holds_resolved_text
+    for place, source in enumerate(sources):
+        for where, content in _read(source, inputs, place if request.target == "parquet" else None):
+            if (
+                needs_names
+                and isinstance(content, RawText)
+                and owners.setdefault(content.name, place) != place
+            ):
+                content.name = f"{source.name}/{content.name}"
+            yield where, content
 
 
 def _read(source: Source, inputs: Inputs, place: int | None) -> _Items:

@@ -180,6 +180,12 @@ def test_files_of_one_name_and_linked_folders(run, save, tmp_path):
     assert len(set(ids)) == len(ids) == 4
 
 
+def test_files_that_number_their_records_alike(run, save):
+    sources = [save(f"{year}/report.csv", "id,text\n1,Hello\n") for year in (2023, 2024)]
+    assert run("annotate", *sources, "-o", "out.conll").code == 0
+    assert [each.name for each in read_documents("out.conll")] == ["1", "2024/report/1"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_names_that_are_not_utf8(run, save):
     save(os.fsdecode(b"texts/caf\xe9.txt"), TEXT)

@@ -85,7 +85,7 @@ def test_columns_without_a_name_of_their_own_are_kept():
         (b"2", "row 3: the row has 1 cell,"),
         (b'2,"never closed', "row 3: the quotation marks do not pair up"),
         (b'2,"a" b', "row 3: the quotation marks do not pair up"),
-        (b"2,a\0", "line 3: this is not valid"),
+        (b"2,a\0", "line 3: this holds a NUL"),
     ],
 )
 def test_a_bad_row_is_named_and_costs_no_other(row, cause):
