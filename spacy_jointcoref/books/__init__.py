@@ -1,0 +1,1 @@
+"""A whole novel as a cast, quotations, a network and a page."""

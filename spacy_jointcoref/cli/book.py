@@ -1,0 +1,116 @@
+"""`jointcoref book`."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from tqdm import tqdm
+
+from ..errors import FormatError
+from .messages import counted, note, say
+from .options import DEFAULT_PIPELINE, Encoder, Encoding, KnownNames, Pipeline, Weights
+
+
+def book(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A novel, as plain text.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the four files.")
+    ],
+    pipeline: Pipeline = DEFAULT_PIPELINE,
+    weights: Weights = None,
+    encoder: Encoder = None,
+    known_names: KnownNames = None,
+    encoding: Encoding = None,
+) -> None:
+    """Find a novel's cast, who says each line, and who speaks to whom.
+
+    Writes cast.csv, quotations.csv, network.graphml and book.html. Correct cast.csv in a
+    spreadsheet, and give it to the next run as --known-names.
+    """
+    from ..books.book import read_book
+    from ..books.files import FILE_NAMES, book_files
+    from ..corpus.source import Source
+    from ..text.long_texts import check_length, parse_and_resolve
+    from .loading import cached_pipeline, make_settings
+    from .outputs import check_output
+
+    settings = make_settings(pipeline, weights=weights, encoder=encoder, known_names=known_names)
+    source = Source(file, note, encoding)
+    offset, text = _without_gutenberg(source.text(), source.label)
+    check_length(len(text))
+    if not text.strip():
+        raise source.error(None, "there is no text in this file. Give a novel, as plain text.")
+    if output.exists() and not output.is_dir():
+        raise FormatError(f"The output {output} is a file. Give the name of a folder.")
+    nlp = cached_pipeline(settings)
+    # Now, so that a folder that cannot be written does not cost a whole run.
+    output.mkdir(parents=True, exist_ok=True)
+    for name in FILE_NAMES:
+        check_output(output / name, [file])
+
+    with _progress(len(text)) as advance:
+        doc = parse_and_resolve(nlp, text, progress=advance)
+    found = read_book(doc, json.loads(settings.resolver_config).get("known_names", ()))
+    _write_all(book_files(found, source.name, offset), output, known_names)
+
+    if not found.chapters:
+        note("found no chapter headings, so the whole text is chapter 1.")
+    attributed = sum(line.speaker is not None for line in found.lines)
+    say(
+        f"Found {counted(len(found.cast), 'character')}, and a speaker for {attributed:,} of "
+        f"{counted(len(found.lines), 'quotation')}. Wrote {', '.join(FILE_NAMES)} to {output}."
+    )
+
+
+def _without_gutenberg(text: str, label: str) -> tuple[int, str]:
+    from ..books.gutenberg import find_body
+
+    start, end = find_body(text)
+    left_out = {"header": start, "licence": len(text) - end}
+    if parts := [f"{part} ({size:,} characters)" for part, size in left_out.items() if size]:
+        note(
+            f"left out the Project Gutenberg {' and '.join(parts)}. Offsets still count from the "
+            f"start of {label}."
+        )
+    return start, text[start:end]
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal, and in a log a line for each piece of the text."""
+
+    def advance(done: int) -> None:
+        bar.update(done - bar.n)
+        if done == total:
+            bar.close()
+            say(f"Parsed {total:,} characters. Finding who is who.")
+        elif bar.disable:
+            say(f"Parsed {done / total:.0%}.")
+
+    shape = "Parsing {percentage:3.0f}%|{bar}| {remaining} left"
+    with tqdm(total=total, bar_format=shape, leave=False, disable=None) as bar:
+        yield advance
+
+
+def _write_all(files: dict[str, bytes], folder: Path, known_names: Path | None) -> None:
+    """No file takes its place until all are written, so a full disk leaves the earlier four."""
+    from .outputs import replacing
+
+    with ExitStack() as stack:
+        for name, content in files.items():
+            path = folder / name
+            stack.enter_context(replacing(path)).write_bytes(content)
+            if known_names and path.exists() and path.samefile(known_names):
+                _keep_copy(path)
+
+
+def _keep_copy(path: Path) -> None:
+    copies = (path.with_stem(f"{path.stem}.corrected-{number}") for number in count(1))
+    copy = next(copy for copy in copies if not copy.exists())
+    shutil.copy2(path, copy)
+    note(f"this run replaces {path}, so your version of it is kept as {copy}.")

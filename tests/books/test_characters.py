@@ -1,0 +1,71 @@
+import pytest
+
+from spacy_jointcoref.books.characters import find_characters
+from spacy_jointcoref.constraints.known_names import KnownNames
+from spacy_jointcoref.entities.entity import find_entities
+
+
+@pytest.fixture
+def cast_of(annotate):
+    """The rows for a marked text, in which the entities that begin with `speakers` speak."""
+
+    def rows(marked, speakers=(), known=()):
+        doc = annotate(marked)
+        speaking = {e: e.name for e in find_entities(doc, True) if e.mentions[0].text in speakers}
+        cast = find_characters(doc, speaking, known, lambda offset: " in chapter 1")
+        # It refuses a table in which two rows share a spelling.
+        KnownNames([{"name": one.name, "aliases": one.aliases} for one in cast])
+        return [(one.name, one.aliases, one.gender, len(one.mentions)) for one in cast]
+
+    return rows
+
+
+def test_people_are_listed_by_their_mentions_with_their_names_alone(cast_of):
+    assert cast_of(
+        "{Tom Reed|t} read {Byron|b} in {London|l}, and {he|t} liked {it|l}. {Mary Lane|m} came. "
+        "{The girl|m} sat. {Mary|m} said {she|m} was cold."
+    ) == [("Mary Lane", ["Mary"], "feminine", 4), ("Tom Reed", [], "masculine", 2)]
+
+
+def test_entities_of_one_name_are_one_character(cast_of):
+    marked = "{Mary Lane|a} came, and {Mary|a} sat. {Mary|a} rose. {Mary|b} said {she|b} was cold."
+    assert cast_of(marked) == [("Mary", ["Mary Lane"], "feminine", 5)]
+
+
+def test_a_name_that_two_share_is_the_alias_of_neither(cast_of):
+    rows = cast_of(
+        "{Anne Lane|a} met {Jane Lane|j}. {Anne Lane|a} sat, and {Jane Lane|j} rose. "
+        "{Miss Lane|a} smiled. {Miss Lane|j} frowned."
+    )
+    assert [row[:2] for row in rows] == [("Anne Lane", []), ("Jane Lane", [])]
+
+
+def test_words_around_a_name_are_no_part_of_it(cast_of):
+    marked = "{Poor Anne|a} wept. They saw {little Anne|a}, and {Anne alone|a} said {she|a} knew."
+    assert cast_of(marked) == [("Anne", [], "feminine", 4)]
+
+
+def test_unnamed_speakers_get_names_that_no_text_has(cast_of):
+    rows = cast_of(
+        "{I|i} saw {the porter|p}. {He|p} saw {me|i}. Then {the porter|q} came, and {she|s} left.",
+        speakers=("I", "the porter", "she"),
+    )
+    assert [row[0] for row in rows] == [
+        "the narrator (unnamed)",
+        "the porter (unnamed in chapter 1)",
+        "the porter (unnamed in chapter 1, no. 2)",
+    ]
+
+
+def test_the_users_corrections_are_kept(cast_of):
+    known = [
+        {"name": "Robin Lane", "aliases": ["Robin", "Bobbie"], "gender": "feminine"},
+        {"name": "Tom Reed", "gender": "neuter"},
+    ]
+    marked = "{Robin|r} boarded {Tom Reed|t}, and {Tom Reed|t} sailed. {Bobbie|b} waved."
+    assert cast_of(marked, known=known) == [("Robin Lane", ["Robin", "Bobbie"], "feminine", 2)]
+
+
+def test_a_name_holds_no_control_character(cast_of):
+    ((name, *_),) = cast_of("{Mary\x01 Lane|m} said {she|m} was cold.", speakers=("Mary\x01 Lane",))
+    assert name.isprintable() and "Lane" in name
