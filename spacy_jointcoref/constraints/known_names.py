@@ -137,7 +137,7 @@ class KnownNames:
         )
 
     def stated(self, known: Ints) -> Stated:
-        return Stated(self._genders[known], self._numbers[known])
+        return Stated(self._genders[known], self._numbers[known], self._types[known])
 
 
 def _spellings(entry: Mapping[str, Any]) -> list[str]:

@@ -6,7 +6,7 @@ from .registry import RULES
 # Of two must-links that conflict, the one whose rule comes first is kept.
 DEFAULT_RULES = tuple(
     name
-    for module in (of_speakers, of_definitions, of_people, of_grammar, of_things)
+    for module in (of_definitions, of_people, of_speakers, of_grammar, of_things)
     for name, function in RULES.items()
     if function.__module__ == module.__name__
 )

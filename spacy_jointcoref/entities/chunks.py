@@ -12,10 +12,9 @@ from spacy.tokens import Doc
 from ..arrays import Ints
 from ..errors import CorefError
 from ..text.layout import read_layout
+from ..text.line_ends import with_line_feeds
 from .index import Index, index_of
 from .resolved import Options, resolve_characters
-
-_LINE_END = re.compile(r"\r\n|[\n\r\x85\u2028]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +73,9 @@ def _places_to_cut(doc: Doc, index: Index) -> list[Ints]:
 
     Each kind has two rows: where its runs of white space start, and where they end.
     """
-    runs = list(re.finditer(r"\s+", index.text))
+    runs = list(re.finditer(r"\s+", with_line_feeds(index.text)))
     gaps = np.array([run.span() for run in runs], dtype=np.int64).reshape(-1, 2).T
-    is_blank_line = np.array([len(_LINE_END.findall(run[0])) > 1 for run in runs], dtype=bool)
+    is_blank_line = np.array([run[0].count("\n") > 1 for run in runs], dtype=bool)
     begins = index.token_starts[doc.to_array("SENT_START").reshape(-1) == 1]  # type: ignore[arg-type]
     begins = np.append(begins, read_layout(index.text).breaks)
     # The gap before, because the parser leaves many an opening quote in the previous sentence.

@@ -45,7 +45,8 @@ class Entity:
     @property
     def type(self) -> str:
         """person, organization, place, time, thing or unknown."""
-        return self._vote("type")
+        known = self._chain.known_type
+        return self._vote("type") if known == "unknown" else known
 
     @property
     def gender(self) -> str:
@@ -55,7 +56,7 @@ class Entity:
     @property
     def number(self) -> str:
         """singular, plural or unknown."""
-        return self._vote("number")
+        return "plural" if self._chain.members else self._vote("number")
 
     @property
     def mentions(self) -> list[Span]:

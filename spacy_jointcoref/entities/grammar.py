@@ -7,11 +7,12 @@ from spacy.tokens import Token
 from ..english.rewriting_words import (
     CLITICS,
     NOT_AFTER_POSSESSIVE,
-    POSSESSIVES,
     STATE_PARTICIPLES,
     THIRD_SINGULAR,
     UNCHANGED_PARTICIPLES,
 )
+from ..english.words import POSSESSIVES
+from ..text.line_ends import with_line_feeds
 
 _SUBJECTS = ("nsubj", "nsubjpass")
 _AUXILIARIES = ("aux", "auxpass")
@@ -39,13 +40,14 @@ def starts_sentence(token: Token) -> bool:
     if token.i == 0 or token.is_sent_start:
         return True
     for earlier in reversed(token.doc[max(token.i - _LOOK_AROUND, 0) : token.i]):
-        if earlier.text.count("\n") > 1 or earlier.text[-1] in ".!?:“‘|#>":
+        line_ends = with_line_feeds(earlier.text).count("\n")
+        if line_ends > 1 or earlier.text[-1] in ".!?:“‘|#>":
             return True
         if earlier.is_quote and not earlier.whitespace_:
             return True
         if any(map(str.isalnum, earlier.text)):
             return False
-        if earlier.i == 0 or earlier.is_sent_start or "\n" in earlier.text:
+        if earlier.i == 0 or earlier.is_sent_start or line_ends:
             return earlier.i == 0 or bool(earlier.is_sent_start) or earlier.nbor().text in "-*+"
     return False
 
@@ -74,8 +76,7 @@ def is_possessive(pronoun: Token) -> bool:
 def possessive(name: str, is_plural: bool, apostrophe: str) -> str:
     if name.endswith(("'s", "’s")):
         return name
-    last_words = name.split()[-2:]
-    is_plural = is_plural and not (last_words[0] == "and" and last_words[-1][0].isupper())
+    is_plural = is_plural and not (" and " in name and name.split()[-1][0].isupper())
     return name + apostrophe + ("" if is_plural and name.endswith("s") else "s")
 
 

@@ -3,6 +3,8 @@
 An index holds positions and never a Span, or it would keep its Doc alive in the weak cache.
 """
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -26,6 +28,7 @@ from ..clusters import (
 )
 from ..errors import CorefError
 from ..text.layout import read_layout
+from ..text.placeholders import find_placeholders
 from .guesses import guess_reading
 
 _MENTIONS_CHECKED_A_LOOK_UP = 25
@@ -53,6 +56,9 @@ class Chain:
     id: int | None
     mentions: list[Mention] = field(default_factory=list)
     members: list["Chain"] = field(default_factory=list)
+    known_name: str = ""
+    known_type: str = "unknown"
+    """These two come from the user's table of names."""
     is_listed: bool = False
     """Whether it has several mentions, or members, or is a member."""
     memo: dict[str, Any] = field(default_factory=dict)
@@ -102,6 +108,12 @@ class Index:
         self.mentions = sorted(mentions, key=lambda mention: (mention.start, -mention.end))
         self.starts = [mention.start for mention in self.mentions]
         _link_outer(self.mentions)
+        self._personal_names: list[list[int]] = info.get("personal_names", [])
+        if known_names := info.get("known_names"):
+            by_head = {mention.head: mention for mention in self.mentions}
+            for head, name, entity_type in known_names:
+                if mention := by_head.get(head):
+                    mention.chain.known_name, mention.chain.known_type = name, entity_type
         given = [
             (span.start, span.end, span.label_, -1) for span in doc.spans.get(SPEAKERS_KEY, ())
         ]
@@ -138,6 +150,23 @@ class Index:
         for start, end in read_layout(self.text).opaque:
             opaque[start:end] = True
         return opaque
+
+    @cached_property
+    def placeholders(self) -> dict[int, range]:
+        """For each token of a placeholder, the positions of all its tokens."""
+        found = (range(*self.tokens_within(*one[:2])) for one in find_placeholders(self.text))
+        return {position: tokens for tokens in found for position in tokens}
+
+    def personal_name_at(self, position: int) -> tuple[int, int] | None:
+        """The tokens of the person's name that the resolver read there."""
+        place = bisect_right(self._personal_names, position, key=lambda name: name[0])
+        start, end = self._personal_names[place - 1] if place else (0, 0)
+        return (start, end) if position < end else None
+
+    @cached_property
+    def is_cased(self) -> bool:
+        """Whether the writer uses capitals, so that a word without one is no name."""
+        return re.search(r"[a-z] [A-Z][a-z]", self.text) is not None
 
     @cached_property
     def apostrophe(self) -> str:

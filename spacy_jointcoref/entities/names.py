@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from spacy.tokens import Doc, Token
 
+from ..english.defining_words import PARTY_ROLES
 from ..english.rewriting_words import (
     AMOUNT_WORDS,
     FIRST_SINGULAR,
@@ -16,12 +17,11 @@ from ..english.rewriting_words import (
     SUBJECT_FORMS,
     THIRD_PERSON,
 )
-from ..english.words import TITLES
 from .grammar import is_possessive, plain, possessive
 from .index import Chain, Index, Mention
-from .phrases import core_tokens, owner_tokens, spell
+from .phrases import core_tokens, is_well_formed, owner_tokens, spell
+from .usual_name import share_a_word, usual_name
 
-_MOST_NAMES_COMPARED = 20
 _LONGEST_NAME = 16
 _SURELY_THE_SAME = 0.8
 _DEEPEST_NESTING = 2
@@ -54,35 +54,43 @@ class Namer:
     def best(self, chain: Chain) -> Name | None:
         """The name to paste, if the entity has one."""
         if "best" not in chain.memo:
-            usable = [name for name in self.names(chain) if self._can_paste(name, chain)]
-            proper = [name for name in usable if name.is_proper]
-            best = _commonest(proper) if proper else self._label(chain)
-            chain.memo["best"] = best or next(iter(usable), None)
+            chain.memo["best"] = None  # in case a user has made a plural its own member
+            usable = self._usable(chain)
+            chain.memo["best"] = (
+                self._known(chain)
+                or _usual([name for name in usable if name.is_proper])
+                or self._label(chain)
+                or self._joined(chain)
+                or next(iter(usable), None)
+            )
         return chain.memo["best"]
 
-    def for_mention(self, mention: Mention) -> Name | None:
-        """The entity's best name, unless the text nearby shows a safer one."""
+    def choices(self, mention: Mention) -> list[Name]:
+        """The names that could stand for a mention, the safest first."""
         # A transcript's label outranks whatever else its speaker's "I" was linked to.
-        turn = self.index.turn_at(mention.head)
+        turn, chain = self.index.turn_at(mention.head), mention.chain
         if turn and turn.label and self.doc[mention.head].lower_ in FIRST_SINGULAR:
             label = self.index.mention_at(turn.named_at) if turn.named_at >= 0 else None
-            if turn.named_at >= 0 and (label is None or label.chain is not mention.chain):
-                return _label_name(turn.label)
-        best, names = self.best(mention.chain), self.names(mention.chain)
-        place = bisect_right(names, mention.head, key=lambda name: name.positions[0])
-        if best is None or place == 0:
-            return best
+            if turn.named_at >= 0 and (label is None or label.chain is not chain):
+                return [_label_name(turn.label)]
+        best, usable = self.best(chain), self._usable(chain)
+        place = bisect_right(usable, mention.head, key=lambda name: name.positions[0])
+        if best is None or place == 0 or chain.known_name or chain.members:
+            return [best] if best else []
         # Where a cluster may have merged two entities, the name last used is the safer one.
-        last = names[place - 1]
+        last = usable[place - 1]
         if last.is_proper:
-            is_other = not _share_a_word(last.text, best.text)
+            is_other = not share_a_word(last.text, best.text)
         else:
-            is_other = self._sameness(last, best, mention.chain) < _SURELY_THE_SAME
-        return last if is_other and self._can_paste(last, mention.chain) else best
+            is_other = self.sameness(last, best, chain) < _SURELY_THE_SAME
+        return [last, best] if is_other else [best, last]
 
-    def _sameness(self, one: Name, other: Name, chain: Chain) -> float:
+    def for_mention(self, mention: Mention) -> Name | None:
+        return next(iter(self.choices(mention)), None)
+
+    def sameness(self, one: Name, other: Name, chain: Chain) -> float:
         """The confidence of the link that first put the two names' head words in one cluster."""
-        if one.source is None or other.source is None:
+        if not (one.source and one.positions and other.source and other.positions):
             return 1.0
         if "first_uses" not in chain.memo:
             sources = (name.source for name in reversed(self.names(chain)) if name.source)
@@ -100,13 +108,18 @@ class Namer:
         return worded or SUBJECT_FORMS.get(first.lower().replace("’", "'"), first)
 
     def name_of(self, mention: Mention) -> Name:
-        tokens, is_proper = core_tokens(self.doc, mention, self.index.is_parsed)
+        tokens, is_proper = core_tokens(self.doc, mention, self.index)
         positions = tuple(token.i for token in tokens)
         is_plural = mention.number == "plural" or self.doc[mention.head].tag_ == "NNS"
         # The tagger takes many a name for a noun, but only a name is a bare capitalised "she".
-        if len(tokens) == 1 and tokens[0].is_title and mention.kind == "noun":
+        if len(tokens) == 1 and tokens[0].is_title and mention.kind == "noun" and not is_proper:
             is_proper = self._is_gendered(mention.chain) and tokens[0].lower_ not in QUANTIFIERS
-        return Name(spell(tokens, self.index, is_proper), mention, positions, is_proper, is_plural)
+        text = spell(tokens, self.index, is_proper)
+        if positions[0] in self.index.placeholders and positions[-1] in self.index.placeholders:
+            is_proper = True
+        elif is_proper and not self.index.personal_name_at(positions[-1]):
+            is_proper = not self._is_description(tokens, mention.chain)
+        return Name(text, mention, positions, is_proper, is_plural)
 
     def worded(self, name: Name, at: int | None, threshold: float, depth: int = 0) -> str | None:
         """The name as it should read at a token: definite, and with its own pronouns resolved.
@@ -141,7 +154,8 @@ class Namer:
         if not is_possessive(pronoun):
             return self.worded(name, at, threshold, depth)
         if name.source and not name.is_proper:
-            tokens = owner_tokens([self.doc[i] for i in name.positions], self.doc[name.source.head])
+            tokens, head = [self.doc[i] for i in name.positions], self.doc[name.source.head]
+            tokens = owner_tokens(tokens, head, self.index)
             text = spell(tokens, self.index, is_name=False)
             name = replace(name, text=text, positions=tuple(token.i for token in tokens))
         worded = self.worded(name, at, threshold, depth)
@@ -174,8 +188,13 @@ class Namer:
             return one.label == two.label
         return one.named_at == two.named_at >= 0
 
+    def _usable(self, chain: Chain) -> list[Name]:
+        if "usable" not in chain.memo:
+            chain.memo["usable"] = [n for n in self.names(chain) if self._can_paste(n, chain)]
+        return chain.memo["usable"]
+
     def _can_paste(self, name: Name, chain: Chain) -> bool:
-        if len(name.positions) > _LONGEST_NAME:
+        if len(name.positions) > _LONGEST_NAME or not is_well_formed(name.text):
             return False
         if not name.is_proper and self.doc[name.positions[0]].lower_ in QUANTIFIERS:
             return False
@@ -183,6 +202,43 @@ class Namer:
             return name.is_proper
         inner = (self.index.mention_at(position) for position in name.positions)
         return not any(m and m.chain is chain and m.kind == "pronoun" for m in inner)
+
+    def _known(self, chain: Chain) -> Name | None:
+        if not chain.known_name:
+            return None
+        source = next((m for m in chain.mentions if m.kind != "pronoun"), chain.mentions[0])
+        return Name(chain.known_name, source, (), True, source.number == "plural")
+
+    def _joined(self, chain: Chain) -> Name | None:
+        """The names of a plural's members: "Ines and Paulo"."""
+        at, threshold = chain.mentions[0].head, self.index.min_confidence
+        names = (self.best(member) for member in chain.members)
+        texts = [name and self.worded(name, at, threshold) for name in names]
+        if len(texts) < 2 or not all(texts):
+            return None
+        text = " and ".join((", ".join(map(str, texts[:-1])), str(texts[-1])))
+        return Name(text, None, (), is_proper=True, is_plural=True)
+
+    def _is_description(self, tokens: list[Token], chain: Chain) -> bool:
+        """Whether what was tagged as a name is "the Supplier", "navy", or a headline's "Door"."""
+        words = [token for token in tokens if token.lower_ not in FUNCTION_WORDS] or tokens
+        if len(words) == 1 and words[0].lower_ in PARTY_ROLES:
+            return len(tokens) > 1 or self._has_other_name(chain)
+        if not any(token.text != token.lower_ for token in words):
+            return len(words) < len(tokens) or (self.index.is_cased and not words[0].ent_type_)
+        return len(words) == 1 and words[0].lower_ in self._common_nouns(chain)
+
+    def _has_other_name(self, chain: Chain) -> bool:
+        if "has_name" not in chain.memo:
+            heads = (self.doc[m.head].lower_ for m in chain.mentions if m.kind == "name")
+            chain.memo["has_name"] = not PARTY_ROLES.issuperset(heads)
+        return chain.memo["has_name"]
+
+    def _common_nouns(self, chain: Chain) -> set[str]:
+        if "nouns" not in chain.memo:
+            heads = (self.doc[m.head] for m in chain.mentions if m.kind == "noun")
+            chain.memo["nouns"] = {head.text for head in heads if head.is_lower}
+        return chain.memo["nouns"]
 
     def _label(self, chain: Chain) -> Name | None:
         """The label of the turns in which the entity says "I"."""
@@ -196,37 +252,16 @@ class Namer:
         return _label_name(labels.most_common(1)[0][0]) if labels else None
 
 
-def _share_a_word(name: str, other: str) -> bool:
-    """An acronym counts as sharing one."""
-    words, others = (set(text.lower().split()) - TITLES - FUNCTION_WORDS for text in (name, other))
-    return bool(words & others) or any(text.split()[-1].isupper() for text in (name, other))
-
-
 def _label_name(label: str) -> Name:
     return Name(" ".join(label.split()), None, (), is_proper=True, is_plural=False)
 
 
-def _commonest(names: list[Name]) -> Name:
-    """A person's name counts its short forms too, so "Ann Lee" beats "Ann" and "Ms Lee"."""
+def _usual(names: list[Name]) -> Name | None:
+    if not names:
+        return None
     people = sum(name.source is not None and name.source.type == "person" for name in names)
-    is_person = people * 2 >= len(names)
-    counts = Counter(name.text for name in names)
-    first = {name.text: name for name in reversed(names)}
-    words = {
-        text: frozenset(text.lower().split()) - TITLES - FUNCTION_WORDS
-        for text, _ in counts.most_common(_MOST_NAMES_COMPARED)
-    }
-
-    def merit(text: str) -> tuple[int, bool, int, int]:
-        support = sum(counts[other] for other in words if words[other] <= words[text])
-        return (
-            support if is_person else 0,
-            not text.isupper(),
-            counts[text],
-            -first[text].positions[0],
-        )
-
-    return first[max(words, key=merit)]
+    text = usual_name([name.text for name in names], is_person=people * 2 >= len(names))
+    return next(name for name in names if name.text == text)
 
 
 def _definite(tokens: list[Token]) -> dict[int, str]:

@@ -4,10 +4,16 @@ import re
 
 from spacy.tokens import Doc, Token
 
-from ..english.rewriting_words import FUNCTION_WORDS, RELATIVE_WORDS
-from ..english.speech_words import ENDEARMENTS, NAME_PARTICLES
-from ..english.speech_words import TITLES as HONORIFICS
-from ..english.words import TITLES
+from ..english.defining_words import LEGAL_FORMS, NAMING_VERBS
+from ..english.personal_names import NAME_PARTICLES
+from ..english.rewriting_words import (
+    FUNCTION_WORDS,
+    INDEFINITE_ARTICLES,
+    NAMED_WITH_OF,
+    RELATIVE_WORDS,
+)
+from ..english.speech_words import ENDEARMENTS
+from ..english.words import ALL_TITLES, HONORIFICS, TITLES
 from .grammar import is_coordinated, plain, starts_sentence
 from .index import Index, Mention
 
@@ -17,37 +23,75 @@ _LONGEST_WITH_PREPOSITION = 6
 _LONGEST_READ = 40
 """Tokens after the head. A longer list of names is no short name."""
 _MARKUP = re.compile(r"[*`\[\]\"“”]|~~|(?<![^\W_])_+|_+(?![^\W_])|(?<!\S)[#>]+(?!\S)")
+# The marks of a placeholder stand as non-characters while markup is removed.
+_SHIELD = str.maketrans("[]_>", "\ufdd0\ufdd1\ufdd2\ufdd3")
+_UNSHIELD = {hidden: mark for mark, hidden in _SHIELD.items()}
+_NEVER_LAST = frozenset(
+    "a an and or of the to in for with & mr mr. mrs mrs. ms ms. dr dr. st st. messrs".split()
+)
 
 
-def core_tokens(doc: Doc, mention: Mention, is_parsed: bool) -> tuple[list[Token], bool]:
+def core_tokens(doc: Doc, mention: Mention, index: Index) -> tuple[list[Token], bool]:
     """The mention without clauses, appositions or a final 's, and whether that is a name."""
     head = doc[mention.head]
     first = max(mention.start, mention.head - _LONGEST_READ)
     tokens = list(doc[first : min(mention.end, mention.head + _LONGEST_READ)])
     is_name = mention.kind == "name"
-    if not is_parsed:
-        return _tidy(_until_aside(tokens, head), head), is_name
+    if not index.is_parsed:
+        return _whole(_tidy(_until_aside(tokens, head), head), index), is_name
     is_list = mention.number == "plural" and is_coordinated(head, tokens)
-    if not is_name and not is_list and (name := _apposed_name(head, tokens[-1].i)):
+    if not is_name and not is_list and (name := _given_name(head, tokens[-1].i)):
         head, is_name = name, True
         tokens = [token for token in tokens if name.left_edge.i <= token.i <= name.right_edge.i]
+    if not is_list and (person := index.personal_name_at(head.i)):
+        return _as_called(list(doc[slice(*person)]), head), True
     kept = _without_asides(tokens, head, is_name, is_list)
     if not is_list:
         kept = _until_aside(kept, head)
     if is_name and not is_list and "person" in (mention.type, head.ent_type_.lower()):
         kept = _personal_name(kept, head)
-    return _tidy(kept, head), is_name
+    if is_name and not is_list:
+        kept = _without_description(kept, head)
+    return _whole(_tidy(kept, head), index), is_name
 
 
-def owner_tokens(tokens: list[Token], head: Token) -> list[Token]:
+def owner_tokens(tokens: list[Token], head: Token, index: Index) -> list[Token]:
     """Ends before a preposition, since "the clinic in Leeds's director" reads as Leeds's."""
     if is_coordinated(head, tokens):
         return tokens
     for place, token in enumerate(tokens):
-        if token.i > head.i and token.dep_ == "prep" and token.lower_ != "of":
+        if token.i > head.i and token.dep_ == "prep" and token.lower_ != "of" and place:
             is_hyphenated = token.nbor(-1).text == "-"
-            return tokens if is_hyphenated else _tidy(tokens[:place], head)
+            return tokens if is_hyphenated else _whole(_tidy(tokens[:place], head), index)
     return tokens
+
+
+def is_well_formed(name: str) -> bool:
+    """Whether no bracket is left open, and the name does not break off."""
+    words = name.lower().split()
+    is_balanced = all(name.count(one) == name.count(other) for one, other in ("()", "[]", "{}"))
+    is_cut = words[-1] in _NEVER_LAST and not name.endswith((" A", " OR", " IN"))
+    return is_balanced and not is_cut and words[0] not in ("and", "or", "not", "&")
+
+
+def _whole(tokens: list[Token], index: Index) -> list[Token]:
+    """Takes in the rest of a placeholder, the name after a title, and a firm's ", Inc."."""
+    doc, positions = tokens[0].doc, {token.i for token in tokens}
+    for token in tokens:
+        positions.update(index.placeholders.get(token.i, ()))
+    last = max(positions)
+    after = [token for token in doc[last + 1 : last + 4] if not token.is_space]
+    after = after[bool(after) and after[0].text == "." :]
+    if doc[last].lower_ in _NEVER_LAST and doc[last].is_title and after and after[0].is_title:
+        positions.update(range(last + 1, (index.personal_name_at(after[0].i) or (0, 0))[1]))
+        positions.update(range(last + 1, after[0].i + 1))
+    elif len(after) > 1 and after[0].text == "," and _is_legal_form(after[1]):
+        positions.update(range(last + 1, after[1].i + 1))
+    return tokens if len(positions) == len(tokens) else [doc[i] for i in sorted(positions)]
+
+
+def _is_legal_form(token: Token) -> bool:
+    return token.lower_.rstrip(".") in LEGAL_FORMS and len(token) > 2 and not token.is_lower
 
 
 def spell(
@@ -62,8 +106,11 @@ def spell(
         word = "" if is_quote else _visible(token, index)
         if previous is None and _is_capital_by_position(token, is_name):
             word = word[:1].lower() + word[1:]
-        pieces.append((swapped or {}).get(token.i, word))
-    return " ".join(_MARKUP.sub("", "".join(pieces)).split())
+        if token.i in index.placeholders:
+            word = token.text.translate(_SHIELD)
+        swap = (swapped or {}).get(token.i)
+        pieces.append(word if swap is None else swap.translate(_SHIELD))
+    return " ".join(_MARKUP.sub("", "".join(pieces)).translate(_UNSHIELD).split())
 
 
 def _visible(token: Token, index: Index) -> str:
@@ -90,12 +137,44 @@ def _is_capital_by_position(token: Token, is_name: bool) -> bool:
     return is_common and starts_sentence(token)
 
 
-def _apposed_name(head: Token, last: int) -> Token | None:
-    """The "Tom" of "my brother Tom"."""
+def _given_name(head: Token, last: int) -> Token | None:
+    """The name in "my brother Tom", "a boy called Tom" or "the city of Leeds"."""
     for child in head.rights:
         if child.dep_ == "appos" and child.tag_ == "NNP" and child.i <= last:
-            return child if child.ent_type_ in ("PERSON", "ORG") or head.tag_ == "NN" else None
+            is_name = child.ent_type_ in ("PERSON", "ORG") or head.tag_ == "NN"
+            # An abbreviation in brackets is not how the phrase itself names the thing.
+            return child if is_name and child.left_edge.nbor(-1).text != "(" else None
+        is_place = child.lower_ == "of" and head.lower_ in NAMED_WITH_OF
+        if is_place or (child.dep_ == "acl" and child.lower_ in NAMING_VERBS):
+            names = (t for t in child.rights if t.tag_ == "NNP" and t.i <= last)
+            return next((t for t in names if not is_place or t.ent_type_ == "GPE"), None)
     return None
+
+
+def _as_called(name: list[Token], head: Token) -> list[Token]:
+    """A person's name without the post before a full name, as in "Prime Minister Ann Hale"."""
+    titles = [place for place, token in enumerate(name[:-1]) if token.lower_ in ALL_TITLES]
+    if titles:
+        words = [token for token in name[titles[-1] + 1 :] if token.is_alpha]
+        honorifics = (place for place in titles if name[place].lower_ in HONORIFICS)
+        start = next(honorifics, titles[-1] + 1 if len(words) > 1 else 0)
+        name = name[start:]
+    elif name[0].i and name[0].nbor(-1).lower_ == "the" and head.lower_ in ALL_TITLES:
+        name = [name[0].nbor(-1), *name]
+    return _tidy(name, name[-1])
+
+
+def _without_description(tokens: list[Token], head: Token) -> list[Token]:
+    """Drops the "an" of "an Anne Elliot", and "the TV show" before "Big Brother"."""
+    place = tokens.index(head)
+    while place > 0 and not (tokens[place - 1].is_lower and tokens[place].ent_iob_ != "I"):
+        place -= 1
+    before = tokens[:place]
+    is_described = place > 0 and before[-1].tag_ == "NN" and tokens[place].ent_iob_ == "B"
+    is_indefinite = tokens[0].lower_ in INDEFINITE_ARTICLES and head.ent_type_ == "PERSON"
+    if head.is_lower or not (is_described or is_indefinite):
+        return tokens
+    return tokens[max(place, tokens[0] != head) :]
 
 
 def _without_asides(tokens: list[Token], head: Token, is_name: bool, is_list: bool) -> list[Token]:
@@ -169,8 +248,8 @@ def _tidy(tokens: list[Token], head: Token) -> list[Token]:
         is_clitic = is_clitic or (token.tag_ == "POS" and token.i > head.i)
         return is_clitic or token.is_space or token.is_punct or token.tag_ in ("CC", "IN")
 
-    while is_loose(tokens[-1]):
+    while len(tokens) > 1 and is_loose(tokens[-1]):
         tokens.pop()
-    while is_loose(tokens[0]):
+    while len(tokens) > 1 and is_loose(tokens[0]):
         tokens.pop(0)
     return tokens

@@ -10,6 +10,7 @@ from ..english.rewriting_words import (
     FIRST_PLURAL,
     FIRST_SINGULAR,
     PARTICIPANTS,
+    SUBJECT_FORMS,
     TAKE_PLAIN_VERB,
     THIRD_PERSON,
 )
@@ -101,7 +102,7 @@ def resolve_characters(
     rewriter = _Rewriter(span, index, options)
     first, last = bisect_left(index.starts, span.start), bisect_left(index.starts, span.end)
     for mention in index.mentions[first:last]:
-        if mention.end <= span.end and not (options.once and mention.chain in rewriter.named):
+        if mention.end <= span.end and not (options.once and rewriter.has_named(mention.chain)):
             rewriter.visit(mention)
     return _apply(rewriter.changes, index, start, end)
 
@@ -132,6 +133,9 @@ class _Rewriter:
         self.named: set[Chain] = set()
         self._changed: set[int] = set()
 
+    def has_named(self, chain: Chain) -> bool:
+        return chain in self.named or (bool(chain.members) and self.named.issuperset(chain.members))
+
     def visit(self, mention: Mention) -> None:
         if mention.kind == "pronoun":
             if mention.end - mention.start == 1 or self._is_alone(mention):
@@ -140,7 +144,8 @@ class _Rewriter:
             name = self.namer.best(mention.chain)
             if name is None:
                 return
-            if mention.kind == "name" or mention is name.source or not name.is_proper:
+            is_name = mention.kind == "name" and self.namer.name_of(mention).is_proper
+            if is_name or mention is name.source or not name.is_proper:
                 self.named.add(mention.chain)
             elif self.descriptions:
                 self._replace_description(mention, name)
@@ -153,20 +158,26 @@ class _Rewriter:
 
     def _replace_pronoun(self, mention: Mention, pronoun: Token) -> None:
         word = grammar.plain(pronoun)
-        name = self.namer.for_mention(mention) if word in self.pronouns else None
-        if name is None or _is_inside_own_entity(mention) or grammar.must_stay(pronoun):
+        if (
+            word not in self.pronouns
+            or _is_inside_own_entity(mention)
+            or grammar.must_stay(pronoun)
+        ):
             return
         if word in PARTICIPANTS and grammar.binds_reflexive(pronoun):
             return
-        is_one_person = not name.is_plural and (name.source is None or name.source.type == "person")
-        if word in FIRST_PLURAL and is_one_person:
-            return
-        confidence = self._confidence(mention, name)
-        text = self.namer.in_place_of(pronoun, name, pronoun.i, self.threshold)
-        if confidence < self.threshold or not text:
-            return
+        for name in self.namer.choices(mention):
+            fits = _can_stand_for(name, word)
+            if fits and (text := self.namer.in_place_of(pronoun, name, pronoun.i, self.threshold)):
+                if (confidence := self._confidence(mention, name)) >= self.threshold:
+                    self._paste(mention, name, text, confidence)
+                return
+
+    def _paste(self, mention: Mention, name: Name, text: str, confidence: float) -> None:
+        """Puts a name in a pronoun's place, and makes its verbs agree."""
+        pronoun = self.doc[mention.head]
         text = grammar.capitalised_like(text, pronoun)
-        turns_singular = word in TAKE_PLAIN_VERB and not name.is_plural
+        turns_singular = grammar.plain(pronoun) in TAKE_PLAIN_VERB and not name.is_plural
         end = pronoun.i + 1
         if contraction := grammar.spelled_out(pronoun):
             verb = contraction[1]
@@ -186,20 +197,31 @@ class _Rewriter:
         if first.lower_ not in DEFINITE_ARTICLES or head.dep_ in ("attr", "appos", "oprd"):
             return
         own = self.namer.name_of(mention)
-        has_clitic = grammar.plain(self.doc[mention.end - 1]) in ("'s", "'")
-        is_whole = len(own.positions) + has_clitic == mention.end - mention.start
+        end = own.positions[-1] + 1
+        rest = self.doc[end : mention.end]
+        has_clitic = len(rest) == 1 and grammar.plain(rest[0]) in ("'s", "'")
+        # What a comma sets off can stay: "the show, which began in May,".
+        is_whole = own.positions == tuple(range(mention.start, end)) and (
+            len(rest) == has_clitic or (rest[0].text == "," and not _holds_name(rest[1:3]))
+        )
         if own.is_proper or not is_whole or _is_inside_own_entity(mention):
             return
         if name.source and mention.start <= name.source.head < mention.end:
             return
-        confidence = self._confidence(mention, name)
+        if first.i and self.doc[first.i - 1].is_quote and self.doc[end : end + 1].text in '"”':
+            return
+        if not _may_describe(self.doc[mention.start : end], head, name):
+            return
+        confidence = min(
+            self._confidence(mention, name), self.namer.sameness(own, name, mention.chain)
+        )
         text = self.namer.worded(name, mention.head, self.threshold)
         if text and confidence >= self.description_threshold:
             if has_clitic:
                 text = grammar.possessive(text, name.is_plural, self.index.apostrophe)
             text = grammar.capitalised_like(text, first)
             named = (text, mention.chain.id, name.source, confidence)
-            if self._add(_Change(mention.start, mention.end, *named)):
+            if self._add(_Change(mention.start, end + has_clitic, *named)):
                 self.named.add(mention.chain)
 
     def _confidence(self, mention: Mention, name: Name) -> float:
@@ -222,6 +244,29 @@ class _Rewriter:
         self._changed.update(range(start, end))
         self.changes.append(change)
         return True
+
+
+def _can_stand_for(name: Name, pronoun: str) -> bool:
+    is_one_person = not name.is_plural and (name.source is None or name.source.type == "person")
+    if pronoun in FIRST_PLURAL and is_one_person:
+        return False
+    return not (
+        SUBJECT_FORMS.get(pronoun) in ("he", "she") and name.is_plural and " and " in name.text
+    )
+
+
+def _may_describe(description: Span, head: Token, name: Name) -> bool:
+    """Not so "the Green party" for "the Labour Party", nor "the bush" for "George Bush"."""
+    words = name.text.lower().split()
+    if head.lower_ not in words:
+        return True
+    if name.source and name.source.type == "person" and head.lower_ == words[-1]:
+        return False
+    return all(token.lower_ in words or token.is_lower for token in description[1:])
+
+
+def _holds_name(words: Span) -> bool:
+    return any(word.is_title for word in words)
 
 
 def _is_inside_own_entity(mention: Mention) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Bools, Ints, neighbours
+from ..arrays import Bools, Ints, is_run_start, neighbours
 from ..clusters import TokenRange, write_clusters
 from ..constraints.gathering import KNOWN_NAMES, USER_LINKS
 from ..constraints.known_names import KnownEntities
@@ -66,6 +66,9 @@ def annotations(analysis: Analysis) -> list[Annotation]:
     members = find_members(mentions, labels)
     clustered = np.bincount(labels, minlength=1)[labels] > 1
     clustered[[label for plural, parts in members.items() for label in (plural, *parts)]] = True
+    # A rule made these, and a rule is as sure here as in a must-link.
+    confidences = analysis.confidences.copy()
+    confidences[list(members)] = 1
     kept = np.flatnonzero(clustered | (_worth_listing(mentions) & ~analysis.withdrawn))
     start, end = (column[kept].tolist() for column in mentions.exact_positions())
     agreement = mentions.agreement
@@ -76,7 +79,7 @@ def annotations(analysis: Analysis) -> list[Annotation]:
     readings = zip(
         (mentions.tokens.position[mentions.head[kept]] - np.array(start, dtype=int)).tolist(),
         *(np.array(names, dtype=object)[codes[kept]].tolist() for names, codes in described),
-        analysis.confidences[kept].tolist(),
+        confidences[kept].tolist(),
         strict=True,
     )
     groups: dict[int, tuple[list[TokenRange], dict[str, Any]]] = {}
@@ -99,6 +102,8 @@ def annotations(analysis: Analysis) -> list[Annotation]:
         attrs["mentions"].append(reading)
     for plural, parts in members.items():
         groups[plural][1]["members"] = [ids[part] for part in parts]
+    for doc, *name in _personal_names(mentions):
+        results[doc].info.setdefault("personal_names", []).append(name)
     for doc, known in _known_entities(analysis):
         results[doc].info.setdefault("known_names", []).append(known)
     return results
@@ -118,6 +123,14 @@ def _without_foreign_pronouns(analysis: Analysis) -> Ints:
     labels = np.where(is_foreign, len(mentions) + mentions.number_in_batch, analysis.labels)
     _, firsts, labels = np.unique(labels, return_index=True, return_inverse=True)
     return firsts[labels]
+
+
+def _personal_names(mentions: Mentions) -> list[list[int]]:
+    """Each use of a person's name, as its Doc, its start and its end."""
+    tokens, name_end = mentions.tokens, mentions.names.cast.name_end
+    rows = np.flatnonzero(is_run_start(name_end) & (name_end > 0))
+    columns = (tokens.doc[rows], tokens.position[rows], tokens.position[name_end[rows] - 1] + 1)
+    return np.column_stack(columns).tolist()
 
 
 def _known_entities(analysis: Analysis) -> Iterator[tuple[int, list[Any]]]:

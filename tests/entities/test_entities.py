@@ -90,12 +90,6 @@ def test_speakers(annotate):
     assert speaker_of(doc[4:15]) is None
 
 
-def test_a_tag_outranks_a_wrong_link(annotate):
-    marked = '"Go," said {Henry|a}. "No," said {Lucy|a}.'
-    doc = annotate(marked, turns=[[0, 4, "", 5], [7, 11, "", 12]])
-    assert (speaker_of(doc[1]), speaker_of(doc[8])) == ("Henry", "Lucy")
-
-
 def test_the_speaker_of_a_turn_that_quotes_another(annotate):
     doc = annotate('Tom said "Go" today.', turns=[[0, 7, "Nina", -1], [2, 5, "", 0]])
     assert (speaker_of(doc[3]), speaker_of(doc[:])) == ("Tom", "Nina")

@@ -75,7 +75,7 @@ NAMES = [
     ("{Poor Jo|a} lost. {She|a} wept.", ". Jo wept."),
     ("{Some of the boys|a} came. {They|a} sat.", ". Some of the boys sat."),
     ("{The rocks around me|a} shone. {Their|a} tops were wet.", ". The rocks' tops were wet."),
-    ("{Acme Corp|a} grew. {Acme|a} hired. {Acme|a} said {it|a} won.", "said Acme won."),
+    ("{Acme Corp|a} grew. {Acme|a} hired. {Acme|a} said {it|a} won.", "said Acme Corp won."),
     ("{Ann|a} won. {Ann|a} left. Then {Mia Lee|a} came. {She|a} ate.", ". Mia Lee ate."),
     ("{Dr. Lee|a} won. {She|a} smiled.", ". Dr. Lee smiled."),
     ("{Lang|a} won. {Rebecca Lang|a} spoke. {She|a} smiled.", ". Rebecca Lang smiled."),
