@@ -9,6 +9,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..constraints.known_names import spelling_key
+from ..english.words import ALL_TITLES
 from ..entities.entity import Entity
 from ..entities.index import index_of
 from ..entities.names import Name, Namer
@@ -85,7 +86,7 @@ def _bare(name: Name, doc: Doc) -> str:
     capitals = [place for place, word in enumerate(words) if word != word.lower()]
     if len(capitals) > 1 and capitals[0] == 0 and doc[name.positions[0]].pos_ in _BEFORE_A_NAME:
         del capitals[0]
-    if not capitals:
+    if not capitals or (len(words) == 1 and words[0].endswith(".")):
         return ""
     has_article = words[capitals[0] - 1 : capitals[0]] == ["the"]
     return " ".join(words[capitals[0] - has_article : capitals[-1] + 1])
@@ -134,8 +135,9 @@ def _named_cast(
         for spelling, _ in sum((names[entity] for entity in row.entities), Counter()).most_common():
             key = spelling_key(spelling)
             share = sum(uses[key][entity] for entity in row.entities) / uses[key].total()
-            # These marks part the aliases in a cell.
-            if key not in taken and share >= _ALIAS_SHARE and not re.search("[;|,]", spelling):
+            # A bare "Madame" is whoever was last called so. The marks part the aliases in a cell.
+            is_usable = spelling.lower() not in ALL_TITLES and not re.search("[;|,]", spelling)
+            if is_usable and key not in taken and share >= _ALIAS_SHARE:
                 taken.add(key)
                 row.aliases.append(spelling)
     return list(rows.values())

@@ -43,8 +43,9 @@ const KEY_NAMES = { ARROWLEFT: "←", ARROWRIGHT: "→", DELETE: "Delete", BACKS
 
 function run(name) {
   const [, , action, applies] = COMMANDS[name];
+  if (name === "add" && mode instanceof WordChoice) return mode.actions.add(mode.span);
   if (mode) select(sheet, selected);
-  if (applies()) action();
+  return applies() && action();
 }
 
 function commandButton(name, showsKey = true) {
@@ -63,7 +64,7 @@ function leaveMode() {
 
 function select(target, mention) {
   leaveMode();
-  const former = sheet;
+  const [former, top] = [sheet, target.node.getBoundingClientRect().top];
   [sheet, selected] = [target, target.corrections.has(mention) ? mention : undefined];
   for (const one of new Set([former, sheet])) {
     const mention = one === sheet ? selected : undefined;
@@ -72,6 +73,8 @@ function select(target, mention) {
     one.light(mention);
     fill(one.panel, mention ? describe(mention) : welcome());
   }
+  // A panel further up may have shrunk, and the text must stay under the pointer.
+  if (former !== target) scrollBy(0, target.node.getBoundingClientRect().top - top);
   if (selected && !sheet.explanations) {
     target.loadExplanations().then(() => target.explanations && sheet === target && !mode && select(sheet, selected));
   }
@@ -152,7 +155,7 @@ function describe(mention) {
     element("p", "hint", mention.traits?.replaceAll(" ", " · ")),
     entity === ALONE ? element("p", "", "In no cluster.") : element("p", "", sheet.chip("span", mention), sureness),
     mention.fault && element("p", "", FAULTS[mention.fault], keyAntecedent && ` The key links it to “${text.quote(keyAntecedent)}”.`),
-    earlier && element("h3", "", isConfirmed ? "You linked it to" : "Does it mean the same as this?"),
+    earlier && element("h3", "", isConfirmed ? "You linked it to" : `Is “${text.quote(mention)}” the same as this?`),
     earlier && sheet.snippet(earlier),
     earlier && actions("right", "wrong"),
     actions("move", "merge", "split", "remove"),
@@ -297,11 +300,10 @@ const toolbar = element(
 const help = element(
   "dialog",
   "",
-  element("h2", "", "Correct the entities, and train on them"),
+  element("header", "", element("h2", "", "Correct the entities, and train on them"), button("Close", () => help.close(), "Esc")),
   element("p", "", "Training learns from every entity of a document that you mark as checked. In the other documents, it learns only from the links that you judged or changed."),
   element("table", "", ...Object.values(COMMANDS).map(([, key, , , description]) => element("tr", "", element("td", "", element("kbd", "", key)), element("td", "", description)))),
   element("p", "", "Then run ", element("code", "", `jointcoref train ${FILE_NAME} --output my-pipeline`), "."),
-  button("Close", () => help.close(), "Esc"),
 );
 
 function say(text) {

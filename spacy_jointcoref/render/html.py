@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
 
 from ..clusters import SPEAKERS_KEY
 from ..corpus.spacy_docs import stored_name
@@ -67,11 +68,10 @@ def _describe(doc: Doc, name: str, resolver: Any, key: Doc | None) -> _Facts:
         "names": {entity.id: entity.name for entity in entities if entity.id is not None},
         "hasKey": key is not None,
     }
-    if turns := doc.spans.get(SPEAKERS_KEY):
-        in_order = sorted(turns, key=lambda turn: turn.start)  # type: ignore[call-overload]
-        document["turns"] = [{"speaker": turn.label_, "text": turn.text} for turn in in_order]
+    if turns := filter_spans(doc.spans.get(SPEAKERS_KEY, ())):
+        document["turns"] = [{"speaker": turn.label_, "text": turn.text} for turn in turns]
     if resolver is not None:
-        explanations = resolver.explain_all(doc)
+        explanations = list(resolver.explain_all(doc))
         document["explanations"] = pack_explanations(explanations)
         for explanation in explanations:
             facts = mentions.get((explanation.mention.start_char, explanation.mention.end_char))

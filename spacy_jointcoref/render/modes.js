@@ -88,7 +88,7 @@ class WordChoice {
 
   press({ key, shiftKey, target }) {
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -WORDS_A_LINE, ArrowDown: WORDS_A_LINE }[key];
-    const adds = key === "Enter" && !target.closest("button");
+    const adds = key.toLowerCase() === "a" || (key === "Enter" && !target.closest("button"));
     const resizes = key.toLowerCase() === "b" && this.#overlapsMention;
     if (step && shiftKey) this.#select(this.anchor, this.moving + step);
     else if (step) this.#select(this.anchor + step, this.anchor + step);

@@ -199,16 +199,37 @@ def test_offsets_count_code_points_of_the_text_as_it_was(edit, annotate, odd):
     (record,) = editor.save()
     assert record["text"] == doc.text
     assert (entities(record), record["checked"]) == (["Mia the 😀 runner she"], True)
+    (document,) = read_documents(editor.path)
+    assert [len(cluster) for cluster in document.clusters] == [3]
 
 
 def test_unsaved_work_is_not_lost_without_a_warning(edit, show):
-    for keys, saves, expected in [("n w", True, []), ("n w Control+z", False, []), ("c", False, 1)]:
-        editor = edit(STORY)
-        editor.press(keys)
-        if saves:
-            editor.save()
-        editor.page.reload()
-        assert show.dialogs == (["beforeunload"] if expected else [])
+    editor = edit(STORY)
+    editor.press("n w Control+z")
+    editor.page.reload()
+    editor.press("n w")
+    editor.save()
+    editor.page.reload()
+    assert show.dialogs == []
+    editor.press("c")
+    editor.page.reload()
+    assert show.dialogs == ["beforeunload"]
+
+
+def test_the_buttons_do_what_the_keys_do(edit):
+    editor = edit(STORY)
+
+    def click(name):
+        editor.page.get_by_role("button", name=name).first.click()
+
+    editor.page.locator(".text").get_by_text("Acme").dblclick()
+    click("Cancel")
+    for name in ("Next unsure link", "Move to"):
+        click(name)
+    editor.page.get_by_role("option").filter(has=editor.page.locator("[data-entity='1']")).click()
+    editor.page.get_by_role("checkbox").check()
+    (record,) = editor.save()
+    assert (links(record), record["checked"]) == (["Acme = It", "the desk / It"], True)
 
 
 def test_saved_work_can_be_taken_up_again(edit, tmp_path):
