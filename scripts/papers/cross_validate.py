@@ -13,21 +13,9 @@ from .reproduce import OUTPUT
 from .significance import paired_p_value
 from .systems import SONG, TITLES, chosen_systems
 from .tables import comparison_table, score_tables, write_report
+from .variants import ROUNDED_LP, SLOW_SYSTEM
 
 FOLDS = 10
-_SLOW = "song_joint_trans"
-_SECONDS = 0.05
-_ROUNDED_LP = {"@misc": "spacy_jointcoref.Ilp.v1", "relax": True}
-_OVERRIDES = {
-    _SLOW: {
-        "components.joint_coref.learner.decoder": _ROUNDED_LP | {"time_limit": _SECONDS},
-        "components.joint_coref.decoder": _ROUNDED_LP,
-    }
-}
-_SLOW_NOTE = (
-    f"{TITLES[_SLOW]} trains and decodes with the rounded LP here, and in training a solve stops "
-    f"after {_SECONDS} s."
-)
 
 
 def main(data: str, base: str, systems: str, train: str, dev: str, test: str) -> None:
@@ -48,7 +36,7 @@ def main(data: str, base: str, systems: str, train: str, dev: str, test: str) ->
         f"Scores are over all {split.size} documents, and times are for one fold. The published "
         "figures are on OntoNotes.",
         *score_tables(pooled, SONG_CROSS_VALIDATION),
-        _SLOW_NOTE if _SLOW in names else "",
+        ROUNDED_LP.note if SLOW_SYSTEM in names else "",
         *comparison_table(pooled, (SONG_CROSS_VALIDATION,), "p, paired t-test", p_value),
     ]
     write_report(parts, OUTPUT / "cross-validation.md")
@@ -60,7 +48,8 @@ def cross_validate(names: list[str], split: Split) -> dict[str, list[Result]]:
             f"The training corpus has {split.size} documents, too few for {FOLDS} folds. "
             f"Give at least {FOLDS}."
         )
-    configs = {name: system_config(name, _OVERRIDES.get(name)) for name in names}
+    overrides = {SLOW_SYSTEM: ROUNDED_LP.overrides}
+    configs = {name: system_config(name, overrides.get(name)) for name in names}
     records = {
         name: Record(OUTPUT / "folds" / f"{name}.json", [configs[name], split.identity, FOLDS])
         for name in names

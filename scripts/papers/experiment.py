@@ -24,7 +24,7 @@ from spacy_jointcoref.metrics import CONLL_NAMES, Counts, Score, conll_f1, count
 from ..command import CONFIGS
 
 METRIC_NAMES = (*CONLL_NAMES, "mentions")
-_PIPE = "joint_coref"
+PIPE = "joint_coref"
 
 
 @dataclass
@@ -36,7 +36,10 @@ class Result:
     seconds: float
     """The processor time of training, features included."""
     unproved: int
-    """How many of the documents an ILP returned at its time limit."""
+    """How many of the documents an ILP returned at its limit."""
+    threshold: float | None = None
+    """Where it was tuned, the score above which a pair is linked."""
+    untuned_conll: float | None = None
 
     @classmethod
     def pooled(cls, results: Sequence["Result"]) -> "Result":
@@ -77,33 +80,32 @@ class Trainer:
 
     def __init__(self, examples: Callable[[bool], list[Example]]) -> None:
         self.examples = examples
-        # Only the last is kept, as a trained resolver holds the features of the whole corpus.
         self._training: Config | None = None
-        self._resolver: Any = None
+        self._weights = b""
         self._seconds = 0.0
 
     def train(self, config: Config, title: str) -> tuple[Language, float]:
         nlp = load_model_from_config(config.copy(), auto_fill=True)
-        resolver: Any = nlp.get_pipe(_PIPE)
+        resolver: Any = nlp.get_pipe(PIPE)
         training = config.copy()
-        del training["components"][_PIPE]["decoder"]
+        del training["components"][PIPE]["decoder"]
         if training == self._training:
-            resolver.from_bytes(self._resolver.to_bytes())
+            resolver.from_bytes(self._weights)
         else:
-            self._training, self._resolver = None, resolver
             examples = self.examples(uses_gold_mentions(config))
             began = time.process_time()
             _fit(nlp, examples, title)
             self._training, self._seconds = training, time.process_time() - began
+            self._weights = resolver.to_bytes()
         return nlp, self._seconds
 
 
 def _fit(nlp: Language, examples: list[Example], title: str) -> None:
     """The steps of `spacy train`, without its evaluations and its copies of each Doc."""
-    config, resolver = nlp.config.interpolate(), nlp.get_pipe(_PIPE)
+    config, resolver = nlp.config.interpolate(), nlp.get_pipe(PIPE)
     training = config["training"]
     fix_random_seed(training["seed"])
-    settings = config["initialize"]["components"][_PIPE]
+    settings = config["initialize"]["components"][PIPE]
     resolver.initialize(lambda: examples, nlp=nlp, **settings)  # type: ignore[attr-defined]
     batcher = registry.resolve({"batcher": training["batcher"]})["batcher"]
     total = training["max_epochs"] * len(examples)
@@ -116,7 +118,7 @@ def _fit(nlp: Language, examples: list[Example], title: str) -> None:
 
 
 def measure(nlp: Language, examples: Sequence[Example], seconds: float) -> Result:
-    resolver: Any = nlp.get_pipe(_PIPE)
+    resolver: Any = nlp.get_pipe(PIPE)
     predicted = list(resolver.pipe(example.predicted.copy() for example in examples))
     scored = [Example(doc, e.reference) for doc, e in zip(predicted, examples, strict=True)]
     keys = [_clusters(example.reference) for example in examples]

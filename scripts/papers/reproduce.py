@@ -1,6 +1,6 @@
 """Trains the papers' systems, and writes their tables and a plot in metrics/papers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,9 @@ from .corpora import Corpus, read_corpus
 from .experiment import Record, Result, Trainer, measure, system_config, uses_gold_mentions
 from .published import HELD_OUT, SONG_CROSS_VALIDATION
 from .significance import bootstrap_interval
-from .systems import TITLES, chosen_systems
-from .tables import comparison_table, score_tables, write_report
+from .systems import SONG, TITLES, chosen_systems
+from .tables import comparison_table, score_tables, threshold_table, write_report
+from .thresholds import tune_threshold
 
 OUTPUT = METRICS / "papers"
 MODELS = TRAINING / "papers"
@@ -56,12 +57,18 @@ def _results(
         # An interruption must not leave old results beside a new model.
         record.write({})
         nlp, seconds = trainer.train(config, title)
+        examples = {
+            s: part.examples(uses_gold_mentions(config)) for s, part in corpus.splits.items()
+        }
+        train = examples.pop("train")
+        results, how = {s: measure(nlp, each, seconds) for s, each in examples.items()}, ""
+        if name in SONG:
+            threshold = tune_threshold(nlp, train)
+            for split, untuned in results.items():
+                tuned = measure(nlp, examples[split], seconds)
+                results[split] = replace(tuned, threshold=threshold, untuned_conll=untuned.conll)
         model.parent.mkdir(parents=True, exist_ok=True)
         nlp.to_disk(model)
-        results, how = {}, ""
-        for split, part in corpus.splits.items():
-            if split != "train":
-                results[split] = measure(nlp, part.examples(uses_gold_mentions(config)), seconds)
         record.write(results)
     print(f"{title}: CoNLL F1 {results['dev'].conll:.2f} on dev{how}", flush=True)
     return results
@@ -78,6 +85,7 @@ def _report(corpus: Corpus, split: str, results: dict[str, Result], note: str) -
         f"Trained on {corpus.splits['train'].size} documents and scored on "
         f"{corpus.splits[split].size}. The published figures are on OntoNotes.",
         *score_tables(results, HELD_OUT),
+        *threshold_table(results),
         *comparison_table(results, (HELD_OUT, SONG_CROSS_VALIDATION), "95% interval", interval),
     ]
 

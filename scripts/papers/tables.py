@@ -43,6 +43,16 @@ def _row(name: str, result: Result, published: float | None) -> list[str]:
     ]
 
 
+def threshold_table(results: Mapping[str, Result]) -> list[str]:
+    rows = [
+        [TITLES[name], f"{r.threshold:+.1f}", f"{r.untuned_conll:.2f}", f"{r.conll:.2f}"]
+        for name, r in results.items()
+        if r.threshold is not None
+    ]
+    header = ["System", "Threshold", "CoNLL before tuning", "CoNLL"]
+    return ["### Thresholds, tuned on train", _table(header, rows, n_labels=1)] if rows else []
+
+
 def comparison_table(
     results: Mapping[str, Result],
     published: Sequence[dict[str, float]],

@@ -6,7 +6,20 @@ from .reproduce import Variant, reproduce
 from .systems import LASSALLE, TITLES, chosen_systems
 
 _RESOLVER = "components.joint_coref"
+_RELAXED = {"@misc": "spacy_jointcoref.Ilp.v1", "relax": True}
+_SECONDS = 0.05
+SLOW_SYSTEM = "song_joint_trans"
+ROUNDED_LP = Variant(
+    "rounded-lp",
+    f"{TITLES[SLOW_SYSTEM]} trains and decodes with the rounded LP here, and in training a solve "
+    f"stops after {_SECONDS} s.",
+    {
+        f"{_RESOLVER}.learner.decoder": _RELAXED | {"time_limit": _SECONDS},
+        f"{_RESOLVER}.decoder": _RELAXED,
+    },
+)
 VARIANTS = (
+    (ROUNDED_LP, (SLOW_SYSTEM,)),
     (
         Variant("even-threshold", "Links above 0.5.", {f"{_RESOLVER}.learner.threshold": 0.5}),
         ("song_maxent_bf", "song_maxent_trans"),

@@ -6,6 +6,7 @@ from scipy.stats import ttest_rel
 from scripts.papers import corpora, cross_validate, experiment, formulas, reproduce, variants
 from scripts.papers.experiment import Result
 from scripts.papers.significance import bootstrap_interval, paired_p_value
+from scripts.papers.thresholds import climb, tune_threshold
 from scripts.sample import read_sample
 from spacy_jointcoref import CorefError
 from spacy_jointcoref.training.reader import ParsedCorpus
@@ -62,6 +63,23 @@ def test_results_are_those_of_spacys_scorer(sample_files, gold_examples):
     examples = list(ParsedCorpus(sample_files["dev"], True, True)(nlp))
     result = experiment.measure(nlp, examples, seconds)
     assert result.conll == pytest.approx(100 * nlp.evaluate(examples)["coref_f"])
+
+
+@pytest.mark.parametrize("peak", [-3, 0, 2])
+def test_the_search_for_a_threshold_goes_either_way(peak):
+    assert climb(lambda steps: -abs(steps - peak)) == peak
+
+
+def test_tuning_cures_a_threshold_that_is_too_high_and_leaves_it_in_the_model(sample_files):
+    examples = corpora.Split(sample_files["train"], 0, "").examples(False)[:8]
+    overrides = {"components.joint_coref.learner.threshold": 0.7}
+    config = experiment.system_config("song_maxent_bf", overrides)
+    trainer = experiment.Trainer(lambda gold: examples)
+    nlp = trainer.train(config, "")[0]
+    untuned = experiment.measure(nlp, examples, 0).conll
+    assert tune_threshold(nlp, examples) < 0
+    assert experiment.measure(nlp, examples, 0).conll > untuned
+    assert experiment.measure(trainer.train(config, "")[0], examples, 0).conll == untuned
 
 
 def own_corpus(path, name):
