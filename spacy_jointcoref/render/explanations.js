@@ -36,7 +36,7 @@ function explain(mention, explanations, text) {
       "",
       candidate.chosen ? `Chosen: ${name}` : name,
       element("span", "", signed(candidate.score)),
-      candidate.constraint && element("p", "hint", candidate.constraint),
+      candidate.constraint && element("p", "hint", `Constraint: ${candidate.constraint}`),
     );
     const made = element("details", candidate.chosen && "chosen", summary, featureTable(candidate, explanations.features));
     made.open = candidate.chosen;

@@ -73,10 +73,7 @@ def _describe(doc: Doc, name: str, resolver: Any, key: Doc | None) -> _Facts:
     if resolver is not None:
         explanations = list(resolver.explain_all(doc))
         document["explanations"] = pack_explanations(explanations)
-        for explanation in explanations:
-            facts = mentions.get((explanation.mention.start_char, explanation.mention.end_char))
-            if facts and explanation.antecedent is not None:
-                facts["antecedent"] = extent_of(explanation.antecedent)
+        _add_antecedents(mentions, explanations)
     if key is not None:
         _add_faults(mentions, find_faults(doc, key))
     return document | {"mentions": [{"at": at, **facts} for at, facts in mentions.items()]}
@@ -95,6 +92,17 @@ def _mentions(index: Index) -> dict[Extent, _Facts]:
             facts["passesOnDoubt"] = True
         mentions.setdefault((start, end), facts)
     return mentions
+
+
+def _add_antecedents(mentions: dict[Extent, _Facts], explanations: list[Any]) -> None:
+    """A Doc does not list the pronouns that are linked to nothing, so those are added too."""
+    for explanation in explanations:
+        span = explanation.mention
+        extent = (span.start_char, span.end_char)
+        if len(span) == 1 and span[0].tag_.startswith("PRP"):
+            mentions.setdefault(extent, {"traits": "pronoun"})
+        if extent in mentions and explanation.antecedent is not None:
+            mentions[extent]["antecedent"] = extent_of(explanation.antecedent)
 
 
 def _add_faults(mentions: dict[Extent, _Facts], faults: dict[Extent, Fault]) -> None:

@@ -48,6 +48,12 @@ def test_click_and_enter_show_the_explanation(annotate, show):
     assert "In no cluster" in page.locator(".panel").text_content()
 
 
+def test_a_pronoun_that_is_linked_to_nothing_can_be_selected(annotate, show):
+    doc = annotate("{Acme|a} grew. It hired.")
+    page = show(render_html(doc, resolver=explaining(doc[3:4], None, "gender")))
+    assert page.locator(".mention").all_text_contents() == ["Acme", "It"]
+
+
 def test_the_features_shown_add_up_to_the_score(annotate, show):
     doc = annotate(STORY)
     resolver = explaining(doc[5:6], doc[2:4], "gender")
