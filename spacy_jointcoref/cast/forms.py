@@ -87,6 +87,7 @@ def _is_person(form: Form, spelling: Spelling) -> bool:
     placed = total["is_place_or_time"] + max(total["follows_at"] - 1 - count / 10, 0)
     cues = min(6 * he_or_she / (count + 1), 2.8) + min(6 * total["speaks"] / (count + 1), 2)
     evidence += cues - (6 * placed + 4 * max(it - he_or_she, 0)) / (count + 1)
+    evidence += 0.7 * (total["is_labelled_person"] >= 4 and not placed and not it)
     evidence += he_or_she >= max(4, 3 * it)
     is_common, animacy = spelling.is_common[form.last_word], spelling.animate_share[form.last_word]
     if name.title:

@@ -1,5 +1,6 @@
 """Decides which personal names are one person's: full names first, then the short forms."""
 
+import math
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -259,13 +260,14 @@ def _habit(form: Form, person: Person) -> float:
 
 
 def _nearness(form: Form, person: Person) -> float:
-    """How many of the person's names stand near this form."""
+    """Who is named in full, and then by this form? Its owner is seldom named in full twice."""
     starts = [use.start for use in form.uses]
-    near = sum(
-        bisect_left(starts, use.start + _NEAR) > bisect_left(starts, use.start - _NEAR)
-        for use in person.uses
-    )
-    return (near + 0.5) * _habit(form, person)
+    followed = 0
+    for use, following in zip(person.uses, [*person.uses[1:], None], strict=True):
+        limit = min(use.start + _NEAR, following.start) if following else use.start + _NEAR
+        followed += bisect_left(starts, limit) > bisect_left(starts, use.start)
+    count = len(person.uses)
+    return (followed + 0.5) / (count + 2) * math.log(count + 2) * _habit(form, person)
 
 
 def _prominence(form: Form, use: Use, person: Person) -> float:

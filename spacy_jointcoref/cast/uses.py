@@ -55,6 +55,7 @@ class Spelling:
         self.tokens = tokens
         rows = lexicon.rows(tokens.strings)
         self.name_gender: Ints = lexicon["name_gender"][rows]
+        self.noun_gender: Ints = lexicon["noun_gender"][rows]
         self.animate_share: Ints = lexicon["animate_share"][rows]
         self.is_common: Bools = (lexicon["supersense"][rows] > 0) | (
             lexicon["verb_supersense"][rows] > 0
@@ -100,6 +101,7 @@ class Spelling:
         capital = tokens.capitalised & (~tokens.upper | is_initials)
         capital &= proper | ~TAG.among(tokens.tag, _FUNCTION_TAGS) | self._after_title
         capital &= ~tokens.among(tokens.word, words.PERSONAL_PRONOUNS | EXCLAMATIONS - {"lord"})
+        capital &= ~tokens.among(tokens.word, ("i.",)) | np.roll(self.is_title | proper, 1) & np.roll(tokens.capitalised, 1)
         opens = tokens.among(self.previous, _BEFORE_SENTENCE) & ~self._after_title
         key = np.unique(tokens.word * len(tokens.docs) + tokens.doc, return_inverse=True)[1]
         within = np.bincount(key, capital & ~opens)[key]
@@ -177,10 +179,11 @@ def find_uses(spelling: Spelling, voice: Ints) -> list[Use]:
     """In text order. `voice` gives each token its turn or quotation, or -1 in narration."""
     tokens = spelling.tokens
     start, end = spelling.runs()
-    kept = ~_is_part_of_other_name(spelling, start, end) & ~_is_defined_term(tokens, start, end)
-    start, end = start[kept], end[kept]
-    last, before = end - 1, spelling.previous[start]
     speaks = _stands_in_tag(tokens, start, end, voice)
+    kept = speaks | ~_is_part_of_other_name(spelling, start, end)
+    kept &= ~_is_defined_term(tokens, start, end)
+    start, end, speaks = start[kept], end[kept], speaks[kept]
+    last, before = end - 1, spelling.previous[start]
     subjects = running_count(spelling.is_subject)
     is_subject = (subjects[end] > subjects[start]) | speaks
     is_person = tokens.ent_type[last] == ENTITY["PERSON"]

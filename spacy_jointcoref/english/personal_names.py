@@ -1,5 +1,6 @@
 """How an English personal name is built, and when two names can be one person's."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -78,7 +79,8 @@ def _nicknames() -> dict[str, list[str]]:
 
 def formal_names(nickname: str) -> Sequence[str]:
     """The given names that a lower-case nickname may stand for."""
-    return _nicknames().get(nickname, ())
+    stem = re.sub(r"(.)\1?(?:y|ie)$", r"\1", nickname)
+    return [*_nicknames().get(nickname, ()), *[stem] * (nickname != stem and len(stem) > 2)]
 
 
 def same_given_name(one: str, other: str) -> bool:

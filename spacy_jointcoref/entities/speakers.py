@@ -34,7 +34,7 @@ def speaker_name(turn: Turn, namer: Namer) -> str | None:
         return turn.label or None
     index = namer.index
     if mention := mention_naming(turn.named_at, index):
-        name = _usual_name(mention.chain, namer) or namer.display(mention.chain)
+        name = _usual_name(mention.chain, namer) or namer.display(mention.chain, mention)
     else:
         name = _words_at(turn.named_at, namer)
     # "I" is a name for the narrator alone. In a quotation, it and "you" name nobody.

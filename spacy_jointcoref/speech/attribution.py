@@ -37,6 +37,8 @@ class Party:
     person: int = 0
     """Their number in the cast, or 0."""
     confidence: float = 0.0
+    description: int = -1
+    """For someone known as "the porter", the row of those words."""
 
 
 @dataclass
@@ -84,7 +86,7 @@ class _Attributor:
         text = self.text
         utterances = CueReader(self.narration, holder).utterances()
         calls = [self.call_reader.calls(utterance) for utterance in utterances]
-        narrators = narrator_names(text, utterances, calls) if voice < 0 else []
+        narrators = narrator_names(text, holder, utterances, calls) if voice < 0 else []
         if narrators:
             self.result.narrators[int(text.tokens.doc[holder.start])] = narrators
         participants = Participants(text, narrators)
@@ -98,7 +100,7 @@ class _Attributor:
         for span, numbers in _scenes(participants, utterances, presences):
             scene = Scene(participants, numbers)
             steps = [
-                Step(u.stays, u.pause, _shares(presence[numbers]), *scene.weigh(u, call))
+                Step(u.stays, u.pause, u.is_bare, _shares(presence[numbers]), *scene.weigh(u, call))
                 for u, call, presence in zip(
                     utterances[span], calls[span], presences[span], strict=True
                 )
@@ -120,6 +122,7 @@ class _Attributor:
                         self._row_of(scene.members[place], rows_here, utterance.start),
                         scene.members[place].person,
                         confidence,
+                        self._row_of(scene.members[place], [], utterance.end + 8) if scene.members[place].noun else -1,
                     )
                     for place, confidence, rows_here in zip(
                         exchange[:2],
@@ -135,7 +138,7 @@ class _Attributor:
     def _row_of(self, member: Participant, rows_here: list[int], start: int) -> int:
         """The word in or beside the utterance, or else the last that named the participant."""
         for row in rows_here:
-            if self.text.person[row] in (0, member.person):
+            if self.text.person[row] in (0, member.person) and self.text.tokens.words[row] != "i.":
                 return row
         rows = member.rows
         if not rows and member.person:

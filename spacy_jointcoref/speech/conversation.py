@@ -12,11 +12,13 @@ import numpy as np
 
 from ..arrays import Floats
 
-_BREAKS_IN = 0.2
+_BREAKS_IN = 0.35
 """The share of changes of speaker at which anyone present may speak, and not just the addressee."""
-_TURNS_AWAY = 0.15
+_TURNS_AWAY = 0.2
 """How often a speaker addresses someone other than the expected person."""
-_ATTENTION_SPAN = 150
+_WITHOUT_CUES = 0.1
+"""Both are this much rarer at a bare quotation, as a writer says so when the pattern breaks."""
+_ATTENTION_SPAN = 200
 """Tokens of narration over which an exchange is forgotten."""
 
 
@@ -25,6 +27,7 @@ class Step(NamedTuple):
 
     stays: float
     pause: int
+    is_bare: bool
     presence: Floats
     """Sums to 1."""
     as_speaker: Floats
@@ -55,29 +58,31 @@ def follow_conversation(steps: list[Step]) -> list[tuple[int, int, float, float]
     return exchanges
 
 
-def _moves(step: Step) -> tuple[float, float, float, float]:
-    """The probabilities of going on, replying, breaking in and beginning anew."""
-    remembered = 0.995 * math.exp(-step.pause / _ATTENTION_SPAN)
-    changes = remembered * (1 - step.stays)
-    return remembered * step.stays, changes * (1 - _BREAKS_IN), changes * _BREAKS_IN, 1 - remembered
+def _moves(step: Step) -> tuple[float, float, float, float, float]:
+    """The probabilities of going on, replying, breaking in, beginning anew and turning away."""
+    rarity = _WITHOUT_CUES if step.is_bare else 1.0
+    remembered = (1 - 0.005 * rarity) * math.exp(-step.pause / _ATTENTION_SPAN)
+    goes_on, changes = remembered * step.stays, remembered * (1 - step.stays)
+    breaks_in = changes * _BREAKS_IN * rarity
+    return goes_on, changes - breaks_in, breaks_in, 1 - remembered, _TURNS_AWAY * rarity
 
 
 def _forward(belief: Floats, step: Step) -> Floats:
-    goes_on, replies, breaks_in, begins = _moves(step)
+    goes_on, replies, breaks_in, begins, turns = _moves(step)
     spoke, listened, anyone = belief.sum(axis=1), belief.sum(axis=0), step.presence
-    expected = (1 - _TURNS_AWAY) * (goes_on * belief + replies * belief.T)
-    turns_away = _TURNS_AWAY * (goes_on * spoke + replies * listened) + begins * anyone
+    expected = (1 - turns) * (goes_on * belief + replies * belief.T)
+    turns_away = turns * (goes_on * spoke + replies * listened) + begins * anyone
     broken_in_on = breaks_in * (0.7 * spoke + 0.3 * listened)
     return expected + turns_away[:, None] * anyone + anyone[:, None] * broken_in_on
 
 
 def _backward(ahead: Floats, step: Step) -> Floats:
     """The transpose of `_forward`."""
-    goes_on, replies, breaks_in, begins = _moves(step)
+    goes_on, replies, breaks_in, begins, turns = _moves(step)
     speaks, is_addressed = ahead @ step.presence, step.presence @ ahead
-    expected = (1 - _TURNS_AWAY) * (goes_on * ahead + replies * ahead.T)
-    spoke = _TURNS_AWAY * goes_on * speaks + 0.7 * breaks_in * is_addressed
-    listened = _TURNS_AWAY * replies * speaks + 0.3 * breaks_in * is_addressed
+    expected = (1 - turns) * (goes_on * ahead + replies * ahead.T)
+    spoke = turns * goes_on * speaks + 0.7 * breaks_in * is_addressed
+    listened = turns * replies * speaks + 0.3 * breaks_in * is_addressed
     return expected + spoke[:, None] + (listened + begins * (step.presence @ speaks))
 
 

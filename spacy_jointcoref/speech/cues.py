@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from ..english.speech_words import ANSWERS
+from ..english.speech_words import ANSWERS, CONTINUING_VERBS, REPLYING_VERBS
 from .direct_speech import FULL_STOPS, LEADS_IN, last_character
 from .segments import Segment
 from .tags import Narration, Tag
@@ -27,8 +27,12 @@ class Utterance:
     """The subject of the sentence beside it, in its paragraph."""
     earlier_actor: int = -1
     """The last subject in the paragraph of narration before it."""
-    later_actor: int = -1
-    """The first subject in the paragraph of narration after it."""
+    hearer: int = -1
+    """The first subject in the paragraph of narration after it, or one who keeps silent."""
+
+    @property
+    def is_bare(self) -> bool:
+        return not self.tags and self.actor < 0 and self.earlier_actor < 0
 
     @property
     def start(self) -> int:
@@ -61,6 +65,8 @@ class CueReader:
             if odds == _CERTAIN:
                 found[-1].quotations.append(quotation)
             else:
+                verb = tag.verb if tag else ""
+                odds += 2.5 * (verb in CONTINUING_VERBS) - 2.0 * (verb in REPLYING_VERBS)
                 stays = 1 / (1 + math.exp(-odds))
                 found.append(Utterance([quotation], stays, quotation.start - tag_end, [], []))
                 if not tag and not (odds > 2 and found[-2].tags):
@@ -75,10 +81,11 @@ class CueReader:
         text, last = self.text, quotation.start - 1
         if last < limit or text.words[last] in FULL_STOPS:
             return None
-        leads_in = text.words[last][-1] in LEADS_IN
-        if not leads_in and not self._same_block(last, last + 1):
+        # The tag may end the paragraph before, unless that is a heading.
+        is_heading = text.capitalised[last] and not self._same_block(last, last + 1)
+        if not (text.words[last][-1] in LEADS_IN or (text.words[last][-1].isalpha() and not is_heading) or self._same_block(last, last + 1)):
             return None
-        return text.tag_before(text.sentence_start(limit, last + 1), last + 1, any_verb=leads_in)
+        return text.tag_before(text.sentence_start(limit, last + 1), last + 1)
 
     def _tag_after(self, quotation: Segment, limit: int, has_tag: bool) -> tuple[Tag | None, int]:
         """The tag, and the row where it ends."""
@@ -101,9 +108,11 @@ class CueReader:
         """The log odds that one speaker says both, tuned on LitBank's training documents."""
         text, before = self.text, quotation.start - 1
         if previous.end == quotation.start:
-            return -4.0 if previous.is_closed else _CERTAIN
+            return -4.5 if previous.is_closed else _CERTAIN
         if not self._same_block(previous.end - 1, quotation.start):
-            return -3.0 if self._same_block(previous.end - 1, before) else -0.3
+            if not self._same_block(previous.end - 1, before):
+                return -0.3
+            return -3.5 if quotation.start - tag_end < 3 else -2.0
         has_own_lead = tag is not None and tag.speaker < quotation.start
         one_sentence = text.sentence_end(previous.end, quotation.start) == quotation.start
         if one_sentence and text.words[before] not in FULL_STOPS:
@@ -125,7 +134,11 @@ class CueReader:
         text, start, end = self.text, utterance.start, utterance.end
         before = text.last_actor(earliest, start) if start > earliest else -1
         after = text.actor(end, text.sentence_end(end, limit)) if end < limit else -1
-        if start > earliest and self._same_block(start - 1, start):
+        manner = text.manner(before, start) if before >= 0 else 0
+        leads_in = start > earliest and text.words[start - 1][-1] in LEADS_IN
+        if manner < 0 and not self._same_block(start - 1, start):
+            utterance.hearer, before = before, -1
+        elif start > earliest and (manner > 0 or leads_in or self._same_block(start - 1, start)):
             utterance.actor, before = before, -1
         elif start > earliest > self.start and self._same_block(earliest - 1, start - 1):
             before = -1
@@ -133,7 +146,8 @@ class CueReader:
             utterance.actor, after = after if utterance.actor < 0 else utterance.actor, -1
         elif limit < self.end and self.has_paragraphs and self._same_block(end, limit):
             after = -1
-        utterance.earlier_actor, utterance.later_actor = before, after
+        utterance.earlier_actor = before
+        utterance.hearer = after if utterance.hearer < 0 else utterance.hearer
 
     def _same_block(self, row: int, other: int) -> bool:
         return self.text.block[row] == self.text.block[other]

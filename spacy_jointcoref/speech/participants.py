@@ -1,6 +1,6 @@
 """Who is there to speak: the cast, a narrator, people known by a description, and strangers."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,16 +13,21 @@ from ..english.speech_words import ANYONE_NOUNS
 from ..english.words import FEMININE, MASCULINE, gender_of_word
 from ..text.tokens import Tokens
 from .cues import Utterance
+from .tags import spoken_words
 
 N_STRANGERS = 4
 NARRATOR = N_STRANGERS
 """Strangers and the narrator have the first numbers among any participants."""
 _FIRST_PERSON = words.PRONOUNS[0].forms
 _THIRD_PERSON = words.PRONOUNS[3].forms | words.PRONOUNS[4].forms
+NOBODY_IN_PARTICULAR = words.word_set("we us you they them it")
 _BEFORE, _AFTER = 1500, 600
 """The tokens round an utterance in which a mention shows that someone is there."""
-_FRESH = 40
+_FEW_TAGS = 15
+_FRESH = 25
 """For so many tokens, "he" goes on meaning the last subject although another man is named."""
+_NOT_SUBJECT, _PRONOUN, _DESCRIBED, _EPITHET = 0.3, 0.5, 0.6, 0.1
+"""What such mentions are worth beside a name that is a subject."""
 _STRANGER = 0.02
 """A stranger's presence, where a subject that was just named has about 1."""
 
@@ -48,13 +53,29 @@ class Participant:
     is_gender_sure: bool = True
     rows: list[int] = field(default_factory=list)
     """The heads of the names and descriptions that show them to be there, in order."""
+    introductions: list[int] = field(default_factory=list)
+    """Those that bring in someone new, as "a man" does."""
+
+    def is_introduced(self, row: int) -> bool:
+        """Whether "the man" at this row may be "a man" of some lines before."""
+        place = bisect_right(self.introductions, row)
+        return place > 0 and row - self.introductions[place - 1] < _BEFORE
+
+
+@dataclass(slots=True)
+class _Focus:
+    """Whom "he", or "she", would mean now. Each is a participant and the row that named them."""
+
+    subject: tuple[int, int]
+    latest: tuple[int, int]
+    used_at: int
 
 
 class PeopleInText:
     """The rows of a batch that may mention one person."""
 
     def __init__(self, tokens: Tokens, cast: Cast) -> None:
-        self.tokens, self.cast, self.words = tokens, cast, tokens.words
+        self.tokens, self.cast, self.words = tokens, cast, spoken_words(tokens)
         self.person: list[int] = cast.person.tolist()
         spelling = cast.spelling
         is_name = cast.name_end == np.arange(1, len(tokens) + 1)
@@ -64,8 +85,14 @@ class PeopleInText:
         self.rows: Ints = np.flatnonzero(is_name | is_noun | is_pronoun)
         self.is_subject: list[bool] = spelling.is_subject.tolist()
         articles = tokens.among(tokens.word, ("a", "an", "another", "one"))
+        self.is_agent: list[bool] = (~DEP.among(tokens.dep, "attr appos") & ~tokens.among(tokens.word[tokens.head], ("like", "as"))).tolist()
+        self.is_bare: list[bool] = (tokens.child(DEP.among(tokens.dep, "det poss")) < 0).tolist()
         self.descriptions = _descriptions(tokens, cast)
         self.is_indefinite: list[bool] = (tokens.child(articles) >= 0).tolist()
+
+    def gender_of_noun(self, row: int) -> int:
+        by_table = self.cast.spelling.noun_gender[self.tokens.word[row]]
+        return gender_of_word(self.words[row]) or int(by_table)
 
 
 def _descriptions(tokens: Tokens, cast: Cast) -> dict[int, set[str]]:
@@ -98,8 +125,9 @@ class Participants:
         if narrators:
             self.members[NARRATOR].gender = text.cast.people[narrators[0]].gender
         self._numbers: dict[int | str, int] = dict.fromkeys(narrators, NARRATOR)
-        self.referent: dict[int, tuple[int, int]] = {}
-        """For a pronoun's row, whom it most likely means, and the row that last named them."""
+        self.referents: dict[int, list[tuple[int, int]]] = {}
+        """For a pronoun's row, the last subject and the last person of its gender, each with the
+        row that named them."""
         self._events: list[tuple[int, int, float, bool]] = []
 
     def number_of(self, row: int) -> int:
@@ -114,7 +142,7 @@ class Participants:
             self.members.append(
                 Participant(person, gender=known.gender, is_gender_sure=known.is_gender_sure)
                 if person
-                else Participant(noun=word, gender=gender_of_word(word))
+                else Participant(noun=word, gender=text.gender_of_noun(row))
             )
         return self._numbers[person or word]
 
@@ -132,45 +160,43 @@ class Participants:
         text = self.text
         tags = {row for utterance in utterances for row in utterance.tags}
         starts = [utterance.start for utterance in utterances]
-        focus: dict[int, tuple[int, int, int]] = {}
+        focus: dict[int, _Focus] = {}
+        # A narrator who never says "said I" tells the story from outside.
+        takes_part = any(text.words[row] == "i" for row in tags) or len(tags) < _FEW_TAGS
         for row in sorted(tags.union(rows)):
-            place = bisect_left(starts, row - _AFTER)
-            if row not in tags and (place == len(starts) or starts[place] - row > _BEFORE):
-                continue
             word, is_tag = text.words[row], row in tags
+            place = bisect_left(starts, row - _AFTER)
+            is_far = place == len(starts) or starts[place] - row > _BEFORE
+            if word in NOBODY_IN_PARTICULAR or (is_far and not is_tag):
+                continue
             is_subject = is_tag or text.is_subject[row]
             if word in _THIRD_PERSON:
-                gender = gender_of_word(word)
-                if gender in focus:
-                    number, named_at, _ = focus[gender]
-                    focus[gender], self.referent[row] = (number, named_at, row), (number, named_at)
-                    self._events.append((row, number, 0.6 if is_subject else 0.3, False))
-                continue
-            if is_tag and word in ("we", "you", "they"):
+                if current := focus.get(gender_of_word(word)):
+                    self.referents[row] = [current.subject, current.latest]
+                    current.used_at = row
+                    self._events.append((row, current.subject[0], _PRONOUN * (1.0 if is_subject else _NOT_SUBJECT), False))
                 continue
             number = self.number_of(row)
             member = self.members[number]
-            member.rows.append(row)
-            weight = 1.0 if is_subject else 0.4
-            is_passing = word in ANYONE_NOUNS or word in words.KIN_NOUNS
-            if member.noun:
-                is_passing &= not text.is_indefinite[row]
-                weight *= 0.15 if is_passing or not is_subject else 0.5
-            self._events.append((row, number, weight, is_tag))
-            if number == NARRATOR or (member.noun and not is_subject):
+            member.rows += [row] * (text.tokens.words[row] != "i.")
+            if text.is_indefinite[row] and member.noun and text.is_agent[row]:
+                member.introductions.append(row)
+            # "The girl" is mostly someone who has a name as well.
+            is_epithet = word in ANYONE_NOUNS and not member.is_introduced(row)
+            weight = (1.0 if is_subject else _NOT_SUBJECT) * (_EPITHET if is_epithet else _DESCRIBED if member.noun else 1)
+            if number != NARRATOR or takes_part:
+                self._events.append((row, number, weight, is_tag))
+            if number == NARRATOR or is_epithet or (member.noun and not is_subject):
                 continue
+            place = bisect_left(starts, row)
+            last_quotation = starts[place - 1] if place else 0
             for gender in [member.gender] if member.gender else (MASCULINE, FEMININE):
-                idle = row - focus[gender][2] if gender in focus else _BEFORE
-                if (
-                    member.noun
-                    and is_passing
-                    and idle < _BEFORE // 3
-                    and word not in words.KIN_NOUNS
-                ):
-                    continue
+                current = focus.setdefault(gender, _Focus((number, row), (number, row), row))
+                current.latest = (number, row)
+                is_idle = current.used_at < max(row - _FRESH, last_quotation)
                 is_sure = is_subject and (member.gender or is_tag)
-                if is_sure or idle > _FRESH or focus[gender][0] == number:
-                    focus[gender] = (number, row, row)
+                if is_sure or is_idle or current.subject[0] == number:
+                    current.subject, current.used_at = (number, row), row
 
     def note_call(self, row: int) -> None:
         """Whoever is called by name is there."""

@@ -10,17 +10,19 @@ from ..english.labels import DEP, TAG
 from ..english.speech_words import (
     ADDRESSING_VERBS,
     DETERMINERS,
+    SILENCES,
     SPEECH_VERB_FORMS,
     SPEECH_VERBS,
     UTTERANCE_NOUNS,
 )
-from ..english.words import HONORIFICS, OBJECT_PRONOUNS, SUBJECT_PRONOUNS
+from ..english.words import HONORIFICS, OBJECT_PRONOUNS, POSSESSIVES, SUBJECT_PRONOUNS
 from ..text.tokens import Tokens
 from .direct_speech import FULL_STOPS
 
 _REACH = 40
 """Tokens. No search goes further, which keeps text without sentence ends linear."""
 _LONGEST_PHRASE = 8
+_FARTHEST_VERB = 30
 _NOUNS = frozenset(TAG[name] for name in ("NN", "NNS", "NNP", "NNPS"))
 _MODIFIERS = frozenset(TAG[name] for name in ("JJ", "JJR", "JJS", "CD", "HYPH", "POS"))
 _FINITE = frozenset(TAG[name] for name in ("VBD", "VBZ", "VBP", "MD"))
@@ -32,13 +34,20 @@ _SUBJECTS = (DEP["nsubj"], DEP["nsubjpass"])
 class Tag:
     speaker: int
     addressee: int = -1
+    verb: str = ""
+
+
+def spoken_words(tokens: Tokens) -> list[str]:
+    """The tokenizer takes the end of "said I." for an initial."""
+    return [word if word != "i." else "i" for word in tokens.words]
 
 
 class Narration:
     """The batch's columns as lists, which are faster than arrays one item at a time."""
 
     def __init__(self, tokens: Tokens, cast: Cast) -> None:
-        self.words = tokens.words
+        self.words = spoken_words(tokens)
+        self._ends_sentence = tokens.among(tokens.word, FULL_STOPS | {"i."}).tolist()
         self.strings = tokens.strings
         self.lemma: list[int] = tokens.lemma.tolist()
         self.tag: list[int] = tokens.tag.tolist()
@@ -49,7 +58,7 @@ class Narration:
         self.subject: list[int] = tokens.child(DEP.among(tokens.dep, "nsubj nsubjpass")).tolist()
         self.name_end: list[int] = cast.name_end.tolist()
         is_person = cast.spelling.is_person_noun[tokens.word] & TAG.among(tokens.tag, "NN NNP")
-        is_person |= tokens.among(tokens.word, ("i", "he", "she")) | (cast.person > 0)
+        is_person |= tokens.among(tokens.word, ("i", "i.", "he", "she")) | (cast.person > 0)
         self.is_person: list[bool] = is_person.tolist()
 
     def is_speech_verb(self, row: int) -> bool:
@@ -62,14 +71,14 @@ class Narration:
         for row in range(start, min(limit, start + 3 * _REACH)):
             if self.block[row] != self.block[start]:
                 return row
-            if self.words[row] in FULL_STOPS:
+            if self._ends_sentence[row]:
                 return row + 1
         return min(limit, start + 3 * _REACH)
 
     def sentence_start(self, limit: int, end: int) -> int:
         """The first row of the sentence that ends just before `end`."""
         for row in range(end - 2, max(limit, end - 2 * _REACH) - 1, -1):
-            if self.words[row] in FULL_STOPS or self.block[row] != self.block[end - 1]:
+            if self._ends_sentence[row] or self.block[row] != self.block[end - 1]:
                 return row + 1
         return max(limit, end - 2 * _REACH)
 
@@ -87,9 +96,11 @@ class Narration:
             while after < end and self.tag[after] in (TAG["RP"], TAG["RB"]):
                 after += 1
             speaker = self._phrase_head(after, end, SUBJECT_PRONOUNS)
-            if speaker >= 0 and self.words[speaker] in UTTERANCE_NOUNS:
+            is_reported = self.words[verb] in ("was", "were", "came") and not self.is_person[speaker]
+            if speaker >= 0 and (is_reported or self.words[speaker] in UTTERANCE_NOUNS):
                 speaker = self._owner(after, speaker, end)
-            return Tag(speaker, self._listener(speaker + 1, end)) if speaker >= 0 else None
+            listener = self._listener(speaker + 1, end)
+            return Tag(speaker, listener, self.words[verb]) if speaker >= 0 else None
         speaker = self._phrase_head(start, end, SUBJECT_PRONOUNS)
         if speaker >= 0 and self.words[speaker] in UTTERANCE_NOUNS:
             speaker = self._owner(start, speaker, end)
@@ -100,24 +111,47 @@ class Narration:
                 break
             if self.is_speech_verb(verb) or (any_verb and self.tag[verb] in _FINITE):
                 reports = not any_verb and self.words[verb + 1 : verb + 2] == ["that"]
-                return None if reports else Tag(speaker, self._addressee(verb, end))
+                return None if reports else Tag(speaker, self._addressee(verb, end), self.words[verb])
             if self.tag[verb] in _FINITE and self.subject[verb] == speaker:
                 break
         return None
 
-    def tag_before(self, start: int, end: int, any_verb: bool) -> Tag | None:
+    def tag_before(self, start: int, end: int) -> Tag | None:
         """The tag of a sentence that leads into a quotation."""
-        for verb in range(end - 1, start - 1, -1):
-            if not self.is_speech_verb(verb):
+        for verb in range(end - 1, max(start, end - _FARTHEST_VERB) - 1, -1):
+            if self.words[verb] in UTTERANCE_NOUNS and (owner := self._owner(max(start, verb - 3), verb, verb)) >= 0:
+                return Tag(owner)
+            if not self.is_speech_verb(verb) and self.words[verb : verb + 2] != ["went", "on"]:
                 continue
             speaker = self._subject_of(verb, start, end)
-            if speaker < 0:
-                speaker = self._phrase_head(verb + 1, end, SUBJECT_PRONOUNS)
+            if speaker < 0 or not (self.is_person[speaker] or self.head[speaker] == verb):
+                speaker = self._person_beside(verb, start, end)
             if speaker >= 0:
                 addressee = self._addressee(verb, end)
-                return Tag(speaker, addressee if addressee != speaker else -1)
-        actor = self.actor(start, end) if any_verb else -1
-        return Tag(actor) if actor >= 0 else None
+                return Tag(speaker, addressee if addressee != speaker else -1, self.words[verb])
+        return None
+
+    def _person_beside(self, verb: int, start: int, end: int) -> int:
+        """Where the parse fails: the person after the verb, or else the last subject before it."""
+        after = self._phrase_head(verb + 1, end, SUBJECT_PRONOUNS)
+        is_inverted = self.words[verb] in SPEECH_VERB_FORMS and self.words[verb] not in ADDRESSING_VERBS
+        if is_inverted and after >= 0 and self.is_person[after]:
+            return after
+        for row in range(verb - 1, start - 1, -1):
+            owns_verb = self.dep[row] == DEP["poss"] and self.head[row] == verb
+            if self.is_person[row] and (owns_verb or self.dep[row] in _SUBJECTS):
+                return row
+        return -1
+
+    def manner(self, actor: int, limit: int) -> int:
+        """1 if the actor's sentence says that they speak, -1 if that they do not, and else 0."""
+        rows = range(actor + 1, self.sentence_end(actor, limit))
+        speaks = any(self.is_speech_verb(row) and self.words[row] != "thought" for row in rows[-8:])
+        words = self.words[rows.start : min(rows.stop, actor + 7)]
+        answers = any(word in UTTERANCE_NOUNS or word in ("speak", "say") for word in words)
+        if not SILENCES.isdisjoint(words) or (answers and not {"no", "not", "n't"}.isdisjoint(words)):
+            return -1
+        return int(speaks)
 
     def actor(self, start: int, end: int) -> int:
         """The person who is the subject of a sentence's main clause, or whose face or voice is."""
@@ -148,11 +182,14 @@ class Narration:
         """Whose words they are in "Ann's reply", "his answer" or "the voice of Ann"; or -1."""
         if noun + 2 < end and self.words[noun + 1] == "of":
             return self._phrase_head(noun + 2, end, frozenset())
-        owner = next((row for row in range(noun - 1, start - 1, -1) if self._may_own(row)), -1)
+        owners = (row for row in range(noun - 1, start - 1, -1) if self._may_own(row))
+        owner = next((r for r in owners if self.words[r] in POSSESSIVES | {"her"} or self.words[r + 1] == "'s"), -1)
         return noun if owner < 0 and self.words[noun] == "voice" else owner
 
     def _subject_of(self, verb: int, start: int, end: int) -> int:
         for _ in range(4):
+            if self.words[self.head[verb]] in ("hear", "heard") and self.is_person[verb - 1]:
+                return verb - 1
             if start <= self.subject[verb] < end:
                 subject = self.subject[verb]
                 is_relative = self.words[subject] == "who" and self.dep[verb] == DEP["relcl"]

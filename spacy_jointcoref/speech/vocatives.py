@@ -11,6 +11,7 @@ from ..english.speech_words import ENDEARMENTS, EXCLAMATIONS, FORMS_OF_ADDRESS, 
 from ..english.words import HONORIFICS
 from .cues import Utterance
 from .participants import PeopleInText
+from .segments import Segment
 
 _PAUSES = frozenset((",", ";", ":", ".", "!", "?", '"', "'", "--", "—", "―", "-", "...", "…"))
 _BEFORE_CALL = (
@@ -19,7 +20,7 @@ _BEFORE_CALL = (
     | GREETINGS
     | {"yes", "no", "well", "now", "but", "you", "bye", "night"}
 )
-_INTRODUCTIONS = (["i", "am"], ["i", "'m"], ["name", "is"], ["name", "'s"], ["call", "me"])
+_INTRODUCTIONS = (" i am", " i 'm", " my name is", " my name 's", " call me", " called myself")
 _LONGEST_EXCHANGE = 100
 """Tokens of narration between an utterance and its reply."""
 
@@ -52,7 +53,7 @@ class CallReader:
                 start = self._starts.get(row, row)
                 if self._is_vocative(start, row, quotation.start, quotation.end):
                     called.append(row)
-                elif words[max(start - 2, 0) : start] in _INTRODUCTIONS and words[
+                elif _introduces(words, start) and words[
                     row + 1 : row + 2
                 ] != ["'s"]:
                     introduced = person[row]
@@ -91,8 +92,12 @@ class CallReader:
         return bool(is_person and tokens.tag[noun] == TAG["NN"] and tokens.head[head] == noun)
 
 
+def _introduces(words: list[str], start: int) -> bool:
+    return " ".join(["", *words[max(start - 3, 0) : start]]).endswith(_INTRODUCTIONS)
+
+
 def narrator_names(
-    text: PeopleInText, utterances: list[Utterance], calls: list[Calls]
+    text: PeopleInText, holder: Segment, utterances: list[Utterance], calls: list[Calls]
 ) -> list[int]:
     """The cast's names for an "I" who tells the story: others use them, and the narration not."""
     is_own = [any(text.words[row] == "i" for row in u.tags) for u in utterances]
@@ -109,11 +114,18 @@ def narrator_names(
         )
         if answers or is_answered or any(text.words[row] == "me" for row in utterance.listeners):
             votes.update(called)
+    if not any(is_own):
+        return []
+    for number in set(text.person[holder.start : holder.end]) - {0}:
+        for use in text.cast.people[number].uses:
+            introduces = _introduces(text.words, use.start)
+            votes[number] += 3 * (introduces and not use.is_spoken)
+    least = min(max(sum(is_own) / 8, 1), 3)
     found: list[int] = []
     for number, count in votes.most_common():
         uses = text.cast.people[number].uses
         narrated = sum(not use.is_spoken for use in uses)
         is_untold = narrated <= 0.2 * len(uses) and not any(use.speaks for use in uses)
-        if number and is_untold and count >= max(1, len(uses) / 25, 3 * bool(found)):
+        if number and is_untold and count >= max(least, len(uses) / 25, 3 * bool(found)):
             found.append(number)
     return found

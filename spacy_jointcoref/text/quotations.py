@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ..english.speech_words import ELISIONS, SPEECH_VERB_FORMS
 from .layout import Layout
@@ -18,6 +18,15 @@ _UNPAIRED = 3.0
 """The cost of a quotation that is never closed, or never opened, against the marks' own cues."""
 _CONTEXT = 40
 _BLANKS = " \t\r\n\xa0_*"
+_DASH = "(?:[—―–]|--(?!-))"
+_OPENING_DASH = re.compile(rf"{_DASH} ?(?=[^\W\d_a-z])")
+_SAID = "|".join(sorted(SPEECH_VERB_FORMS))
+_SPEAKER = r"(?:he|she|I|(?:the|his|her|my) \w+(?: \w+)?|[A-Z][\w.]{0,30}(?:\s[A-Z][\w.]{0,30}){0,2})"
+_TAG_AFTER_DASH = re.compile(
+    rf"(?:[,!?]|\w(?= ?{_DASH}))(?:\s?{_DASH})?\s?(?:(?:{_SAID})\s{_SPEAKER}|{_SPEAKER}\s(?:{_SAID}))\b(?! that)"
+)
+_END_OF_TAG = re.compile(rf"(?<!Mr)(?<!Mrs)(?<!Dr)\.\s+|\s?{_DASH}[,.]?\s?|,\s+(?!\w+ing\b|and\b|with\b)")
+_NARRATION = re.compile(r"(?:He|She|His|Her)\s\w+ed\b")
 
 
 @dataclass(slots=True)
@@ -59,14 +68,32 @@ def find_quotations(text: str, layout: Layout) -> list[Quotation]:
         if opens is not None and not is_inches:
             block = bisect_right(layout.breaks, start)
             (singles if is_single else doubles).append(_Mark(start, end, block, opens))
-    if not doubles and not singles:
-        return []
     bounds = [0, *layout.breaks, len(text)]
-    found = []
+    found = _after_dashes(text, bounds)
     for marks, pair in ((doubles, _pair_doubles), (singles, _pair_singles)):
         for block, group in groupby(marks, key=lambda mark: mark.block):
             found += pair(list(group), text, bounds[block], bounds[block + 1])
     return _nested(found)
+
+
+def _after_dashes(text: str, bounds: list[int]) -> list[Quotation]:
+    """Dialogue in which a dash opens each turn. One such paragraph alone is a credit or an item."""
+    turns = [
+        (dash.start(), start + len(text[start:end].rstrip()))
+        for start, end in pairwise(bounds)
+        if (dash := _OPENING_DASH.match(text, start, end))
+    ]
+    turns = [(start, end) for start, end in turns if text[end - 1] in ".!?…—:"]
+    tags = [_TAG_AFTER_DASH.search(text, start + 2, end) for start, end in turns]
+    if len(turns) < 2 or not (any(tags) or any(text[end - 1] in "?!" for _, end in turns)):
+        return []
+    quotations = []
+    for (start, end), tag in zip(turns, tags, strict=True):
+        quotations.append(Quotation(start, tag.start() + 1 if tag else end))
+        rest = tag and _END_OF_TAG.search(text, tag.end(), end)
+        if rest and rest.end() < end and not _NARRATION.match(text, rest.end()):
+            quotations.append(Quotation(rest.end(), end))
+    return quotations
 
 
 def _direction(mark: str, before: str, after: str) -> float:
