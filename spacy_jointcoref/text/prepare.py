@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from spacy.attrs import PREFIX, SHAPE, SUFFIX
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span, SpanGroup
 
@@ -37,8 +38,26 @@ def prepare(doc: Doc) -> Doc:
     text = doc.text
     layout = read_layout(text)
     doc = _split_tokens(doc, text, _cuts(text, layout))
-    marks: Any = _sentence_starts(doc, with_line_feeds(text), layout).astype(np.uint64)
+    lines = with_line_feeds(text)
+    if lines != text or "\r" in text:
+        _show_line_ends_as_line_feeds(doc)
+    marks: Any = _sentence_starts(doc, lines, layout).astype(np.uint64)
     return doc.from_array(["SENT_START"], marks)
+
+
+def _show_line_ends_as_line_feeds(doc: Doc) -> None:
+    """Gives them the attributes that spaCy's models read, so that the parse is the same."""
+    vocab: Any = doc.vocab
+    for position in np.flatnonzero(doc.to_array("IS_SPACE")).tolist():
+        token: Any = doc[position]
+        usual = with_line_feeds(token.text).replace("\r", "")
+        if usual != token.text and vocab.lex_attr_getters:
+            token.norm_, lexeme = usual, token.lex
+            # The lexeme may outlive a memory zone, so its strings must too.
+            lexeme.prefix, lexeme.suffix, lexeme.shape = (
+                vocab.strings.add(vocab.lex_attr_getters[attribute](usual), allow_transient=False)
+                for attribute in (PREFIX, SUFFIX, SHAPE)
+            )
 
 
 def _in_ranges(offsets: Ints, ranges: list[tuple[int, int]]) -> Bools:

@@ -38,6 +38,21 @@ def test_sentence_starts_survive_the_parser(base, text, sentences):
     assert [sentence.text.strip() for sentence in doc.sents] == sentences
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\x85", "\u2028"])
+def test_the_parser_sees_any_line_end_as_a_line_feed(base, line_end):
+    text = "Ann: I sent\nit.\n\n  Bo: Thanks"
+    usual, other = (base(prepare(base.make_doc(text.replace("\n", e)))) for e in ("\n", line_end))
+    assert other.text == text.replace("\n", line_end)
+    assert other.tensor.tolist() == usual.tensor.tolist()
+
+
+def test_a_line_end_that_outlives_a_memory_zone_keeps_its_shape(base):
+    lexeme = base.vocab["\x85 \t"]
+    with base.memory_zone():
+        prepare(base.make_doc("a\x85 \tb"))
+    assert lexeme.shape_ == "\n \t"
+
+
 def test_what_the_doc_carried_is_kept(base):
     doc = base.make_doc("Darcy.--He can't go. Ann can.")
     doc.spans["speakers"] = [Span(doc, 0, 5, "A"), Span(doc, 5, 8, "B")]
