@@ -52,12 +52,13 @@ def _show_line_ends_as_line_feeds(doc: Doc) -> None:
         token: Any = doc[position]
         usual = with_line_feeds(token.text).replace("\r", "")
         if usual != token.text and vocab.lex_attr_getters:
-            token.norm_, lexeme = usual, token.lex
+            lexeme = token.lex
             # The lexeme may outlive a memory zone, so its strings must too.
             lexeme.prefix, lexeme.suffix, lexeme.shape = (
                 vocab.strings.add(vocab.lex_attr_getters[attribute](usual), allow_transient=False)
                 for attribute in (PREFIX, SUFFIX, SHAPE)
             )
+            token.norm_ = usual
 
 
 def _in_ranges(offsets: Ints, ranges: list[tuple[int, int]]) -> Bools:
