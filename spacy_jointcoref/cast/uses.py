@@ -100,14 +100,19 @@ class Spelling:
         proper = TAG.among(tokens.tag, NAME_TAGS)
         capital = tokens.capitalised & (~tokens.upper | is_initials)
         capital &= proper | ~TAG.among(tokens.tag, _FUNCTION_TAGS) | self._after_title
-        capital &= ~tokens.among(tokens.word, words.PERSONAL_PRONOUNS | EXCLAMATIONS - {"lord"})
-        capital &= ~tokens.among(tokens.word, ("i.",)) | np.roll(self.is_title | proper, 1) & np.roll(tokens.capitalised, 1)
+        capital &= (
+            ~tokens.among(tokens.word, words.PERSONAL_PRONOUNS | EXCLAMATIONS - {"lord"})
+            | self._after_title
+        )
+        capital &= ~tokens.among(tokens.word, ("i.",)) | np.roll(
+            self.is_title | proper, 1
+        ) & np.roll(tokens.capitalised, 1)
         opens = tokens.among(self.previous, _BEFORE_SENTENCE) & ~self._after_title
         key = np.unique(tokens.word * len(tokens.docs) + tokens.doc, return_inverse=True)[1]
         within = np.bincount(key, capital & ~opens)[key]
         lower = np.bincount(key, ~tokens.capitalised)[key]
         given = self.is_given_name[tokens.word]
-        is_name = self.is_title | (within > lower) | (proper & (given | (4 * within >= lower)))
+        is_name = self.is_title | (within > lower) | (proper & (4 * within >= lower))
         is_name |= self.is_subject & (given | ((lower == 0) & self._is_bare_unknown))
         is_name |= given & (lower == 0) & ~self.is_common[tokens.word] & self._is_nominal
         return capital & (~opens | is_name)

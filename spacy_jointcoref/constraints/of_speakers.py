@@ -9,6 +9,7 @@ from ..mentions.parties import GIVEN_TURN, NARRATION, TAGGED_QUOTE, TRANSCRIPT_T
 from ..mentions.phrases import LABEL
 from ..mentions.table import Mentions
 from ..mentions.wording import shared_words
+from ..speech.segments import SURE_OF_TAG
 from .letters import letter_links
 from .registry import chain, links_to, rule
 
@@ -44,8 +45,9 @@ def quoted_speaker(m: Mentions) -> Constraints:
 def conversation(m: Mentions) -> Constraints:
     """Where the conversation shows who speaks to whom, "I", "you" and a tag's "she" are they."""
     parties = m.parties
+    least = np.where(m.of_family("I", "you"), _SURE, SURE_OF_TAG)
     known = np.flatnonzero(
-        (parties.person > 0) & (parties.confidence >= _SURE) & (m.names.person == 0)
+        (parties.person > 0) & (parties.confidence >= least) & (m.names.person == 0)
     )
     names = np.full(len(m), -1)
     names[known] = m.names.last_mention_of(parties.person[known], known)

@@ -63,7 +63,9 @@ SPEECH_VERB_FORMS = (
     )
 )
 """As they stand in a tag."""
-CONTINUING_VERBS = word_set("added adds concluded continued continues proceeded pursued resumed went")
+CONTINUING_VERBS = word_set(
+    "added adds concluded continued continues proceeded pursued resumed went"
+)
 REPLYING_VERBS = word_set(
     "agreed answered assented echoed interposed interrupted objected rejoined replied replies "
     "responded retorted returned"
@@ -85,7 +87,9 @@ ENDEARMENTS = word_set("my dear dearest good old poor little oh o")
 DETERMINERS = word_set("a an the this that my his her our their your its one another")
 ELISIONS = word_set("bout cause cos e ee em ere im n neath round t til till tis twas twere twill")
 """Words that an apostrophe, not a quotation mark, stands before."""
-EXCLAMATIONS = word_set("ah alas ay aye christ god goodness ha heaven hush jesus lord nay oh")
+EXCLAMATIONS = word_set(
+    "ah alas ay aye christ dieu god goodness gosh ha heaven heavens hush jove lord nay oh providence"
+)
 GREETINGS = word_set("and hello hey hi morning ok okay so sorry thanks")
 ANYONE_NOUNS = word_set(
     """

@@ -43,6 +43,8 @@ def speaker_name(turn: Turn, namer: Namer) -> str | None:
 
 
 def _usual_name(chain: Chain, namer: Namer) -> str | None:
+    if chain.known_name:
+        return chain.known_name
     if "usual_name" not in chain.memo:
         chain.memo["usual_name"] = next(
             (

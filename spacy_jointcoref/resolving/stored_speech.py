@@ -1,5 +1,6 @@
 """What `coref_info` keeps of who speaks."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from ..arrays import Ints, gather
 from ..cast.usual_names import usual_names
 from ..mentions.table import Mentions
 from ..speech.attribution import Party
+from ..speech.segments import SURE_OF_TAG, TAGGED
 
 
 def speech_info(mentions: Mentions) -> list[dict[str, Any]]:
@@ -17,12 +19,16 @@ def speech_info(mentions: Mentions) -> list[dict[str, Any]]:
         {"turns": [], "quotations": [], "usual_names": []} for _ in tokens.docs
     ]
     attribution = mentions.parties.attribution
+    speakers = [
+        replace(party, person=0) if source == TAGGED and party.confidence < SURE_OF_TAG else party
+        for party, source in zip(attribution.speakers, attribution.sources, strict=True)
+    ]
     first, last = np.array([(s.start, s.end - 1) for s in segments], np.int64).reshape(-1, 2).T
     columns = (
         tokens.doc[first],
         tokens.position[first],
         tokens.position[last] + 1,
-        _positions(mentions, attribution.speakers, first),
+        _positions(mentions, speakers, first),
         _positions(mentions, attribution.addressees, first),
     )
     for segment, party, doc, start, end, speaker, addressee in zip(

@@ -37,8 +37,6 @@ class Party:
     person: int = 0
     """Their number in the cast, or 0."""
     confidence: float = 0.0
-    description: int = -1
-    """For someone known as "the porter", the row of those words."""
 
 
 @dataclass
@@ -97,6 +95,12 @@ class _Attributor:
                 participants.note_call(row)
         presences = participants.presences(utterances)
         ids: dict[int, int] = {}
+
+        def party(number: int, rows_here: list[int], utterance: Utterance) -> Party:
+            member = participants.members[number]
+            row = self._row_of(member, rows_here, utterance.start)
+            return Party(ids.setdefault(number, next(self.new_ids)), row, member.person)
+
         for span, numbers in _scenes(participants, utterances, presences):
             scene = Scene(participants, numbers)
             steps = [
@@ -112,28 +116,17 @@ class _Attributor:
             for utterance, (speaker, *_) in zip(utterances[span], exchanges, strict=True):
                 if speaker < N_STRANGERS:
                     scene.members[speaker].rows += utterance.tags
-            speaking = {speaker for speaker, *_ in exchanges}
+            speaking = {exchange.speaker for exchange in exchanges}
             for utterance, call, exchange in zip(
                 utterances[span], calls[span], exchanges, strict=True
             ):
-                speaker, addressee = (
-                    Party(
-                        ids.setdefault(numbers[place], next(self.new_ids)),
-                        self._row_of(scene.members[place], rows_here, utterance.start),
-                        scene.members[place].person,
-                        confidence,
-                        self._row_of(scene.members[place], [], utterance.end + 8) if scene.members[place].noun else -1,
-                    )
-                    for place, confidence, rows_here in zip(
-                        exchange[:2],
-                        exchange[2:],
-                        (utterance.tags, call.called + utterance.listeners),
-                        strict=True,
-                    )
+                speaker = party(numbers[exchange.speaker], utterance.tags, utterance)
+                addressee = party(
+                    numbers[exchange.addressee], call.called + utterance.listeners, utterance
                 )
-                if addressee.row < 0 and exchange[1] not in speaking:
-                    addressee = Party()
-                self._store(utterance, speaker, addressee)
+                speaker.confidence, addressee.confidence = exchange[2:]
+                is_present = addressee.row >= 0 or exchange.addressee in speaking
+                self._store(utterance, speaker, addressee if is_present else Party())
 
     def _row_of(self, member: Participant, rows_here: list[int], start: int) -> int:
         """The word in or beside the utterance, or else the last that named the participant."""

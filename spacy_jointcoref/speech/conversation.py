@@ -34,8 +34,14 @@ class Step(NamedTuple):
     as_addressee: Floats
 
 
-def follow_conversation(steps: list[Step]) -> list[tuple[int, int, float, float]]:
-    """For each step, its speaker and addressee, and the probability of each."""
+class Exchange(NamedTuple):
+    speaker: int
+    addressee: int
+    speaker_probability: float
+    addressee_probability: float
+
+
+def follow_conversation(steps: list[Step]) -> list[Exchange]:
     size = len(steps[0].presence)
     apart = 1.0 - np.eye(size)
     evidence = [np.outer(step.as_speaker, step.as_addressee) * apart for step in steps]
@@ -54,7 +60,7 @@ def follow_conversation(steps: list[Step]) -> list[tuple[int, int, float, float]
         chosen = np.zeros((size, size))
         chosen[speaker, addressee] = 1.0
         sureness = float(posterior[speaker].sum()), float(posterior[:, addressee].sum())
-        exchanges.append((speaker, addressee, *sureness))
+        exchanges.append(Exchange(speaker, addressee, *sureness))
     return exchanges
 
 

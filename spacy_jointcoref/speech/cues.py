@@ -24,7 +24,9 @@ class Utterance:
     listeners: list[int]
     """Whom the tags address, as in "said to Tom"."""
     actor: int = -1
-    """The subject of the sentence beside it, in its paragraph."""
+    """The subject of the sentence before it, in its paragraph or leading into it."""
+    later_actor: int = -1
+    """The subject of the sentence after it, in its paragraph."""
     earlier_actor: int = -1
     """The last subject in the paragraph of narration before it."""
     hearer: int = -1
@@ -32,7 +34,7 @@ class Utterance:
 
     @property
     def is_bare(self) -> bool:
-        return not self.tags and self.actor < 0 and self.earlier_actor < 0
+        return not self.tags and max(self.actor, self.later_actor, self.earlier_actor) < 0
 
     @property
     def start(self) -> int:
@@ -83,7 +85,11 @@ class CueReader:
             return None
         # The tag may end the paragraph before, unless that is a heading.
         is_heading = text.capitalised[last] and not self._same_block(last, last + 1)
-        if not (text.words[last][-1] in LEADS_IN or (text.words[last][-1].isalpha() and not is_heading) or self._same_block(last, last + 1)):
+        if not (
+            text.words[last][-1] in LEADS_IN
+            or (text.words[last][-1].isalpha() and not is_heading)
+            or self._same_block(last, last + 1)
+        ):
             return None
         return text.tag_before(text.sentence_start(limit, last + 1), last + 1)
 
@@ -143,7 +149,7 @@ class CueReader:
         elif start > earliest > self.start and self._same_block(earliest - 1, start - 1):
             before = -1
         if after >= 0 and self.has_paragraphs and self._same_block(end - 1, end):
-            utterance.actor, after = after if utterance.actor < 0 else utterance.actor, -1
+            utterance.later_actor, after = after, -1
         elif limit < self.end and self.has_paragraphs and self._same_block(end, limit):
             after = -1
         utterance.earlier_actor = before

@@ -13,6 +13,7 @@ from .vocatives import Calls
 _RULED_OUT = 1e-5
 _ACTS = 12.0
 """The odds for whoever acts in an untagged quotation's paragraph."""
+_ACTS_AFTER = 6.0
 _ACTED_BEFORE = 3.0
 _REACTS = 1.5
 _IS_CALLED = 15.0
@@ -52,6 +53,7 @@ class Scene:
             addressee *= 0.02 + self._fit(row, since)
         for row, odds, role in (
             (utterance.actor, _ACTS, speaker),
+            (utterance.later_actor, _ACTS_AFTER, speaker),
             (utterance.earlier_actor, _ACTED_BEFORE, speaker),
             (utterance.hearer, _REACTS, addressee),
         ):
@@ -81,7 +83,9 @@ class Scene:
         word, participants = self.text.words[row], self.participants
         if participants.is_pronoun(row):
             fit = self._of_pronoun(word).copy()
-            for (number, named_at), odds in zip(participants.referents.get(row, ()), _JUST_NAMED, strict=False):
+            for (number, named_at), odds in zip(
+                participants.referents.get(row, ()), _JUST_NAMED, strict=False
+            ):
                 if number in self.places:
                     fit[self.places[number]] *= odds if named_at >= since else odds**0.25
             return fit
@@ -89,7 +93,9 @@ class Scene:
             return np.where(np.arange(len(self.members)) < N_STRANGERS, 1.0, 0.01)
         place = self.places.get(participants.number_of(row))
         is_capitalised = bool(self.text.tokens.capitalised[row])
-        is_bare_name = is_capitalised and self.text.is_bare[row] and word not in KIN_NOUNS | ALL_TITLES
+        is_bare_name = (
+            is_capitalised and self.text.is_bare[row] and word not in KIN_NOUNS | ALL_TITLES
+        )
         is_named = self.text.person[row] or place == NARRATOR or is_bare_name
         if is_named or self.text.is_indefinite[row]:
             fit = np.full(len(self.members), _RULED_OUT if is_named else 0.02)
@@ -112,7 +118,10 @@ class Scene:
     def _of_pronoun(self, word: str) -> Floats:
         if word not in self._fits:
             fit = self._fits[word] = self._of_gender(gender_of_word(word))
-            fit *= [1.0 if member.person else _UNNAMED_BY_PRONOUN if member.noun else _NEW_BY_PRONOUN for member in self.members]
+            fit *= [
+                1.0 if member.person else _UNNAMED_BY_PRONOUN if member.noun else _NEW_BY_PRONOUN
+                for member in self.members
+            ]
             fit[NARRATOR] = _RULED_OUT
         return self._fits[word]
 

@@ -85,7 +85,10 @@ class PeopleInText:
         self.rows: Ints = np.flatnonzero(is_name | is_noun | is_pronoun)
         self.is_subject: list[bool] = spelling.is_subject.tolist()
         articles = tokens.among(tokens.word, ("a", "an", "another", "one"))
-        self.is_agent: list[bool] = (~DEP.among(tokens.dep, "attr appos") & ~tokens.among(tokens.word[tokens.head], ("like", "as"))).tolist()
+        self.is_agent: list[bool] = (
+            ~DEP.among(tokens.dep, "attr appos")
+            & ~tokens.among(tokens.word[tokens.head], ("like", "as"))
+        ).tolist()
         self.is_bare: list[bool] = (tokens.child(DEP.among(tokens.dep, "det poss")) < 0).tolist()
         self.descriptions = _descriptions(tokens, cast)
         self.is_indefinite: list[bool] = (tokens.child(articles) >= 0).tolist()
@@ -148,7 +151,7 @@ class Participants:
 
     def tagged(self, utterance: Utterance) -> set[int]:
         """Those whom the words beside an utterance name or describe."""
-        rows = (*utterance.tags, *utterance.listeners, utterance.actor)
+        rows = (*utterance.tags, *utterance.listeners, utterance.actor, utterance.later_actor)
         keys = (self.text.person[row] or self.text.words[row] for row in rows if row >= 0)
         return {self._numbers[key] for key in keys if key in self._numbers}
 
@@ -174,7 +177,14 @@ class Participants:
                 if current := focus.get(gender_of_word(word)):
                     self.referents[row] = [current.subject, current.latest]
                     current.used_at = row
-                    self._events.append((row, current.subject[0], _PRONOUN * (1.0 if is_subject else _NOT_SUBJECT), False))
+                    self._events.append(
+                        (
+                            row,
+                            current.subject[0],
+                            _PRONOUN * (1.0 if is_subject else _NOT_SUBJECT),
+                            False,
+                        )
+                    )
                 continue
             number = self.number_of(row)
             member = self.members[number]
@@ -183,7 +193,9 @@ class Participants:
                 member.introductions.append(row)
             # "The girl" is mostly someone who has a name as well.
             is_epithet = word in ANYONE_NOUNS and not member.is_introduced(row)
-            weight = (1.0 if is_subject else _NOT_SUBJECT) * (_EPITHET if is_epithet else _DESCRIBED if member.noun else 1)
+            weight = (1.0 if is_subject else _NOT_SUBJECT) * (
+                _EPITHET if is_epithet else _DESCRIBED if member.noun else 1
+            )
             if number != NARRATOR or takes_part:
                 self._events.append((row, number, weight, is_tag))
             if number == NARRATOR or is_epithet or (member.noun and not is_subject):

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 GIVEN, TRANSCRIPT, TAGGED, INFERRED, UNKNOWN = range(5)
 """How a segment's speaker is known, from the surest down."""
+SURE_OF_TAG = 0.7
+"""From this probability the conversation says whom a tag's "she" means, and below it the links."""
 
 
 @dataclass(slots=True, eq=False)

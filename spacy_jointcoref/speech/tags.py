@@ -96,7 +96,9 @@ class Narration:
             while after < end and self.tag[after] in (TAG["RP"], TAG["RB"]):
                 after += 1
             speaker = self._phrase_head(after, end, SUBJECT_PRONOUNS)
-            is_reported = self.words[verb] in ("was", "were", "came") and not self.is_person[speaker]
+            is_reported = (
+                self.words[verb] in ("was", "were", "came") and not self.is_person[speaker]
+            )
             if speaker >= 0 and (is_reported or self.words[speaker] in UTTERANCE_NOUNS):
                 speaker = self._owner(after, speaker, end)
             listener = self._listener(speaker + 1, end)
@@ -111,7 +113,9 @@ class Narration:
                 break
             if self.is_speech_verb(verb) or (any_verb and self.tag[verb] in _FINITE):
                 reports = not any_verb and self.words[verb + 1 : verb + 2] == ["that"]
-                return None if reports else Tag(speaker, self._addressee(verb, end), self.words[verb])
+                return (
+                    None if reports else Tag(speaker, self._addressee(verb, end), self.words[verb])
+                )
             if self.tag[verb] in _FINITE and self.subject[verb] == speaker:
                 break
         return None
@@ -119,7 +123,10 @@ class Narration:
     def tag_before(self, start: int, end: int) -> Tag | None:
         """The tag of a sentence that leads into a quotation."""
         for verb in range(end - 1, max(start, end - _FARTHEST_VERB) - 1, -1):
-            if self.words[verb] in UTTERANCE_NOUNS and (owner := self._owner(max(start, verb - 3), verb, verb)) >= 0:
+            if (
+                self.words[verb] in UTTERANCE_NOUNS
+                and (owner := self._owner(max(start, verb - 3), verb, verb)) >= 0
+            ):
                 return Tag(owner)
             if not self.is_speech_verb(verb) and self.words[verb : verb + 2] != ["went", "on"]:
                 continue
@@ -134,7 +141,9 @@ class Narration:
     def _person_beside(self, verb: int, start: int, end: int) -> int:
         """Where the parse fails: the person after the verb, or else the last subject before it."""
         after = self._phrase_head(verb + 1, end, SUBJECT_PRONOUNS)
-        is_inverted = self.words[verb] in SPEECH_VERB_FORMS and self.words[verb] not in ADDRESSING_VERBS
+        is_inverted = (
+            self.words[verb] in SPEECH_VERB_FORMS and self.words[verb] not in ADDRESSING_VERBS
+        )
         if is_inverted and after >= 0 and self.is_person[after]:
             return after
         for row in range(verb - 1, start - 1, -1):
@@ -149,7 +158,9 @@ class Narration:
         speaks = any(self.is_speech_verb(row) and self.words[row] != "thought" for row in rows[-8:])
         words = self.words[rows.start : min(rows.stop, actor + 7)]
         answers = any(word in UTTERANCE_NOUNS or word in ("speak", "say") for word in words)
-        if not SILENCES.isdisjoint(words) or (answers and not {"no", "not", "n't"}.isdisjoint(words)):
+        if not SILENCES.isdisjoint(words) or (
+            answers and not {"no", "not", "n't"}.isdisjoint(words)
+        ):
             return -1
         return int(speaks)
 
@@ -183,7 +194,14 @@ class Narration:
         if noun + 2 < end and self.words[noun + 1] == "of":
             return self._phrase_head(noun + 2, end, frozenset())
         owners = (row for row in range(noun - 1, start - 1, -1) if self._may_own(row))
-        owner = next((r for r in owners if self.words[r] in POSSESSIVES | {"her"} or self.words[r + 1] == "'s"), -1)
+        owner = next(
+            (
+                r
+                for r in owners
+                if self.words[r] in POSSESSIVES | {"her"} or self.words[r + 1] == "'s"
+            ),
+            -1,
+        )
         return noun if owner < 0 and self.words[noun] == "voice" else owner
 
     def _subject_of(self, verb: int, start: int, end: int) -> int:

@@ -21,6 +21,7 @@ _BEFORE_CALL = (
     | {"yes", "no", "well", "now", "but", "you", "bye", "night"}
 )
 _INTRODUCTIONS = (" i am", " i 'm", " my name is", " my name 's", " call me", " called myself")
+_ADJECTIVES = (TAG["JJ"], TAG["JJS"])
 _LONGEST_EXCHANGE = 100
 """Tokens of narration between an utterance and its reply."""
 
@@ -53,9 +54,7 @@ class CallReader:
                 start = self._starts.get(row, row)
                 if self._is_vocative(start, row, quotation.start, quotation.end):
                     called.append(row)
-                elif _introduces(words, start) and words[
-                    row + 1 : row + 2
-                ] != ["'s"]:
+                elif _introduces(words, start) and words[row + 1 : row + 2] != ["'s"]:
                     introduced = person[row]
                 else:
                     spoken_of.add(person[row])
@@ -71,7 +70,9 @@ class CallReader:
         if after and (after[0] not in _PAUSES or after[1:2] in (["who"], ["whom"], ["whose"])):
             return False
         row = start - 1
-        while row > first and start - row < 4 and words[row] in _BEFORE_CALL - {"and", "so"}:
+        if "my" in words[max(row - 2, first) : row] and tokens.tag[row] in _ADJECTIVES:
+            row -= 1
+        while row > first and start - row < 5 and words[row] in _BEFORE_CALL:
             row -= 1
         if (row > first and words[row] not in _PAUSES) or "poor" in words[row + 1 : start]:
             return False
@@ -119,7 +120,8 @@ def narrator_names(
     for number in set(text.person[holder.start : holder.end]) - {0}:
         for use in text.cast.people[number].uses:
             introduces = _introduces(text.words, use.start)
-            votes[number] += 3 * (introduces and not use.is_spoken)
+            if introduces and not use.is_spoken:
+                return [number]
     least = min(max(sum(is_own) / 8, 1), 3)
     found: list[int] = []
     for number, count in votes.most_common():
