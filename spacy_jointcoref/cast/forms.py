@@ -88,13 +88,15 @@ def _is_person(form: Form, spelling: Spelling) -> bool:
     cues = min(6 * he_or_she / (count + 1), 2.8) + min(6 * total["speaks"] / (count + 1), 2)
     evidence += cues - (6 * placed + 4 * max(it - he_or_she, 0)) / (count + 1)
     evidence += 0.7 * (total["is_labelled_person"] >= 4 and not placed and not it)
+    evidence += 2.8 * total["is_called"] / count * (not placed)
     evidence += he_or_she >= max(4, 3 * it)
     is_common, animacy = spelling.is_common[form.last_word], spelling.animate_share[form.last_word]
     if name.title:
         evidence += 1.5 if is_common else 2.5
     elif spelling.is_given_name[form.first_word]:
-        evidence += 1.5
+        evidence += 1.5 + 0.8 * (len(name.words) > 1 and not total["is_labelled_otherwise"])
     if len(name.words) > 1:
+        evidence += 3.5 * total["is_introduced"] / count
         is_firmly_named = name.title or spelling.is_given_name[form.first_word]
         evidence += 0.5 if not is_common else 0.0 if is_firmly_named else -1.0
     if animacy == SHARES.index("always") and not is_common:

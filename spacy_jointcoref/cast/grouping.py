@@ -26,6 +26,7 @@ _TOGETHER = 0.05
 _NEAR = 200
 """Tokens."""
 _MOST_OWNERS = 12
+_FIRMS = ("co", "company", "corp", "corporation", "group", "inc", "ltd", "plc")
 _STRICT_TITLES = ("sir", "lady", "lord")
 """Their bearers are seldom called by a bare given name."""
 
@@ -68,6 +69,7 @@ class Grouping:
         self._tag_before = {b: a for a, b in pairwise(tags) if b - a < _NEAR}
 
         full = [form for form in forms if len(form.name.words) > 1]
+        self._firm_names = {form.name.words[0] for form in full if form.name.words[-1] in _FIRMS}
         for form in sorted(full, key=lambda form: (not form.is_person, -len(form.name.words))):
             self._place_full_name(form)
         short = [form for form in forms if len(form.name.words) == 1]
@@ -145,7 +147,10 @@ class Grouping:
         owners = self._owners(form)
         uses = form.uses
         if not title:
-            uses = [use for use in uses if not _is_elsewhere(use)]
+            is_firms = form.name.words[0] in self._firm_names
+            uses = [use for use in uses if not _is_elsewhere(use, is_firms)]
+            if owners and 2 * sum(use.has_article for use in uses) <= len(uses):
+                uses = [use for use in uses if not use.has_article]
             if owners and not form.is_person:
                 uses = [use for use in uses if not use.has_article]
                 # "Park" or "Hope" must mostly be used as a person's name is.
@@ -221,6 +226,7 @@ class Grouping:
                 and owner.uses
                 and not genders_clash(person.gender, owner.gender)
                 and owner.titles.isdisjoint(_STRICT_TITLES)
+                and _are_ever_near(person, owner)
             }
             owner = max(owners, key=lambda owner: len(owner.uses), default=None)
             # A narrator keeps to one name for each character.
@@ -237,8 +243,18 @@ def _is_later_relative(form: Form, person: Person) -> bool:
     return is_later and surname == form.name.words[0] and not form.uses[0].is_relative
 
 
-def _is_elsewhere(use: Use) -> bool:
-    return use.is_place_or_time and use.is_labelled_otherwise
+def _is_elsewhere(use: Use, may_be_firm: bool) -> bool:
+    """Whether this use of a person's name means a place, a time or a firm."""
+    is_firm = may_be_firm and use.pronoun not in (MASCULINE, FEMININE) and not use.speaks
+    return use.is_labelled_otherwise and (use.is_place_or_time or is_firm)
+
+
+def _are_ever_near(one: Person, other: Person) -> bool:
+    starts = [use.start for use in other.uses]
+    return any(
+        bisect_left(starts, use.start - 5 * _NEAR) < bisect_left(starts, use.start + 5 * _NEAR)
+        for use in one.uses
+    )
 
 
 def _narrated(person: Person) -> int:

@@ -35,6 +35,8 @@ class Use(NamedTuple):
     is_subject: bool
     speaks: bool
     """It stands in a quotation's tag."""
+    is_called: bool
+    """It stands as in "Sit down, Marsh."."""
     pronoun: int
     """The gender of the pronoun that takes it up, or 0."""
     is_labelled_person: bool
@@ -45,6 +47,8 @@ class Use(NamedTuple):
     follows_at: bool
     is_relative: bool
     """It is introduced as someone's kin."""
+    is_introduced: bool
+    """As in "the singer Ann Lee" and "her name is Ann Lee"."""
     is_heading: bool
 
 
@@ -115,6 +119,7 @@ class Spelling:
         is_name = self.is_title | (within > lower) | (proper & (4 * within >= lower))
         is_name |= self.is_subject & (given | ((lower == 0) & self._is_bare_unknown))
         is_name |= given & (lower == 0) & ~self.is_common[tokens.word] & self._is_nominal
+        is_name &= ~tokens.among(tokens.word, SPEECH_VERB_FORMS) | (within > 0)
         return capital & (~opens | is_name)
 
     def _in_lower_case(self) -> Bools:
@@ -202,6 +207,7 @@ def find_uses(spelling: Spelling, voice: Ints) -> list[Use]:
         voice[last] >= 0,
         is_subject,
         speaks,
+        _is_called(tokens, start, end) & (voice[last] >= 0),
         _next_pronoun(tokens, start, end, is_subject, voice),
         is_person,
         ~is_person & (tokens.ent_type[last] != 0),
@@ -209,9 +215,25 @@ def find_uses(spelling: Spelling, voice: Ints) -> list[Use]:
         _is_place_or_time(tokens, before, last),
         tokens.among(before, ("at",)) & ~is_owner,
         kin[start] > kin[np.maximum(start - 5, sentence_start)],
+        _is_introduced(spelling, start),
         _in_heading(tokens)[last],
     )
     return list(map(Use._make, zip(*(column.tolist() for column in columns), strict=True)))
+
+
+def _is_introduced(spelling: Spelling, start: Ints) -> Bools:
+    tokens, before = spelling.tokens, spelling.previous[start]
+    is_described = spelling.is_person_noun[before] & (tokens.tag[start - 1] == TAG["NN"])
+    is_named = tokens.among(tokens.beside(tokens.word, start, -2), ("name",))
+    is_named &= spelling.is_given_name[tokens.word[start]]
+    is_firm = tokens.ent_type[start] == ENTITY["ORG"]
+    return (is_described & ~is_firm) | is_named | tokens.among(before, ("born", "née", "nee"))
+
+
+def _is_called(tokens: Tokens, start: Ints, end: Ints) -> Bools:
+    comma, stop = (tokens.among(tokens.word, marks) for marks in ((",",), (",", ".", "?", "!")))
+    is_listed = tokens.beside(TAG.among(tokens.tag, NAME_TAGS), start, -2) != 0
+    return (tokens.beside(comma, start, -1) & tokens.beside(stop, end - 1, 1) != 0) & ~is_listed
 
 
 def _is_place_or_time(tokens: Tokens, before: Ints, last: Ints) -> Bools:

@@ -8,11 +8,14 @@ from .uses import Use
 
 
 def usual_names(people: list[Person], tokens: Tokens) -> dict[int, str]:
-    """By number in the cast, for those who are named often enough to have a usual name."""
-    characters = {n: person for n, person in enumerate(people) if len(person.uses) >= HABITUAL}
+    """By number in the cast, in the Docs that name someone often enough to have usual names."""
+    stories = {tokens.doc[p.uses[0].start] for p in people if len(p.uses) >= HABITUAL}
+    characters = {
+        n: p for n, p in enumerate(people) if n and tokens.doc[p.uses[0].start] in stories
+    }
     namesakes: dict[tuple[int, str], list[Person]] = {}
     for person in characters.values():
-        for word in {name.words[0] for name in person.full_names}:
+        for word in {name.words[0] for name in person.full_names if len(person.uses) >= HABITUAL}:
             namesakes.setdefault((tokens.doc[person.uses[0].start], word), []).append(person)
 
     def usual(person: Person) -> str:
@@ -26,7 +29,7 @@ def usual_names(people: list[Person], tokens: Tokens) -> dict[int, str]:
             weight = 1 if is_shared else 25 if not words else 100
             for use in own.intersection(form.uses):
                 merits[_spelled(use, tokens)] += weight
-        return max(sorted(merits), key=merits.__getitem__)
+        return max(sorted(merits, key=len), key=merits.__getitem__)
 
     return {number: usual(person) for number, person in characters.items()}
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Ints, gather, is_run_start, neighbours
+from ..arrays import Ints, first_true, gather, is_run_start, neighbours
 from ..decoders.problem import Constraints
 from ..english.words import SINGULAR
+from ..mentions.kinds import SUBJECT
 from ..mentions.parties import GIVEN_TURN, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
 from ..mentions.phrases import LABEL
 from ..mentions.table import Mentions
@@ -78,6 +79,20 @@ def different_quoted_speakers(m: Mentions) -> Constraints:
     differ &= (m.names.person[earlier] == 0) | (m.names.person[later] == 0)
     differ &= (m.doc[earlier] == m.doc[later]) & (m.sentence[later] - m.sentence[earlier] <= 4)
     return Constraints(cannot_links=np.column_stack((earlier, later))[differ])
+
+
+@rule
+def narrator(m: Mentions) -> Constraints:
+    """An "I" who takes part in a story is not one of those whom its narration tells of."""
+    parties, tags = m.parties, m.parties.tags[m.parties.tags >= 0]
+    is_narration = parties.voice == NARRATION
+    tells = m.of_family("I") & is_narration
+    tells &= np.isin(m.doc, m.doc[tags[tells[tags]]])
+    own_names = [name for names in parties.attribution.narrators.values() for name in names]
+    is_told = (m.names.person > 0) & ~np.isin(m.names.person, own_names)
+    is_told &= m.syntax.role == SUBJECT
+    is_told[tags] |= m.of_family("he/she")[tags]
+    return Constraints(agreement=(first_true(tells, is_told & is_narration),))
 
 
 @rule

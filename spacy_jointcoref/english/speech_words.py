@@ -88,7 +88,8 @@ DETERMINERS = word_set("a an the this that my his her our their your its one ano
 ELISIONS = word_set("bout cause cos e ee em ere im n neath round t til till tis twas twere twill")
 """Words that an apostrophe, not a quotation mark, stands before."""
 EXCLAMATIONS = word_set(
-    "ah alas ay aye christ dieu god goodness gosh ha heaven heavens hush jove lord nay oh providence"
+    "ah alas ay aye christ dieu god goodness gosh ha heaven heavens hush jove lord nay oh "
+    "providence"
 )
 GREETINGS = word_set("and hello hey hi morning ok okay so sorry thanks")
 ANYONE_NOUNS = word_set(

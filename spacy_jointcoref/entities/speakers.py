@@ -1,5 +1,7 @@
 """Who speaks each token of a Doc."""
 
+from collections import Counter
+
 import numpy as np
 from spacy.tokens import Span, Token
 
@@ -46,15 +48,22 @@ def _usual_name(chain: Chain, namer: Namer) -> str | None:
     if chain.known_name:
         return chain.known_name
     if "usual_name" not in chain.memo:
-        chain.memo["usual_name"] = next(
-            (
-                name
-                for position, name in read_info(namer.doc).get("usual_names", ())
-                if (mention := mention_naming(position, namer.index)) and mention.chain is chain
-            ),
-            None,
+        stored = (
+            name
+            for position, name in read_info(namer.doc).get("usual_names", ())
+            if (mention := mention_naming(position, namer.index)) and mention.chain is chain
         )
+        chain.memo["usual_name"] = next(stored, None) or _usual_description(chain, namer)
     return chain.memo["usual_name"]
+
+
+def _usual_description(chain: Chain, namer: Namer) -> str | None:
+    """For someone with no name, "the porter" rather than "a porter with a lamp"."""
+    names = namer.names(chain)
+    counts = Counter(name.text for name in names if name.text.startswith("the "))
+    if not counts or any(name.is_proper for name in names):
+        return None
+    return max(sorted(counts, key=len), key=counts.__getitem__)
 
 
 def _words_at(position: int, namer: Namer) -> str:

@@ -68,6 +68,7 @@ class Agreement:
         self.number: Ints = _numbers(mentions)
         self.gender, self.certainty = self._genders(mentions)
         self._inherit_from_full_names(mentions)
+        self._inherit_from_cast(mentions)
         if stated:
             self._take_stated(stated)
         # An animal, or a noun such as "cleaner", may be "it" or "she".
@@ -158,6 +159,16 @@ class Agreement:
             np.select(known, [gender for gender, _ in sources]),
             np.select(known, [certainty for _, certainty in sources]),
         )
+
+    def _inherit_from_cast(self, mentions: MentionColumns) -> None:
+        """The whole text knows better than the entity recogniser that "Tonie" is a man."""
+        names = self._names
+        gender = np.array([person.gender for person in names.cast.people])[names.person]
+        is_sure = np.array([person.is_gender_sure for person in names.cast.people])[names.person]
+        self.type[names.person > 0] = PERSON
+        takes = (is_sure | (self.gender == 0)) & (gender > 0) & (self.certainty != CERTAIN)
+        self.gender[takes] = gender[takes]
+        self.certainty[takes] = np.where(is_sure, LIKELY, WEAK)[takes]
 
     def _inherit_from_full_names(self, mentions: MentionColumns) -> None:
         """A lone "Hale" is a person like the last "Mr Hale" or "Anna Hale"."""

@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from ..arrays import Bools, Ints, expand_ranges, gather, is_run_start, nearest_before, pad_groups
+from ..arrays import (
+    Bools,
+    Ints,
+    expand_ranges,
+    gather,
+    is_run_start,
+    nearest_before,
+    neighbours,
+    pad_groups,
+)
 from ..cast.finder import Cast, find_cast
 from ..english import words
 from ..english.labels import DEP, ENTITY, NAME_TAGS, TAG
@@ -80,8 +89,11 @@ class Names:
         use = np.where(name_end[head], name_end[head], name_end[self.head[named]])
         source = mentions.phrases.source[named]
         order = np.lexsort((source == MODIFIER, source != PHRASE, use))
+        main = np.sort(named[order[is_run_start(use[order])]])
+        # The alias in "Vera Lind (born Vera Roth)" is part of that mention.
+        previous = neighbours(self.person[main])[0]
         is_main = np.zeros(len(mentions), dtype=bool)
-        is_main[named[order[is_run_start(use[order])]]] = True
+        is_main[main] = gather(mentions.end[main], previous) < mentions.end[main]
         return is_main
 
     def _people(self, mentions: MentionColumns) -> Ints:

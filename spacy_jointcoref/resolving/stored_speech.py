@@ -20,7 +20,11 @@ def speech_info(mentions: Mentions) -> list[dict[str, Any]]:
     ]
     attribution = mentions.parties.attribution
     speakers = [
-        replace(party, person=0) if source == TAGGED and party.confidence < SURE_OF_TAG else party
+        replace(party, person=0)
+        if source == TAGGED
+        and party.confidence < SURE_OF_TAG
+        and tokens.words[party.row] in ("he", "she")
+        else party
         for party, source in zip(attribution.speakers, attribution.sources, strict=True)
     ]
     first, last = np.array([(s.start, s.end - 1) for s in segments], np.int64).reshape(-1, 2).T
@@ -31,12 +35,17 @@ def speech_info(mentions: Mentions) -> list[dict[str, Any]]:
         _positions(mentions, speakers, first),
         _positions(mentions, attribution.addressees, first),
     )
+    says_i = np.flatnonzero(mentions.of_family("I"))[::-1]
+    at = tokens.position[mentions.head[says_i]].tolist()
+    own_words = dict(zip(mentions.parties.speaker[says_i].tolist(), at, strict=True))
     for segment, party, doc, start, end, speaker, addressee in zip(
         segments, attribution.speakers, *(column.tolist() for column in columns), strict=True
     ):
         turns = infos[doc]["turns"]
         if segment.is_quotation:
-            infos[doc]["quotations"].append([len(turns), speaker, addressee, party.confidence])
+            # A label that is not in the text has no mention, but its speaker's "I" has.
+            said_by = own_words.get(party.id, -1) if segment.label and speaker < 0 else speaker
+            infos[doc]["quotations"].append([len(turns), said_by, addressee, party.confidence])
         turns.append([start, end, segment.label, speaker])
     people = mentions.names.cast.people
     names = usual_names(people, tokens) if segments else {}

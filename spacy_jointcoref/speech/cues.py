@@ -9,6 +9,9 @@ from .segments import Segment
 from .tags import Narration, Tag
 
 _CERTAIN = 8.0
+_SIGNS_OF_TALK = frozenset(("?", "!", "you", "your", "thou", "sir"))
+_TALKING_SHARE = 0.3
+_STAYS_IN_REPORT = 0.97
 
 
 @dataclass(slots=True)
@@ -31,6 +34,8 @@ class Utterance:
     """The last subject in the paragraph of narration before it."""
     hearer: int = -1
     """The first subject in the paragraph of narration after it, or one who keeps silent."""
+    is_reported: bool = False
+    """It is said to a reporter, and not to the others who are quoted."""
 
     @property
     def is_bare(self) -> bool:
@@ -77,7 +82,25 @@ class CueReader:
                 found[-1].tags.append(tag.speaker)
                 found[-1].listeners += [tag.addressee] * (tag.addressee >= 0)
             previous, tag_end = quotation, next_tag_end
+        if self._is_report(found):
+            for utterance in found:
+                utterance.is_reported = True
+                utterance.stays = max(
+                    utterance.stays, _STAYS_IN_REPORT if utterance.is_bare else 0.5
+                )
         return found
+
+    def _is_report(self, utterances: list[Utterance]) -> bool:
+        """People who are quoted in the news do not ask, answer or address one another."""
+        words, talking = self.text.words, 0
+        for before, utterance in zip([None, *utterances], utterances, strict=False):
+            said = [word for q in utterance.quotations for word in words[q.start : q.end]]
+            speakers = [words[u.tags[0]] for u in (before, utterance) if u and u.tags]
+            answers = len(set(speakers) - {"he", "she"}) > 1 and utterance.pause < 3
+            is_narrators = any(words[row] == "i" for row in utterance.tags)
+            opens = said[min(1, len(said) - 1)] in ANSWERS
+            talking += answers or is_narrators or opens or not _SIGNS_OF_TALK.isdisjoint(said)
+        return any(u.tags for u in utterances) and talking < _TALKING_SHARE * len(utterances)
 
     def _tag_before(self, quotation: Segment, limit: int) -> Tag | None:
         text, last = self.text, quotation.start - 1

@@ -16,7 +16,7 @@ _ACTS = 12.0
 _ACTS_AFTER = 6.0
 _ACTED_BEFORE = 3.0
 _REACTS = 1.5
-_IS_CALLED = 15.0
+_IS_CALLED = 50.0
 _JUST_NAMED = (4.0, 2.0)
 """The odds that "she" is the last subject, and the last woman, named since the last quotation."""
 _IS_SPOKEN_OF = 0.15
@@ -69,7 +69,7 @@ class Scene:
                 fit = self._fit(row, since)
             else:
                 fit = self._of_gender(gender_of_word(word))
-            addressee *= 1 + (_IS_CALLED - 1) * fit
+            addressee *= 1 + (_IS_CALLED if self.text.person[row] else _IS_CALLED / 4) * fit
         for person in calls.spoken_of:
             if (place := self._by_person.get(person)) is not None:
                 speaker[place] *= _IS_SPOKEN_OF

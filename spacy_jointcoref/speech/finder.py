@@ -15,6 +15,8 @@ from ..text.tokens import Tokens
 from .direct_speech import is_speech
 from .segments import GIVEN, TRANSCRIPT, Segment
 
+_LONGEST_TAG = 6
+
 
 @dataclass
 class Speech:
@@ -198,4 +200,7 @@ def _is_quoted_turn(turn: Segment, words: list[str]) -> bool:
     """Whether the marks in a turn set off its speaker's own words, and not another's."""
     if turn.is_quotation or not (turn.label and turn.inner) or turn.inner[0].start > turn.start:
         return False
-    return not any(word.isalnum() for word in words[turn.inner[-1].end : turn.end])
+    # A given turn may take in a short tag as well.
+    edges = zip(turn.inner, [*(inner.start for inner in turn.inner[1:]), turn.end], strict=True)
+    outside = sum(word.isalnum() for inner, end in edges for word in words[inner.end : end])
+    return outside <= _LONGEST_TAG * (turn.source == GIVEN)
