@@ -17,6 +17,7 @@ from ..english.rewriting_words import (
     SUBJECT_FORMS,
     THIRD_PERSON,
 )
+from ..english.words import FEMININE_NOUNS, KIN_NOUNS, MASCULINE_NOUNS, word_set
 from .grammar import is_possessive, plain, possessive
 from .index import Chain, Index, Mention
 from .phrases import core_tokens, is_well_formed, owner_tokens, spell
@@ -24,6 +25,11 @@ from .usual_name import share_a_word, usual_name
 
 _LONGEST_NAME = 16
 _SURELY_THE_SAME = 0.8
+_FORMS_OF_ADDRESS = {
+    *(KIN_NOUNS | MASCULINE_NOUNS | FEMININE_NOUNS) - word_set("dad daddy mom mum mamma mama papa"),
+    *("dear", "folks", "guys", "my dear", "my dear fellow", "my love", "you guys"),
+}
+"""These call someone, or have lost their article, and cannot stand for a pronoun."""
 _DEEPEST_NESTING = 2
 """As in "Ann's brother's wife"."""
 
@@ -61,7 +67,7 @@ class Namer:
                 or _usual([name for name in usable if name.is_proper])
                 or self._label(chain)
                 or self._joined(chain)
-                or next(iter(usable), None)
+                or self._description(usable)
             )
         return chain.memo["best"]
 
@@ -134,7 +140,7 @@ class Namer:
             word = plain(token)
             inner = self.index.mention_at(token.i)
             is_pronoun = token.tag_[:3] in ("PRP", "") and token.ent_type_ != "WORK_OF_ART"
-            if not is_pronoun or token.i == name.source.head:
+            if not is_pronoun or len(tokens) == 1:
                 continue
             is_foreign = (
                 word in PARTICIPANTS and at is not None and not self._same_voice(token.i, at)
@@ -143,7 +149,7 @@ class Namer:
                 resolved = inner and self._inner_name(inner, name, at, threshold, depth)
                 if resolved:
                     swapped[token.i] = resolved
-                elif is_foreign:
+                elif is_foreign or (token.i == name.source.head and word in THIRD_PERSON):
                     return None
         return spell(tokens, self.index, name.is_proper, swapped) if swapped else name.text
 
@@ -200,8 +206,15 @@ class Namer:
             return False
         if len(name.positions) == 1 and self.doc[name.positions[0]].tag_ in ("JJ", "DT", "RB"):
             return name.is_proper
+        if not name.is_proper and name.text.lower() in _FORMS_OF_ADDRESS:
+            return False
         inner = (self.index.mention_at(position) for position in name.positions)
         return not any(m and m.chain is chain and m.kind == "pronoun" for m in inner)
+
+    def _description(self, names: list[Name]) -> Name | None:
+        """The first with the noun that the text uses most."""
+        heads = [self.doc[name.source.head].lower_ for name in names if name.source]
+        return names[heads.index(Counter(heads).most_common(1)[0][0])] if heads else None
 
     def _known(self, chain: Chain) -> Name | None:
         if not chain.known_name:

@@ -18,6 +18,7 @@ from .grammar import is_coordinated, plain, starts_sentence
 from .index import Index, Mention
 
 _ASIDES = frozenset(("relcl", "acl", "appos", "advcl", "ccomp", "parataxis", "npadvmod", "dep"))
+_TRAILING = ("advmod", "amod", "intj")
 _NAME_TAGS = ("NNP", "NNPS")
 _LONGEST_WITH_PREPOSITION = 6
 _LONGEST_READ = 40
@@ -43,7 +44,8 @@ def core_tokens(doc: Doc, mention: Mention, index: Index) -> tuple[list[Token], 
     if not is_name and not is_list and (name := _given_name(head, tokens[-1].i)):
         head, is_name = name, True
         tokens = [token for token in tokens if name.left_edge.i <= token.i <= name.right_edge.i]
-    if not is_list and (person := index.personal_name_at(head.i)):
+    person = None if is_list else index.personal_name_at(head.i)
+    if person and not _is_hyphenated(doc[person[1] - 1]):
         return _as_called(list(doc[slice(*person)]), head), True
     kept = _without_asides(tokens, head, is_name, is_list)
     if not is_list:
@@ -88,6 +90,14 @@ def _whole(tokens: list[Token], index: Index) -> list[Token]:
     elif len(after) > 1 and after[0].text == "," and _is_legal_form(after[1]):
         positions.update(range(last + 1, after[1].i + 1))
     return tokens if len(positions) == len(tokens) else [doc[i] for i in sorted(positions)]
+
+
+def _is_hyphenated(token: Token) -> bool:
+    """Whether a hyphen joins it to a figure or a capital: "SARS-CoV-2", but not "Bush-era"."""
+    after = token.doc[token.i + 1 : token.i + 3]
+    return (
+        len(after) == 2 and after.text[0] == "-" == after[0].text_with_ws and not after[1].is_lower
+    )
 
 
 def _is_legal_form(token: Token) -> bool:
@@ -140,14 +150,15 @@ def _is_capital_by_position(token: Token, is_name: bool) -> bool:
 def _given_name(head: Token, last: int) -> Token | None:
     """The name in "my brother Tom", "a boy called Tom" or "the city of Leeds"."""
     for child in head.rights:
-        if child.dep_ == "appos" and child.tag_ == "NNP" and child.i <= last:
+        is_proper = child.tag_ == "NNP" or (child.is_title and child.nbor(-1).is_quote)
+        if child.dep_ == "appos" and is_proper and child.i <= last:
             is_name = child.ent_type_ in ("PERSON", "ORG") or head.tag_ == "NN"
             # An abbreviation in brackets is not how the phrase itself names the thing.
             return child if is_name and child.left_edge.nbor(-1).text != "(" else None
         is_place = child.lower_ == "of" and head.lower_ in NAMED_WITH_OF
         if is_place or (child.dep_ == "acl" and child.lower_ in NAMING_VERBS):
             names = (t for t in child.rights if t.tag_ == "NNP" and t.i <= last)
-            return next((t for t in names if not is_place or t.ent_type_ == "GPE"), None)
+            return next((t for t in names if head.lower_ != "state" or t.ent_type_ == "GPE"), None)
     return None
 
 
@@ -190,7 +201,10 @@ def _without_asides(tokens: list[Token], head: Token, is_name: bool, is_list: bo
             # The parser takes many a list for appositions.
             describes = token.tag_ not in _NAME_TAGS and token.head.tag_ in _NAME_TAGS
             return token.dep_ == "appos" and describes
-        return token.dep_ in _ASIDES
+        is_set_apart = token.left_edge.nbor(-1).text != "-" if token.left_edge.i else True
+        return token.dep_ in _ASIDES or (
+            token.dep_ in _TRAILING and token.is_lower and is_set_apart
+        )
 
     def is_left_over(token: Token) -> bool:
         beside_aside = token.i - 1 in dropped or token.i + 1 in dropped

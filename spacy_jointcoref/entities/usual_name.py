@@ -9,6 +9,7 @@ from ..english.words import TITLES
 _MOST_COMPARED = 20
 _FEW_USES = 2
 """Up to this many, the text has no habit from which a longer name could stray."""
+_HABIT = 40
 _LEAST_SHARE = 0.02
 
 
@@ -25,7 +26,11 @@ def usual_name(names: Sequence[str], is_person: bool) -> str:
     def is_full_form(words: tuple[str, ...]) -> bool:
         is_used = counts[words] >= max(2, _LEAST_SHARE * counts[usual])
         is_new = counts[usual] <= _FEW_USES and is_person and TITLES.isdisjoint(usual)
-        return (words == introduction or is_used or is_new) and _extends(words, usual, is_person)
+        is_first = words == introduction and counts[usual] < _HABIT
+        # A novel's "Mr Elliot" stays so, whatever his baptismal names.
+        loses_title = counts[usual] >= _HABIT and usual[0] in TITLES and usual[0] != words[0]
+        fits = _extends(words, usual, is_person) and not loses_title
+        return fits and (is_first or is_used or is_new)
 
     compared = [words for words, _ in counts.most_common(_MOST_COMPARED)] + [introduction]
     full = max(filter(is_full_form, compared), key=counts.__getitem__, default=usual)

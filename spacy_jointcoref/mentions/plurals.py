@@ -15,6 +15,8 @@ from .refined import is_mistagged_name
 from .table import Mentions
 
 _MOST_MENTIONS_BACK = 14
+_REACH = 25
+"""In tokens. In longer sentences too many others are about."""
 
 
 class SplitPlural(NamedTuple):
@@ -56,7 +58,13 @@ def find_split_plurals(m: Mentions) -> list[SplitPlural]:
         before = before[m.tokens.block[m.head[before]] == m.tokens.block[m.head[pronoun]]]
         chosen, rivals = before[is_member[before]].tolist(), before[is_plural[before]].tolist()
         in_one_voice = len(set(m.parties.segment[[*chosen, pronoun]].tolist())) == 1
-        if in_one_voice and _act_together(m, chosen) and (not rivals or _is_people(m, pronoun)):
+        is_near = bool(chosen) and m.head[pronoun] - m.head[chosen[0]] <= _REACH
+        if (
+            in_one_voice
+            and is_near
+            and _act_together(m, chosen)
+            and (not rivals or _is_people(m, pronoun))
+        ):
             found.append(SplitPlural(pronoun, chosen, rivals))
     return found
 

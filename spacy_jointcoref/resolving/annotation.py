@@ -65,10 +65,12 @@ def annotations(analysis: Analysis) -> list[Annotation]:
     labels = _without_foreign_pronouns(analysis)
     members = find_members(mentions, labels)
     clustered = np.bincount(labels, minlength=1)[labels] > 1
-    clustered[[label for plural, parts in members.items() for label in (plural, *parts)]] = True
-    # A rule made these, and a rule is as sure here as in a must-link.
     confidences = analysis.confidences.copy()
-    confidences[list(members)] = 1
+    for plural, parts in members.items():
+        clustered[[plural, *parts]] = True
+        # The rule is taken as sure, but a member may be known only through a pronoun.
+        is_pronoun = mentions.kind[parts] == kinds.PRONOUN
+        confidences[plural] = confidences[parts][is_pronoun].min(initial=1)
     kept = np.flatnonzero(clustered | (_worth_listing(mentions) & ~analysis.withdrawn))
     start, end = (column[kept].tolist() for column in mentions.exact_positions())
     agreement = mentions.agreement
@@ -101,7 +103,7 @@ def annotations(analysis: Analysis) -> list[Annotation]:
         spans.append(span)
         attrs["mentions"].append(reading)
     for plural, parts in members.items():
-        groups[plural][1]["members"] = [ids[part] for part in parts]
+        groups[plural][1]["members"] = [ids[label] for label in labels[parts].tolist()]
     for doc, *name in _personal_names(mentions):
         results[doc].info.setdefault("personal_names", []).append(name)
     for doc, known in _known_entities(analysis):

@@ -6,10 +6,10 @@ from ..mentions.table import Mentions
 
 
 def find_members(mentions: Mentions, labels: Ints) -> dict[int, list[int]]:
-    """By the labels of clusters: a plural that begins as "they", and its two members."""
+    """For a cluster that begins as "they", the last mention of each of its two members."""
     members = {}
     for pronoun, singulars, _ in find_split_plurals(mentions):
-        entities = list(dict.fromkeys(labels[singulars].tolist()))
+        entities = dict(zip(labels[singulars].tolist(), singulars, strict=True))
         if labels[pronoun] == pronoun and len(entities) == 2:
-            members[pronoun] = entities
+            members[pronoun] = list(entities.values())
     return members
