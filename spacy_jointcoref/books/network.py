@@ -46,7 +46,7 @@ def _appearances(book: Book) -> list[set[Character]]:
     breaks = pairwise([0, *read_layout(book.text).breaks, len(book.text)])
     starts = [start for first, end in breaks for start in range(first, end, _LONGEST_PARAGRAPH)]
     is_quoted = np.zeros(len(book.text), dtype=bool)
-    present = defaultdict(set)
+    present: dict[int, set[Character]] = defaultdict(set)
     for line in book.lines:
         is_quoted[line.start : line.end] = True
         present[bisect_right(starts, line.start)].update(
