@@ -12,7 +12,7 @@ from ..constraints.known_names import spelling_key
 from ..english.words import ALL_TITLES
 from ..entities.entity import Entity
 from ..entities.index import index_of
-from ..entities.names import Name, Namer
+from ..entities.names import Namer
 
 KnownName = Mapping[str, Any]
 
@@ -20,7 +20,6 @@ _FEWEST_MENTIONS = 2
 """Of someone who never speaks. A name that is used once is more often a poet's or a street's."""
 _ALIAS_SHARE = 0.8
 """The next run gives every use of an alias to its owner, so it must have nearly all of them."""
-_BEFORE_A_NAME = ("ADJ", "ADV", "SCONJ", "INTJ")
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -75,21 +74,14 @@ def _count_names(doc: Doc) -> dict[Entity, Counter[str]]:
     namer = Namer(doc, index)
     names = {}
     for chain in sorted(index.chains, key=lambda chain: chain.mentions[0].start):
-        proper = (_bare(name, doc) for name in namer.names(chain) if name.is_proper)
-        names[Entity(namer, chain)] = Counter(filter(None, proper))
+        proper = (_clean(name.text) for name in namer.names(chain) if name.is_proper)
+        names[Entity(namer, chain)] = Counter(filter(_is_name, proper))
     return names
 
 
-def _bare(name: Name, doc: Doc) -> str:
-    """Without the words that a parse can leave on a name, as in "poor Anne" and "Anne alone"."""
-    words = _clean(name.text).split()
-    capitals = [place for place, word in enumerate(words) if word != word.lower()]
-    if len(capitals) > 1 and capitals[0] == 0 and doc[name.positions[0]].pos_ in _BEFORE_A_NAME:
-        del capitals[0]
-    if not capitals or (len(words) == 1 and words[0].endswith(".")):
-        return ""
-    has_article = words[capitals[0] - 1 : capitals[0]] == ["the"]
-    return " ".join(words[capitals[0] - has_article : capitals[-1] + 1])
+def _is_name(spelling: str) -> bool:
+    """A parse can leave "Mrs." alone, and as a known name it would match every married woman."""
+    return spelling != spelling.lower() and spelling.rstrip(".") not in ("Mr", "Mrs", "Ms", "Dr")
 
 
 def _is_character(entity: Entity, speaks: bool, entry: KnownName | None) -> bool:

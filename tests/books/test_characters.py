@@ -40,9 +40,9 @@ def test_a_name_that_two_share_is_the_alias_of_neither(cast_of):
     assert [row[:2] for row in rows] == [("Anne Lane", []), ("Jane Lane", [])]
 
 
-def test_words_around_a_name_are_no_part_of_it(cast_of):
-    marked = "{Poor Anne|a} wept. They saw {little Anne|a}, and {Anne alone|a} said {she|a} knew."
-    assert cast_of(marked) == [("Anne", [], "feminine", 4)]
+def test_a_title_alone_is_no_alias(cast_of):
+    marked = "{Madame Lane|a} wept. {Madame Lane|a} saw {Mrs.|b} and {her|b} dog. {Madame|a} sat."
+    assert cast_of(marked) == [("Madame Lane", [], "feminine", 3)]
 
 
 def test_unnamed_speakers_get_names_that_no_text_has(cast_of):

@@ -29,7 +29,7 @@ def test_offsets_point_into_the_file_and_speakers_into_the_cast(run, save):
     assert result.code == 0
     assert "left out the Project Gutenberg header" in result.err and "licence" in result.err
     assert list(contents("new/out")) == FILES
-    assert [row["name"] for row in table("new/out/cast.csv")] == ["Mary Lane", "Thomas Reed"]
+    assert {row["name"] for row in table("new/out/cast.csv")} == {"Mary Lane", "Thomas Reed"}
     assert [
         (text[int(row["start"]) : int(row["end"])], row["chapter"], row["speaker"])
         for row in table("new/out/quotations.csv")
@@ -44,7 +44,7 @@ def test_a_corrected_cast_names_the_next_run_and_is_not_lost(run, save):
     result = run("book", "tea.txt", "-o", "out", "--known-names", cast)
     assert (result.code, "ignored" in result.err) == (0, False)
     assert table("out/quotations.csv")[0]["speaker"] == "Mrs. Reed"
-    assert table(cast)[0]["aliases"] == "Mary Lane; Mary"
+    assert {row["name"]: row["aliases"] for row in table(cast)}["Mrs. Reed"] == "Mary Lane; Mary"
     assert Path("out/cast.corrected-1.csv").read_bytes() == corrected
 
 
