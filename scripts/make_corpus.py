@@ -1,8 +1,8 @@
 """Converts and parses the training, dev and test documents, into corpus/."""
 
 import json
-import random
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +12,14 @@ from spacy.tokens import Doc
 from spacy_jointcoref.clusters import SPEAKERS_KEY
 from spacy_jointcoref.errors import CorefError
 
-from . import augment, sources
+from . import sources
 from .command import ABOUT, CORPUS, PARSES, is_on, run
 from .downloads import find_data
-from .drills import drills
 from .parsing import Labelled, load_base, parse, save
 from .sample import read_sample
 
-_DRILLS = 1500
-_RENAMED_SNIPPETS = 700
+_HELD_OUT_EVERY = {"ontogum": 14, "litbank": 20, "gap": 13, "tne": 30}
+HELD_OUT = CORPUS / "held_out.spacy"
 SAMPLE_WARNING = (
     "No corpora were found, so this uses the small model-labelled sample in assets/. It shows that "
     "the steps work; the model and its scores are of no use. For a real model, run `spacy project "
@@ -41,7 +40,8 @@ def main(data: str, train: str, dev: str, test: str, base: str, noncommercial: s
         parts = {"user": parse(sources.user_corpus(train), nlp, PARSES, "train")}
     elif folder:
         kind, held_out = "public", {"dev": sources.ontogum(folder, "dev")}
-        parts = public_training_docs(folder, nlp, everything)
+        parts = public_docs(folder, nlp, everything)
+        save(hold_out(parts), HELD_OUT)
     else:
         print(SAMPLE_WARNING)
         kind, held_out = "sample", {"dev": read_sample("dev")}
@@ -59,24 +59,34 @@ def main(data: str, train: str, dev: str, test: str, base: str, noncommercial: s
     ABOUT.write_text(json.dumps({"kind": kind, "base": base, "tokens": n_tokens}))
 
 
-def public_training_docs(data: Path, base: Language, noncommercial: bool) -> dict[str, list[Doc]]:
-    everything = sources.ontogum(data, "train")
-    usable = [i for i in everything if noncommercial or i.source != sources.NONCOMMERCIAL_SOURCE]
-    ontogum = parse(usable, base, PARSES, "OntoGUM")
-    # Most users give no speakers, and some do.
-    for doc in ontogum[::2]:
-        doc.spans.pop(SPEAKERS_KEY, None)
-    rng, gap = random.Random(0), sources.gap(data, "train")
-    renamed = [augment.with_unfamiliar_names(each, rng) for each in gap[-_RENAMED_SNIPPETS:]]
-    drilled = parse(drills(_DRILLS, rng), base, PARSES, "drills")
-    return {
+def public_docs(data: Path, base: Language, noncommercial: bool) -> dict[str, list[Doc]]:
+    """The labelled documents that a model may train on, by corpus."""
+    ontogum = [
+        replace(item, entities=sources.gum_entities(data, item.name))
+        for item in sources.ontogum(data, "train")
+        if noncommercial or item.source == "ontogum"
+    ]
+    corpora = {
         "ontogum": ontogum,
-        "litbank": parse(sources.litbank(data, "train"), base, PARSES, "LitBank"),
-        "gap": parse(gap, base, PARSES, "GAP"),
-        "gap_renamed": parse(renamed, base, PARSES, "GAP with invented names"),
-        "drills": drilled,
-        "given_mentions": augment.with_given_mentions(ontogum + drilled[::5], rng),
+        "litbank": sources.litbank(data, "train"),
+        "gap": sources.gap(data, "train"),
+        "tne": sources.tne(data, "train"),
+        "craft": sources.craft(data),
     }
+    docs = {name: parse(items, base, PARSES, name) for name, items in corpora.items()}
+    # Most users give no speakers, and some do.
+    for doc in docs["ontogum"][::2]:
+        doc.spans.pop(SPEAKERS_KEY, None)
+    return docs
+
+
+def hold_out(parts: dict[str, list[Doc]]) -> list[Doc]:
+    """Takes some documents out of each corpus, on which the two models' mix is learned."""
+    held: list[Doc] = []
+    for name, step in _HELD_OUT_EVERY.items():
+        held += parts[name][step // 2 :: step]
+        del parts[name][step // 2 :: step]
+    return held
 
 
 def read_about() -> dict[str, Any]:

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from spacy_jointcoref.clusters import CANNOT_LINK_PREFIX, SPEAKERS_KEY, write_clusters
 from spacy_jointcoref.corpus import Document
 from spacy_jointcoref.errors import CorefError
-from spacy_jointcoref.training.gold import COMPLETE
+from spacy_jointcoref.training.gold import COMPLETE, ENTITIES_KEY
 
 Range = tuple[int, int]
 _TOKENS_A_BATCH = 4000
@@ -34,6 +34,8 @@ class Labelled:
     scope: str = COMPLETE
     apart: list[Range] = field(default_factory=list)
     """A pronoun, and the names that it does not refer to."""
+    entities: list[tuple[int, int, str]] = field(default_factory=list)
+    """Every mention with its entity type, where the corpus has them."""
 
     @classmethod
     def of(cls, document: Document, source: str, scope: str = COMPLETE) -> "Labelled":
@@ -94,6 +96,8 @@ def _label(doc: Doc, item: Labelled) -> Doc:
     write_clusters(doc, clusters, name=item.name, source=item.source, scope=item.scope)
     if item.apart:
         doc.spans[CANNOT_LINK_PREFIX] = [Span(doc, *tokens(*mention)) for mention in item.apart]
+    if item.entities:
+        doc.spans[ENTITIES_KEY] = [Span(doc, *tokens(a, b), label) for a, b, label in item.entities]
     turns, free = [], 0
     for start_char, end_char, speaker in item.turns:
         start, end = tokens(start_char, end_char)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -12,16 +13,29 @@ from ..clusters import CANNOT_LINK_PREFIX, DEFAULT_PREFIX, groups_under, read_cl
 from ..english.labels import DEP
 from ..english.words import PLURAL
 from ..errors import CorefError
-from ..mentions.kinds import ANIMATE, DEFINITE, DEMONSTRATIVE, NAME, NOUN, POSSESSED, PRONOUN
+from ..mentions.kinds import (
+    ANIMATE,
+    APPOSITION,
+    DEFINITE,
+    DEMONSTRATIVE,
+    NAME,
+    NOUN,
+    POSSESSED,
+    PREDICATE,
+    PRONOUN,
+)
 from ..mentions.phrases import COORDINATION
 from ..mentions.rules import heads_of
 from ..mentions.table import Mentions
 from ..text.tokens import Tokens
 
-COMPLETE, MARKED, PRONOUNS = SCOPES = ("complete", "marked", "pronouns")
+ENTITIES_KEY = "coref_typed_mentions"
+"""In a reference: every mention, singletons too, labelled with its entity type."""
+COMPLETE, MARKED, LISTED, PRONOUNS = SCOPES = ("complete", "marked", "listed", "pronouns")
 """How much a reference annotates, as `scope` in its `coref_info`.
 
 complete: every link. marked: every link among the mentions it marks, singletons included.
+listed: the same, but a mention that it does not mark may belong to any cluster.
 pronouns: for a pronoun, a name that it refers to, and in cannot-links the names that it does not.
 """
 
@@ -39,6 +53,10 @@ class Gold:
     """Whether the mention's Doc has the scope `PRONOUNS`."""
     excluded: Ints
     """Equal for a pronoun and the names that it does not refer to, or 0."""
+    unknown: Bools
+    """Whether the reference says nothing of links to the mention."""
+    complete: Bools
+    """Whether the mention's Doc has the scope `COMPLETE`."""
 
     def needed(self, mentions: Mentions) -> Bools:
         """The anaphors worth scoring: the supervised, and the people whose clusters they see."""
@@ -48,7 +66,7 @@ class Gold:
     def judge(self, mentions: Mentions, j: Ints, i: Ints) -> tuple[Bools, Bools]:
         """Which pairs are right, and which are wrong. Of the rest, nothing is known."""
         right = (self.labels[i] != 0) & (self.labels[j] == self.labels[i]) & self.supervised[i]
-        wrong = ~right & self.supervised[i]
+        wrong = ~right & self.supervised[i] & ~self.unknown[j]
         partial = np.flatnonzero(self.only_pronouns[i] & wrong)
         j, i, agreement = j[partial], i[partial], mentions.agreement
         # An unlabelled person may be the one meant, unless that one is named and this is another.
@@ -62,23 +80,27 @@ class Gold:
 
 def read_gold(mentions: Mentions, references: Sequence[Doc], prefix: str = DEFAULT_PREFIX) -> Gold:
     scope = np.array([_scope(doc) for doc in references])[mentions.doc]
-    labels = _align(mentions, [read_clusters(d) or read_clusters(d, prefix) for d in references])  # type: ignore[misc]
+    clusters = [read_clusters(doc) or read_clusters(doc, prefix) for doc in references]
+    labels = align(mentions, clusters).group  # type: ignore[arg-type]
     # Such a corpus marks "it" only when it is a place, and links indefinites as OntoNotes does not.
     definite = np.isin(mentions.wording.determiner, (DEFINITE, DEMONSTRATIVE, POSSESSED))
     carries_over = ~mentions.of_family("it") & (definite | (mentions.kind != NOUN))
-    supervised = (scope == COMPLETE) | ((scope == MARKED) & (labels != 0) & carries_over)
+    is_listed, syntax = scope == LISTED, mentions.syntax
+    # OntoNotes makes a phrase and its apposition one mention, and links no predicate.
+    labels[is_listed & np.isin(syntax.role, (APPOSITION, PREDICATE))] = 0
+    supervised = (scope == COMPLETE) | (((scope == MARKED) | is_listed) & (labels != 0) & carries_over)
     only_pronouns, excluded = scope == PRONOUNS, np.zeros_like(labels)
     if only_pronouns.any():
         is_pronoun = mentions.kind == PRONOUN
         labels = np.where(
             only_pronouns, _spread_over_names(mentions, labels * only_pronouns), labels
         )
-        apart = _align(mentions, [groups_under(doc, CANNOT_LINK_PREFIX) for doc in references])  # type: ignore[misc]
+        apart = align(mentions, [groups_under(d, CANNOT_LINK_PREFIX) for d in references]).group  # type: ignore[misc]
         excluded = _spread_over_names(mentions, apart * only_pronouns) * (
             (labels == 0) | is_pronoun
         )
         supervised |= only_pronouns & is_pronoun & ((labels != 0) | (excluded != 0))
-    return Gold(labels, supervised, only_pronouns, excluded)
+    return Gold(labels, supervised, only_pronouns, excluded, is_listed & (labels == 0), scope == COMPLETE)
 
 
 def _scope(reference: Doc) -> str:
@@ -88,10 +110,25 @@ def _scope(reference: Doc) -> str:
     return scope
 
 
-def _align(mentions: Mentions, groups: Groups) -> Ints:
-    """Each mention's group, by its characters or else by its head. A span counts once."""
-    tokens = mentions.tokens
-    start, end, label = _rows(tokens, groups)
+class Alignment(NamedTuple):
+    """For each mention, the span that it stands for; or three zeros."""
+
+    start: Ints
+    end: Ints
+    group: Ints
+    """Counted from 1 over the batch."""
+
+
+def align(mentions: Mentions, groups: Groups) -> Alignment:
+    """Matches spans to mentions by their characters, or else by their heads."""
+    start, end, group = _rows(mentions.tokens, groups)
+    span = _matching_spans(mentions, start, end) - 1
+    return Alignment(*(gather(column, span) for column in (start, end, group)))
+
+
+def _matching_spans(mentions: Mentions, start: Ints, end: Ints) -> Ints:
+    """Each mention's span, from 1. A span that stands twice counts once."""
+    tokens, label = mentions.tokens, np.arange(1, len(start) + 1)
     found = mentions.phrases.find(start, end)
     labels = np.zeros(len(mentions), dtype=np.int64)
     labels[found[found >= 0][::-1]] = label[found >= 0][::-1]

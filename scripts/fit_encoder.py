@@ -1,0 +1,81 @@
+"""Trains the accurate model's encoder on corpus/train. The same command goes on after a kill."""
+
+import random
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.tokens import Doc, DocBin
+
+from spacy_jointcoref.archive import pack
+from spacy_jointcoref.encoder.extras import library
+from spacy_jointcoref.encoder.pretrained import download, read_pretrained
+from spacy_jointcoref.encoder.settings import EncoderSettings
+from spacy_jointcoref.features.candidates import likely_antecedents
+from spacy_jointcoref.mentions.filters import DEFAULT_FILTERS
+from spacy_jointcoref.mentions.reading import read_mentions
+from spacy_jointcoref.models.storage import bundled_model
+
+from .command import CORPUS, TRAINING, run
+
+FOLDER = TRAINING / "encoder"
+WEIGHTS = FOLDER / "weights.bin"
+# How often training reads each corpus. The short texts of the last two are read together.
+_PASSES = {"ontogum": 9.0, "litbank": 2.5, "craft": 1.0, "tne": 1.75, "gap": 3.0}
+_TOKENS_A_STEP = 800
+
+
+def main(encoder: str) -> None:
+    library("torch", "train")
+    from spacy_jointcoref.training.encoder.trainer import EncoderTrainer
+
+    settings, vocab = EncoderSettings(), spacy.blank("en").vocab
+    folder = Path(encoder) if encoder else download(settings.repository, settings.revision)
+    trainer = EncoderTrainer(read_pretrained(folder, settings.layers), settings, FOLDER)
+    corpora = {
+        name: list(DocBin().from_disk(CORPUS / f"train/{name}.spacy").get_docs(vocab))
+        for name in _PASSES
+    }
+    lexicon = bundled_model().lexicon
+
+    def batch(docs: tuple[Doc, ...]) -> Any:
+        mentions = read_mentions(docs, lexicon, DEFAULT_FILTERS)
+        return trainer.batch(mentions, likely_antecedents(mentions), docs)
+
+    weights = trainer.train([partial(batch, docs) for docs in schedule(corpora)])
+    WEIGHTS.write_bytes(pack({}, weights))
+
+
+def schedule(corpora: dict[str, list[Doc]]) -> list[tuple[Doc, ...]]:
+    """Each corpus is spread evenly over the steps."""
+    rng, timed = random.Random(0), []
+    for names in (["ontogum"], ["litbank"], ["craft"], ["tne", "gap"]):
+        docs = _spread([list(_repeated(corpora[name], _PASSES[name], rng)) for name in names], rng)
+        timed.append(list(_grouped(docs)))
+    return _spread(timed, rng)
+
+
+def _repeated(docs: list[Doc], passes: float, rng: random.Random) -> Iterator[Doc]:
+    for done in range(int(passes) + 1):
+        yield from rng.sample(docs, round(len(docs) * min(passes - done, 1)))
+
+
+def _spread(lists: Sequence[list[Any]], rng: random.Random) -> list[Any]:
+    timed = [((n + rng.random()) / len(own), x) for own in lists for n, x in enumerate(own)]
+    return [x for _, x in sorted(timed, key=lambda pair: pair[0])]
+
+
+def _grouped(docs: list[Doc]) -> Iterator[tuple[Doc, ...]]:
+    group: list[Doc] = []
+    for doc in docs:
+        if group and sum(map(len, group)) + len(doc) > _TOKENS_A_STEP:
+            yield tuple(group)
+            group = []
+        group.append(doc)
+    yield tuple(group)
+
+
+if __name__ == "__main__":
+    run(main, encoder="")

@@ -1,0 +1,1 @@
+"""The accurate model's pretrained encoder, and the small network that reads its output."""

@@ -1,0 +1,1 @@
+"""Trains the accurate model's encoder. Only these modules import torch."""

@@ -1,0 +1,188 @@
+"""The encoder's losses on one batch."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from ...arrays import Bools, Ints, gather
+from ...encoder.head import ATTENTION_REACH, ENTITY_TYPES, Head, Vectors
+from ...encoder.inputs import (
+    BOUNDARY_REACH,
+    best_columns,
+    boundary_choices,
+    has_free_boundaries,
+    may_suggest,
+    mention_rows,
+    pronoun_genders,
+)
+from ...encoder.settings import EncoderSettings
+from ...encoder.windows import Window
+from ...features.candidates import Links, distinct
+from ...features.templates import ALL, Columns, Templates, Vocabulary
+from ...mentions.kinds import APPOSITION
+from ...mentions.table import Mentions
+from ..gold import Alignment, Gold
+from .layers import Dropout, Tensor, UpperLayers
+
+_NEVER = -1e4
+_WEIGHTS = {
+    "links": 1.0, "similarity": 0.3, "pairs": 0.15, "given": 0.3, "clustered": 0.3, "types": 0.15,
+    "boundaries": 0.4,
+}  # fmt: skip
+# A corpus that labels one pronoun in a text would otherwise count for little.
+_LONE_PRONOUN_WEIGHT = 3.0
+_RIGHT_PAIR_WEIGHT = 4.0
+_HEAD_DROPOUT = 0.2
+
+
+@dataclass
+class EncoderBatch:
+    mentions: Mentions
+    gold: Gold
+    candidates: Links
+    """The pairs of the recipe's other suggesters."""
+    windows: list[Window]
+    spans: Alignment
+    """The right boundaries, where they are known."""
+    types: Ints
+    """An index into `ENTITY_TYPES`, or -1 where the corpus has none."""
+
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns(self.mentions, Vocabulary())
+
+
+def boundary_targets(mentions: Mentions, clustered: Alignment, typed: Alignment) -> Alignment:
+    """A corpus of typed mentions parts a phrase from its apposition, so it counts only elsewhere."""
+    syntax = mentions.syntax
+    apposed = np.flatnonzero(syntax.role == APPOSITION)
+    near_apposition = np.isin(mentions.head, [syntax.governor[apposed], mentions.head[apposed]])
+    spans = np.where(clustered.group != 0, clustered, np.array(typed) * ~near_apposition)
+    # A phrase that the finder offers with two boundaries has one right answer.
+    key = 2 * mentions.head + mentions.coordinated
+    source = np.full(2 * len(mentions.tokens), -1)
+    for known in (spans[2] != 0, clustered.group != 0):
+        source[key[known]] = np.flatnonzero(known)
+    return Alignment(*(gather(column, source[key]) for column in spans))
+
+
+def type_number(label: str) -> int:
+    return ENTITY_TYPES.index(label) if label in ENTITY_TYPES else 0
+
+
+class Losses:
+    def __init__(self, layers: UpperLayers, settings: EncoderSettings, device: str) -> None:
+        self._layers, self._settings, self._device = layers, settings, device
+        self._drop = Dropout(_HEAD_DROPOUT, device, torch.float32)
+        self.of_mentions = Templates(settings.mention_features, "mention")
+        self.of_pairs = Templates(settings.pair_features, "pair")
+
+    def __call__(
+        self, batch: EncoderBatch, lower: list[Tensor], learned: Mapping[str, Tensor]
+    ) -> dict[str, Tensor]:
+        """`lower` is the frozen layers' output for each of the batch's windows."""
+        m, head = batch.mentions, Head(learned, self._floats, self._drop)
+        words, attention = self._read(batch, lower, head)
+        features = self._embedded(self.of_mentions, batch.columns, learned["embed_mention"])
+        vectors = head.vectors(words, mention_rows(m, ALL, slice(0, len(words))), features)
+        losses = self._link_losses(batch, head, vectors, attention)
+        complete, typed = np.flatnonzero(batch.gold.complete), np.flatnonzero(batch.types >= 0)
+        sizes = np.bincount(batch.gold.labels)[batch.gold.labels] * (batch.gold.labels != 0)
+        losses["clustered"] = functional.binary_cross_entropy_with_logits(
+            head.own_scores(vectors)[complete, 2], self._floats(sizes[complete] > 1), reduction="sum"
+        )
+        types = vectors.mention[typed] @ learned["to_type"]
+        losses["types"] = self._choice_loss(types, batch.types[typed])
+        losses["boundaries"] = sum(self._boundary_loss(batch, head, words, s) for s in BOUNDARY_REACH)
+        return {name: _WEIGHTS[name] * loss for name, loss in losses.items()}
+
+    def _read(self, batch: EncoderBatch, lower: list[Tensor], head: Head) -> tuple[Tensor, Tensor]:
+        m, windows = batch.mentions, batch.windows
+        offsets = np.cumsum([0, *map(len, lower[:-1])])
+        first = np.concatenate([w.first_piece + n for w, n in zip(windows, offsets, strict=True)])
+        last = np.concatenate([w.last_piece + n for w, n in zip(windows, offsets, strict=True)])
+        pieces, queries, keys = self._layers(lower, head.w, first[m.head])
+        counts = np.diff(np.searchsorted(m.start, [0, *(w.rows.stop for w in windows)])).tolist()
+        own = zip(queries.split(counts, 1), keys.split(counts, 1), strict=True)
+        attention = torch.cat([head.attention(q, k) for q, k in own if q.shape[1]])
+        return (pieces[first] + pieces[last]) / 2, attention
+
+    def _link_losses(
+        self, batch: EncoderBatch, head: Head, vectors: Vectors, attention: Tensor
+    ) -> dict[str, Tensor]:
+        m, gold, every = batch.mentions, batch.gold, batch.mentions.number_in_batch
+        anaphors = np.flatnonzero(gold.supervised)
+        similarity = head.similarity(vectors, anaphors, anaphors[:, None] - every)
+        near = may_suggest(m, anaphors, every)
+        rows, best = best_columns(similarity.detach().cpu().numpy(), near, self._settings.suggestions)
+        j, i = distinct(m, [batch.candidates, (best, anaphors[rows])])
+        j, i = j[gold.supervised[i]], i[gold.supervised[i]]
+        rows, back = np.searchsorted(anaphors, i), np.minimum(i - j, ATTENTION_REACH) - 1
+        features = self._embedded(self.of_pairs, batch.columns.of_pairs(j, i), head.w["embed_pair"])
+        attention = attention[i, back] * self._floats(i - j <= ATTENTION_REACH)[:, None]
+        added = head.pairs(vectors, j, i, features, attention, pronoun_genders(m))
+        found, given = (similarity[rows, j] + scores for scores in added)
+
+        right, wrong = gold.judge(m, j, i)
+        counts = np.maximum(np.bincount(i, right, len(m)), 1)
+        weights = np.where(right, _RIGHT_PAIR_WEIGHT / np.maximum(counts[j], counts[i]), wrong)
+        chosen = gold.complete[i] & (gold.labels[j] != 0) & (gold.labels[i] != 0)
+        near_rows, near_j = np.nonzero(near)
+        return {
+            "links": self._tree_loss(batch, found, j, i),
+            "similarity": self._tree_loss(
+                batch, similarity[near_rows, near_j], near_j, anaphors[near_rows]
+            ),
+            "given": self._tree_loss(batch, given[chosen], j[chosen], i[chosen]),
+            # A tree never learns to score a cluster's other pairs, which the ILP adds up.
+            "pairs": functional.binary_cross_entropy_with_logits(
+                found,
+                self._floats(right),
+                self._floats(weights * ~gold.only_pronouns[i]),
+                reduction="sum",
+            ),
+        }
+
+    def _tree_loss(self, batch: EncoderBatch, scores: Tensor, j: Ints, i: Ints) -> Tensor:
+        """The marginal likelihood of each anaphor's right choices. The root scores 0."""
+        gold, (right, wrong) = batch.gold, batch.gold.judge(batch.mentions, j, i)
+        has_right = np.bincount(i, right, len(gold.labels)) > 0
+        allowed = right | (~wrong & (gold.only_pronouns & ~has_right)[i])
+        column = 1 + np.arange(len(i)) - np.searchsorted(i, i)
+        table = scores.new_zeros(len(has_right), 1 + column.max(initial=0))
+        table[i, column] = scores
+
+        def total(pairs: Bools, roots: Bools) -> Tensor:
+            mask = np.full(table.shape, _NEVER, dtype=np.float32)
+            mask[i[pairs], column[pairs]], mask[roots, 0] = 0, 0
+            return (table + self._floats(mask)).logsumexp(dim=1)
+
+        losses = total(allowed | wrong, np.ones_like(has_right)) - total(allowed, ~has_right)
+        return losses @ self._floats(np.where(gold.only_pronouns, _LONE_PRONOUN_WEIGHT, 1))
+
+    def _boundary_loss(self, batch: EncoderBatch, head: Head, words: Tensor, side: str) -> Tensor:
+        m, spans = batch.mentions, batch.spans
+        distance = spans.end - 1 - m.head if side == "end" else m.head - spans.start
+        known = (spans.group != 0) & (distance >= 0) & (distance < BOUNDARY_REACH[side])
+        which = np.flatnonzero(known & has_free_boundaries(m))
+        if not len(which):
+            return words.new_zeros(())
+        choices = boundary_choices(m, which, side, slice(0, len(words)))
+        possible = choices.allowed[np.arange(len(which)), distance[which]]
+        scores = head.boundaries(self._drop(words), side, choices)
+        return self._choice_loss(scores[possible], distance[which][possible])
+
+    def _choice_loss(self, scores: Tensor, right: Ints) -> Tensor:
+        target = torch.as_tensor(right, dtype=torch.int64, device=self._device)
+        return functional.cross_entropy(scores, target, reduction="sum")
+
+    def _embedded(self, templates: Templates, columns: Columns, table: Tensor) -> Tensor:
+        return self._floats(templates.encoder(columns)(ALL).toarray()) @ table
+
+    def _floats(self, values: Any) -> Tensor:
+        return torch.as_tensor(np.asarray(values, dtype=np.float32), device=self._device)
