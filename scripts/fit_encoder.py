@@ -23,7 +23,7 @@ from .command import CORPUS, TRAINING, run
 FOLDER = TRAINING / "encoder"
 WEIGHTS = FOLDER / "weights.bin"
 # How often training reads each corpus. The short texts of the last two are read together.
-_PASSES = {"ontogum": 9.0, "litbank": 2.5, "craft": 1.0, "tne": 1.75, "gap": 3.0}
+_PASSES = {"ontogum": 8.0, "litbank": 2.5, "craft": 1.0, "tne": 1.4, "gap": 2.5}
 _TOKENS_A_STEP = 800
 
 
@@ -39,6 +39,9 @@ def main(encoder: str) -> None:
         for name in _PASSES
     }
     lexicon = bundled_model().lexicon
+
+    from spacy_jointcoref.mentions import finder, refined
+    finder.find_phrases = partial(refined.find_refined_phrases, lexicon=lexicon)
 
     def batch(docs: tuple[Doc, ...]) -> Any:
         mentions = read_mentions(docs, lexicon, DEFAULT_FILTERS)

@@ -23,8 +23,8 @@ _PAIR = """
 class EncoderSettings:
     repository: str = "FacebookAI/roberta-base"
     revision: str = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-    layers: int = 10
-    trained_layers: int = 6
+    layers: int = 9
+    trained_layers: int = 5
     """The last so many layers get low-rank changes, and the head reads their attention."""
     rank: int = 16
     width: int = 192

@@ -10,11 +10,12 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import CorefError
 from .extras import library
+from .graph import FUSED, TransformerGraph
 from .pretrained import MAPS
 
 CPU = "CPUExecutionProvider"
-NORM_EPSILON = 1e-5
-_FUSED = "com.microsoft"
+# How much of the inputs' unevenness is moved into the weights. 0.7 gave the least error.
+_SMOOTHING = 0.7
 
 
 def quantised(weights: Mapping[str, Floats], learned: Mapping[str, Floats]) -> dict[str, Any]:
@@ -32,7 +33,8 @@ def quantised(weights: Mapping[str, Floats], learned: Mapping[str, Floats]) -> d
             if f"{stem}/down" in learned:
                 weight = weight + learned[f"{stem}/down"].astype(np.float64) @ learned[f"{stem}/up"]
             largest = np.maximum(np.abs(weight).max(axis=1), 1e-3)
-            factor = np.sqrt(np.maximum(learned[f"{stem}/range"], 0.1, dtype=np.float32) / largest)
+            size = np.maximum(learned[f"{stem}/range"], 1, dtype=np.float32)
+            factor = size**_SMOOTHING / largest ** (1 - _SMOOTHING)
             arrays[name], arrays[f"{stem}/scale"] = _rounded(weight * factor[:, None], axis=0)
             arrays[f"{stem}/input_scale"] = (1 / factor).astype(np.float32)
     return arrays
@@ -89,84 +91,31 @@ class Transformer:
                 f"This ONNX Runtime has no provider {min(missing)!r}. Choose from "
                 f"{', '.join(available)}, or install a build that has it, such as onnxruntime-gpu."
             )
-        options = runtime.SessionOptions()
-        options.intra_op_num_threads, options.inter_op_num_threads = self.threads, 1
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # Keeps sums of products from overflowing on x86 processors without VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        options.enable_mem_pattern = False
-        return runtime.InferenceSession(_Graph(self).serialised(), options, list(self.providers))
-
-
-class _Graph:
-    def __init__(self, transformer: Transformer) -> None:
-        self._onnx, self._weights = library("onnx"), transformer.weights
+        options = _options(self.threads)
+        if _products_overflow():
+            options.add_session_config_entry("session.x64quantprecision", "1")
         # Only the CPU has the integer kernel.
-        self._integers = transformer.providers[0] == CPU
-        self._model = self._onnx.helper.make_model(
-            self._onnx.helper.make_graph([], "encoder", [], []),
-            opset_imports=[self._onnx.helper.make_opsetid(*s) for s in (("", 17), (_FUSED, 1))],
-            ir_version=8,
-        )
-        self._declare("input", "embedded", self._onnx.TensorProto.FLOAT)
-        self._declare("input", "watched", self._onnx.TensorProto.INT64)
-        inputs = ["embedded", *self._constants("input_norm", "weight", "bias")]
-        x = self._node("LayerNormalization", inputs, "input_norm", epsilon=NORM_EPSILON)
-        for layer in range(transformer.layers):
-            x = self._layer(x, layer, transformer.heads)
-            if layer >= transformer.layers - transformer.watched_layers:
-                inputs = [f"{layer}/attention", "watched"]
-                self._output(self._node("Gather", inputs, f"{layer}/watched", axis=1))
-        self._output(x)
+        graph = TransformerGraph(self.weights, integers=self.providers[0] == CPU)
+        graph.add_layers(self.layers, self.watched_layers, self.heads)
+        return runtime.InferenceSession(graph.serialised(), options, list(self.providers))
 
-    def serialised(self) -> bytes:
-        return self._model.SerializeToString()
 
-    def _layer(self, x: str, n: int, heads: int) -> str:
-        parts = [f"{n}/query", f"{n}/key", f"{n}/value"]
-        self._node("Split", [self._map(x, f"{n}/attention")], *parts, axis=2)
-        read = self._node("MultiHeadAttention", parts, f"{n}/read", domain=_FUSED, num_heads=heads)
-        x = self._add_and_norm(x, self._map(read, f"{n}/mix"))
-        wide = self._node("Gelu", [self._map(x, f"{n}/expand")], f"{n}/wide", domain=_FUSED)
-        return self._add_and_norm(x, self._map(wide, f"{n}/shrink"))
+def _products_overflow() -> bool:
+    """They do on x86 processors without VNNI. The cure halves the speed, so only those get it."""
+    graph, size = TransformerGraph({}, integers=True), 64
+    weights = {"weight": np.full((size, size), 127, np.int8), "scale": np.ones(size, np.float32)}
+    inputs = ["embedded", *(graph.constant(name, array) for name, array in weights.items())]
+    graph.output(graph.node("DynamicQuantizeMatMul", inputs, "sums", domain=FUSED))
+    session = library("onnxruntime").InferenceSession(graph.serialised(), _options(1), [CPU])
+    inputs_by_name = {"embedded": np.ones((4, size), np.float32), "watched": np.zeros(0, np.int64)}
+    return not np.allclose(session.run(None, inputs_by_name)[0], 127 * size, rtol=0.01)
 
-    def _add_and_norm(self, x: str, change: str) -> str:
-        name = f"{change}_norm"
-        inputs = [change, x, *self._constants(name, "weight", "bias")]
-        return self._node(
-            "SkipLayerNormalization", inputs, name, domain=_FUSED, epsilon=NORM_EPSILON
-        )
 
-    def _map(self, x: str, name: str) -> str:
-        weights, (bias,) = self._weights, self._constants(name, "bias")
-        weight = weights[f"{name}/weight"]
-        if weight.dtype != np.int8:
-            size = self._node("Abs", [x], f"{name}/size")
-            self._output(self._node("ReduceMax", [size], f"{name}/range", axes=[0, 1], keepdims=0))
-        elif self._integers:
-            x = self._node("Mul", [x, *self._constants(name, "input_scale")], f"{name}/input")
-            inputs = [x, *self._constants(name, "weight", "scale"), "", bias]
-            return self._node("DynamicQuantizeMatMul", inputs, name, domain=_FUSED)
-        else:
-            weight = weight * weights[f"{name}/scale"] * weights[f"{name}/input_scale"][:, None]
-        inputs = [x, self._constant(f"{name}/weight", weight)]
-        return self._node("Add", [self._node("MatMul", inputs, f"{name}/product"), bias], name)
+def _options(threads: int) -> Any:
+    options = library("onnxruntime").SessionOptions()
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_mem_pattern = False
+    return options
 
-    def _constants(self, stem: str, *parts: str) -> list[str]:
-        return [self._constant(f"{stem}/{p}", self._weights[f"{stem}/{p}"]) for p in parts]
 
-    def _constant(self, name: str, array: Any) -> str:
-        self._model.graph.initializer.append(self._onnx.numpy_helper.from_array(array, name))
-        return name
-
-    def _node(self, operator: str, inputs: list[str], *outputs: str, **attributes: Any) -> str:
-        node = self._onnx.helper.make_node(operator, inputs, outputs, **attributes)
-        self._model.graph.node.append(node)
-        return outputs[0]
-
-    def _output(self, name: str) -> None:
-        self._declare("output", name, self._onnx.TensorProto.FLOAT)
-
-    def _declare(self, side: str, name: str, kind: int) -> None:
-        value = self._onnx.helper.make_tensor_value_info(name, kind, None)
-        getattr(self._model.graph, side).append(value)

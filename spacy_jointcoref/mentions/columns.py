@@ -14,7 +14,7 @@ from ..speech.finder import Speech
 from ..text.tokens import Tokens
 from .finder import span_rows
 from .kinds import FAMILIES, NAME, NOUN, PRONOUN, VERB
-from .phrases import COORDINATION, LABEL, Phrases
+from .phrases import COORDINATION, ENTITY_SPAN, LABEL, Phrases
 from .rules import is_pronoun
 
 _PRONOUN_OF = {
@@ -57,6 +57,8 @@ class MentionColumns:
             & ~is_run_start(tokens.sentence)[self.head]
         )
         named |= phrases.source == LABEL
+        # A label, a defined term or a name in lower case, which the base took for no entity.
+        named |= (phrases.source == ENTITY_SPAN) & (tokens.ent_type[self.head] == 0)
         verb = TAG.among(tag, VERB_TAGS) & (self.end - self.start == 1)
         self.kind: Ints = np.select([pronoun, named, verb], [PRONOUN, NAME, VERB], NOUN)
         self.reflexive: Bools = pronoun & tokens.among(tokens.word[self.head], words.REFLEXIVES)

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from ...encoder.pretrained import MAPS, Pretrained
 from ...encoder.settings import EncoderSettings
-from ...encoder.transformer import NORM_EPSILON
+from ...encoder.graph import NORM_EPSILON
 
 Tensor = Any
 _DROPOUT = 0.1
@@ -88,8 +88,12 @@ class UpperLayers:
 
 
 def _attend(parts: Tensor) -> Tensor:
-    queries, keys, values = parts.permute(1, 2, 0, 3)[:, None]
-    return functional.scaled_dot_product_attention(queries, keys, values)[0].transpose(0, 1).flatten(1)
+    """Plain products, which on a CPU are twice as fast as torch's fused attention."""
+    n, padding = len(parts), -len(parts) % _ROW_MULTIPLE
+    queries, keys, values = functional.pad(parts.permute(1, 2, 0, 3), (0, 0, 0, padding))
+    mask = functional.pad(parts.new_zeros(n), (0, padding), value=-1e4)
+    logits = torch.baddbmm(mask, queries, keys.transpose(1, 2), alpha=parts.shape[-1] ** -0.5)
+    return (logits.softmax(dim=-1) @ values)[:, :n].transpose(0, 1).flatten(1)
 
 
 def _has_fast_bfloat16(device: str) -> bool:

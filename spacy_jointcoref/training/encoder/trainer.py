@@ -100,14 +100,14 @@ class EncoderTrainer:
         done = self._resume(optimizer)
         if not self._ranges:
             self._measure_ranges(step() for step in steps[:_WINDOWS_MEASURED])
-        bar = tqdm(steps[done:], "Training the encoder", len(steps), initial=done, mininterval=30, smoothing=0.02, disable=not progress)
+        bar = tqdm(steps[done:], "Training the encoder", len(steps), initial=done, mininterval=30, miniters=1, smoothing=0.02, disable=not progress)
         shown: dict[str, float] = {}
         for number, step in enumerate(bar, done + 1):
             share = number / (len(steps) + 1)
             for group, own in zip(optimizer.param_groups, groups, strict=True):
                 group["lr"] = own * min(share / _WARM_UP, 1, 1.6 * (1 - share))
             for name, loss in self._step(step(), optimizer).items():
-                shown[name] = 0.99 * shown.get(name, loss) + 0.01 * loss
+                shown[name] = 0.99 * shown.get(name, 0) + 0.01 * loss
             bar.set_postfix(shown, refresh=False)
             pull = 1 / max(_AVERAGED_SHARE * number, 1)
             for name, weight in self._learned.items():
