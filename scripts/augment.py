@@ -10,8 +10,21 @@ from spacy.tokens import Doc
 from spacy_jointcoref.clusters import MENTIONS_KEY, read_clusters
 from spacy_jointcoref.english.words import TITLES
 
-from .drills import invented_name
 from .parsing import Labelled
+
+_SYLLABLES = """
+    a ba che dzi e fu gwa ha i ji kha lu mbe ndo o pra qui ro shi tsu u vya wa xo ye zu nga tha kwe
+    rin dar mel son bek tul nam
+""".split()
+
+
+def invented_name(rng: random.Random) -> str:
+    return "".join(rng.choices(_SYLLABLES, k=rng.randint(2, 4))).capitalize()
+
+
+def in_lower_case(item: Labelled) -> Labelled:
+    """As people type in chats. A letter whose lower case is longer stays, to keep the offsets."""
+    return replace(item, text="".join(c.lower() if len(c.lower()) == 1 else c for c in item.text))
 
 
 def with_given_mentions(docs: Sequence[Doc], rng: random.Random) -> list[Doc]:

@@ -14,7 +14,9 @@ from spacy_jointcoref.english.words import FEMININE, MASCULINE
 
 from .command import LEXICON, run
 from .downloads import find_data
+from .fit_encoder import encoder_folder
 from .sources import required
+from .word_vectors import word_vectors
 from .wordnet import Entries, read_wordnet
 
 _MIN_PRONOUN_COUNT = 12
@@ -25,7 +27,7 @@ _FEMININE_EDGES = (0.03, 0.2, 0.8, 0.97)
 Counts = dict[str, list[int]]
 
 
-def main(data: str) -> None:
+def main(data: str, encoder: str) -> None:
     folder = find_data(data)
     if folder is None:
         LEXICON.unlink(missing_ok=True)
@@ -36,7 +38,7 @@ def main(data: str) -> None:
     gc.disable()
     lexicon = build_lexicon(folder)
     LEXICON.parent.mkdir(exist_ok=True)
-    LEXICON.write_bytes(pack({}, lexicon.arrays))
+    LEXICON.write_bytes(pack({}, lexicon.arrays | word_vectors(encoder_folder(encoder), lexicon)))
     print(f"Wrote {len(lexicon['key']):,} words to {LEXICON}")
 
 
@@ -119,4 +121,4 @@ def _bucket(share: float, edges: tuple[float, ...]) -> int:
 
 
 if __name__ == "__main__":
-    run(main, data="")
+    run(main, data="", encoder="")

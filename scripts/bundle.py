@@ -2,12 +2,8 @@
 
 from pathlib import Path
 
-import numpy as np
-
-from spacy_jointcoref.archive import pack
 from spacy_jointcoref.errors import CorefError
-from spacy_jointcoref.models.storage import BUNDLED_FILE, load_into, read_model
-from spacy_jointcoref.pipeline.registered import make_model
+from spacy_jointcoref.models.storage import read_model
 from spacy_jointcoref.pipeline.resolver import MODEL_FILE
 
 from .command import run
@@ -24,14 +20,12 @@ _REFUSED = {
 def main(target: str) -> None:
     file = trained_pipeline() / "joint_coref" / MODEL_FILE
     saved = read_model(file.read_bytes(), str(file))
-    for source in load_into(make_model(), saved).trained_on:
+    for source in saved.header["trained_on"]:
         if source in _REFUSED:
             raise CorefError(f"Nothing was copied. This model was trained on {_REFUSED[source]}.")
-    # Half precision halves the file, and moves a score by about a thousandth.
-    halved = {k: v.astype(np.float16) for k, v in saved.arrays.items() if k.startswith("weights/")}
-    Path(target).write_bytes(pack(saved.header, saved.arrays | halved))
+    Path(target).write_bytes(saved.compacted().to_bytes())
     print(f"Wrote {target}")
 
 
 if __name__ == "__main__":
-    run(main, target=f"spacy_jointcoref/data/{BUNDLED_FILE}")
+    run(main, target="spacy_jointcoref/data/light.bin")

@@ -13,10 +13,8 @@ from spacy_jointcoref.archive import pack
 from spacy_jointcoref.encoder.extras import library
 from spacy_jointcoref.encoder.pretrained import download, read_pretrained
 from spacy_jointcoref.encoder.settings import EncoderSettings
-from spacy_jointcoref.features.candidates import likely_antecedents
-from spacy_jointcoref.mentions.filters import DEFAULT_FILTERS
-from spacy_jointcoref.mentions.reading import read_mentions
-from spacy_jointcoref.models.storage import bundled_model
+from spacy_jointcoref.models.bundled import bundled_model
+from spacy_jointcoref.pipeline.parts import make_model
 
 from .command import CORPUS, TRAINING, run
 
@@ -32,23 +30,27 @@ def main(encoder: str) -> None:
     from spacy_jointcoref.training.encoder.trainer import EncoderTrainer
 
     settings, vocab = EncoderSettings(), spacy.blank("en").vocab
-    folder = Path(encoder) if encoder else download(settings.repository, settings.revision)
+    folder = encoder_folder(encoder)
     trainer = EncoderTrainer(read_pretrained(folder, settings.layers), settings, FOLDER)
     corpora = {
         name: list(DocBin().from_disk(CORPUS / f"train/{name}.spacy").get_docs(vocab))
         for name in _PASSES
     }
-    lexicon = bundled_model().lexicon
-
-    from spacy_jointcoref.mentions import finder, refined
-    finder.find_phrases = partial(refined.find_refined_phrases, lexicon=lexicon)
+    model = make_model()
+    model.lexicon = bundled_model().lexicon
 
     def batch(docs: tuple[Doc, ...]) -> Any:
-        mentions = read_mentions(docs, lexicon, DEFAULT_FILTERS)
-        return trainer.batch(mentions, likely_antecedents(mentions), docs)
+        mentions = model.read(docs)
+        return trainer.batch(mentions, model.suggest(mentions), docs)
 
     weights = trainer.train([partial(batch, docs) for docs in schedule(corpora)])
     WEIGHTS.write_bytes(pack({}, weights))
+
+
+def encoder_folder(setting: str) -> Path:
+    return (
+        Path(setting) if setting else download(EncoderSettings.repository, EncoderSettings.revision)
+    )
 
 
 def schedule(corpora: dict[str, list[Doc]]) -> list[tuple[Doc, ...]]:

@@ -12,7 +12,9 @@ from spacy.training import Example
 
 from spacy_jointcoref.archive import pack
 from spacy_jointcoref.clusters import DOC_FORMAT
-from spacy_jointcoref.models.storage import MODEL_FORMAT, bundled_model
+from spacy_jointcoref.english.tables import VECTOR_ARRAYS, key_of
+from spacy_jointcoref.models.bundled import bundled_model
+from spacy_jointcoref.models.storage import MODEL_FORMAT
 
 from .command import run
 from .parsing import load_base, parse
@@ -20,11 +22,8 @@ from .sample import read_sample
 
 FIXTURES = Path("tests/fixtures")
 CONFIG = {"model": {"width": 4, "networks": 1}}
-_TEXTS = (
-    "Laura met David. She gave him a ticket.",
-    '"I sold my boat," Marta Okafor told the pilot. The boat was old, and it leaked. '
-    "Okafor smiled.",
-)
+UNRULED = {"decoder": "best_first", "rules": []}
+"""With these settings, only the model decides which candidates an explanation lists."""
 
 
 def main() -> None:
@@ -34,7 +33,7 @@ def main() -> None:
     model = FIXTURES / f"model_format_{MODEL_FORMAT}.bin"
     if not docs.exists():
         resolver = spacy.blank("en", vocab=base.vocab).add_pipe("joint_coref")
-        DocBin(docs=map(resolver, base.pipe(_TEXTS))).to_disk(docs)
+        DocBin(docs=[resolver(base("Laura met David. She gave him a ticket."))]).to_disk(docs)
     if not model.exists():
         trained = _train(base)
         model.write_bytes(trained.to_bytes())
@@ -42,20 +41,24 @@ def main() -> None:
 
 
 def scores_of(resolver: Any, fixtures: Path, base: Language) -> list[float]:
-    """Every candidate's score, on stored parses so that the base's version cannot matter."""
-    docs = DocBin().from_disk(fixtures / "docs_format_1.spacy").get_docs(base.vocab)
-    return [c.score for doc in docs for each in resolver.explain_all(doc) for c in each.candidates]
+    """The best few scores of each mention in an article, whose parse is stored."""
+    explanations = resolver.explain_all(_article(fixtures, base))
+    return [candidate.score for each in explanations for candidate in each.candidates]
+
+
+def _article(fixtures: Path, base: Language) -> Doc:
+    return next(DocBin().from_disk(fixtures / "article.spacy").get_docs(base.vocab))
 
 
 def _train(base: Language) -> Any:
     spacy.util.fix_random_seed(0)
     nlp = spacy.blank("en", vocab=base.vocab)
-    resolver: Any = nlp.add_pipe("joint_coref", config=CONFIG)
+    resolver: Any = nlp.add_pipe("joint_coref", config=CONFIG | UNRULED)
     with TemporaryDirectory() as folder:
         docs = parse(read_sample("train"), base, Path(folder), "the sample")
         examples = [Example(base(doc.text), doc) for doc in docs]
         lexicon = Path(folder, "lexicon.bin")
-        lexicon.write_bytes(_tables_for([*docs, *base.pipe(_TEXTS)]))
+        lexicon.write_bytes(_tables_for([*docs, _article(FIXTURES, base)]))
         resolver.initialize(lambda: examples, from_scratch=True, lexicon=str(lexicon))
     optimizer = nlp.create_optimizer()
     for _ in range(60):
@@ -67,7 +70,11 @@ def _tables_for(docs: list[Doc]) -> bytes:
     lexicon = bundled_model().lexicon
     words = {word.lower() for doc in docs for token in doc for word in (token.text, token.lemma_)}
     rows = np.union1d([0], lexicon.rows(words))
-    return pack({}, {name: column[rows] for name, column in lexicon.arrays.items()})
+    with_vectors = np.isin(lexicon["vector_keys"], list(map(key_of, words)))
+    arrays = lexicon.arrays.items()
+    return pack(
+        {}, {name: x[with_vectors if name in VECTOR_ARRAYS else rows] for name, x in arrays}
+    )
 
 
 if __name__ == "__main__":

@@ -106,7 +106,9 @@ def _craft_opening(annotations: Path, article: Path) -> Labelled:
         parts = [(int(s.attrib["start"]), int(s.attrib["end"])) for s in annotation.iter("span")]
         if len(parts) == 1 and parts[0][1] <= len(text):
             extents[annotation.get("id")] = parts[0]
-    spans = {vertex.get("id"): extents.get(vertex.get("annotation")) for vertex in root.iter("vertex")}
+    spans = {
+        vertex.get("id"): extents.get(vertex.get("annotation")) for vertex in root.iter("vertex")
+    }
     chains: dict[str, set[Range]] = {}
     for triple in root.iterfind(".//triple[@property='Coreferring strings']"):
         ends = (spans.get(triple.get(side)) for side in ("subject", "object"))

@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 from .errors import ModelError
 
 _HEADER = "header.json"
+_MOST_BYTES_COMPRESSED = 80_000_000
 
 
 def pack(header: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> bytes:
     encoded = np.frombuffer(json.dumps(header, sort_keys=True).encode(), dtype=np.uint8)
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, **{_HEADER: encoded}, **arrays)  # type: ignore[arg-type]
+    # An encoder's weights hardly shrink, and would take seconds to pack and to unpack.
+    is_large = sum(array.nbytes for array in arrays.values()) > _MOST_BYTES_COMPRESSED
+    (np.savez if is_large else np.savez_compressed)(buffer, **{_HEADER: encoded}, **arrays)  # type: ignore[arg-type]
     return buffer.getvalue()
 
 

@@ -7,9 +7,8 @@ import spacy
 from scripts.parsing import parse, save
 from scripts.sample import read_sample
 from spacy_jointcoref.clusters import read_clusters
-from spacy_jointcoref.mentions.filters import DEFAULT_FILTERS
 from spacy_jointcoref.mentions.reading import read_mentions
-from spacy_jointcoref.models.storage import bundled_model
+from spacy_jointcoref.pipeline.finder import default_finder
 
 pytest_plugins = ["tests.marked"]
 
@@ -65,8 +64,7 @@ def component(base):
 @pytest.fixture(scope="session")
 def mentions_of(base):
     """The mention table of a batch of texts, as the bundled model reads it."""
-    lexicon = bundled_model().lexicon
-    return lambda *texts: read_mentions(list(base.pipe(texts)), lexicon, DEFAULT_FILTERS)
+    return lambda *texts: read_mentions(list(base.pipe(texts)), default_finder())
 
 
 @pytest.fixture(scope="session")

@@ -6,14 +6,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+# The recipes for other libraries run in tests/integrations.
+RUN_HERE = [page for page in PAGES if page.name != "integrations.md"]
 EXAMPLE = re.compile(
     r"^```python\n(.*?)^```\n(?:\s*^```text\n(.*?)^```$)?", re.DOTALL | re.MULTILINE
 )
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if "```python" in p.read_text(encoding="utf-8")], ids=lambda p: p.name
+    "page",
+    [p for p in RUN_HERE if "```python" in p.read_text(encoding="utf-8")],
+    ids=lambda p: p.name,
 )
 def test_examples(page, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -6,9 +6,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.training import Example
 
-from spacy_jointcoref.papers.instances import PAIR_PARAMS
-from spacy_jointcoref.papers.linear import read_weights, write_weights
-from spacy_jointcoref.papers.maxent import _bias_rows
+from spacy_jointcoref.papers.maxent import shift_pair_scores
 
 from .experiment import PIPE, measure
 
@@ -21,15 +19,12 @@ def tune_threshold(nlp: Language, train: Sequence[Example]) -> float:
     """The best threshold on the training documents. It is left in the model's bias."""
     resolver: Any = nlp.get_pipe(PIPE)
     model, sample = resolver.model, train[:: -(-len(train) // _MOST_DOCUMENTS)]
-    trained, bias = (
-        read_weights(model, PAIR_PARAMS),
-        _bias_rows(model.attrs["space"].groups["pair"]),
-    )
+    current = 0.0
 
     def set_threshold(threshold: float) -> None:
-        weights = trained.copy()
-        weights[bias] -= threshold
-        write_weights(model, PAIR_PARAMS, weights)
+        nonlocal current
+        shift_pair_scores(model, current - threshold)
+        current = threshold
 
     def conll_at(steps: int) -> float:
         set_threshold(steps * _STEP)

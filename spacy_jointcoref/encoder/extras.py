@@ -14,5 +14,3 @@ def library(name: str, extra: str = "accurate") -> Any:
             f"The accurate model needs {name}, which does not import ({error}). Install the extra "
             f'`{extra}`, with pip install ".[{extra}]" in a clone or "spacy-jointcoref[{extra}]".'
         ) from None
-
-

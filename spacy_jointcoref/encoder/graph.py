@@ -47,9 +47,7 @@ class TransformerGraph:
     def _add_and_norm(self, x: str, change: str) -> str:
         name = f"{change}_norm"
         inputs = [change, x, *self._constants(name, "weight", "bias")]
-        return self.node(
-            "SkipLayerNormalization", inputs, name, domain=FUSED, epsilon=NORM_EPSILON
-        )
+        return self.node("SkipLayerNormalization", inputs, name, domain=FUSED, epsilon=NORM_EPSILON)
 
     def _map(self, x: str, name: str) -> str:
         weights, (bias,) = self._weights, self._constants(name, "bias")

@@ -44,7 +44,9 @@ def mention_rows(m: Mentions, which: slice, rows: slice) -> MentionRows:
     """For the vectors of these token rows. A word outside them gives way to the nearest."""
     name = m.names.head[which]
     columns = (m.head[which], m.start[which], m.end[which] - 1, name)
-    head, first, last, at_name = (np.clip(c, rows.start, rows.stop - 1) - rows.start for c in columns)
+    head, first, last, at_name = (
+        np.clip(c, rows.start, rows.stop - 1) - rows.start for c in columns
+    )
     return MentionRows(head, first, last, at_name, name >= 0)
 
 

@@ -36,12 +36,6 @@ class Pretrained:
     tokenizer: str
     heads: int
 
-    @property
-    def digest(self) -> str:
-        """Tells this encoder from another of the same shape."""
-        sample = (self.weights[name][:8].tobytes() for name in sorted(self.weights))
-        return hashlib.sha256(b"".join(sample)).hexdigest()[:16]
-
 
 def download(repository: str, revision: str) -> Path:
     hub = library("huggingface_hub")
@@ -69,6 +63,26 @@ def read_pretrained(folder: Path, layers: int) -> Pretrained:
         return Pretrained(weights, tokenizer, json.loads(config)["num_attention_heads"])
     except Exception as error:  # Both libraries raise plain exceptions.
         raise wrong_folder(folder, error) from None
+
+
+def digest_of(folder: Path) -> str:
+    """From a few rows of each table, which is quick."""
+    safetensors, digest = library("safetensors"), hashlib.sha256()
+    try:
+        with safetensors.safe_open(folder / FILES[2], "np") as file:
+            for name in sorted(file.keys()):
+                if name.startswith("roberta.encoder.") and name.endswith("dense.weight"):
+                    digest.update(file.get_slice(name)[:2].tobytes())
+        for name in FILES[:2]:
+            (folder / name).stat()
+    except Exception as error:  # The library raises plain exceptions.
+        raise wrong_folder(folder, error) from None
+    return digest.hexdigest()[:16]
+
+
+def check_folder(folder: Path, digest: str) -> None:
+    if digest_of(folder) != digest:
+        raise wrong_folder(folder, "its weights are another's")
 
 
 def wrong_folder(folder: Path, cause: object) -> ModelError:

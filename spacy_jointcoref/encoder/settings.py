@@ -1,8 +1,10 @@
-"""All that fixes the shape and the meaning of an encoder's weights."""
+"""What fixes the meaning of an encoder's weights, and how the user wants it run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+CPU = "CPUExecutionProvider"
 _MENTION = """
     form kind case reflexive possessive coordinated determiner found_by shares_head length head_tag
     dependency role outer_role verb_wants later_clause mood clause_dep embedding vocative
@@ -20,9 +22,20 @@ _PAIR = """
 
 
 @dataclass(frozen=True)
+class Runtime:
+    """The user's settings. They change no result, and are not saved with the weights."""
+
+    folder: Path | None = None
+    threads: int = 1
+    providers: Sequence[str] = (CPU,)
+
+
+@dataclass(frozen=True)
 class EncoderSettings:
     repository: str = "FacebookAI/roberta-base"
     revision: str = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+    digest: str = "0fbb4356c3f105b5"
+    """Tells the pretrained weights from others of the same shape."""
     layers: int = 9
     trained_layers: int = 5
     """The last so many layers get low-rank changes, and the head reads their attention."""

@@ -12,8 +12,8 @@ from ..errors import CorefError
 from .extras import library
 from .graph import FUSED, TransformerGraph
 from .pretrained import MAPS
+from .settings import CPU
 
-CPU = "CPUExecutionProvider"
 # How much of the inputs' unevenness is moved into the weights. 0.7 gave the least error.
 _SMOOTHING = 0.7
 
@@ -117,5 +117,3 @@ def _options(threads: int) -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False
     return options
-
-

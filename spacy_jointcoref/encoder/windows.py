@@ -45,5 +45,3 @@ def windows_of(
         rows = slice(offset + start, offset + end)
         yield Window(np.concatenate((opening, inside, closing)), rows, offset + own, *places)
         own = end
-
-

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints, places_in
 
 NOUN_SUPERSENSES = (
     "unknown Tops act animal artifact attribute body cognition communication event feeling food "
@@ -23,6 +23,9 @@ NAME_GENDERS = ("unknown", "masculine", "mostly_masculine", "either", "mostly_fe
 FRAMES = ("unknown", "somebody", "something", "either")
 N_SENSES = 3
 N_CLASSES = 256
+VECTOR_SIZE = 48
+VECTOR_ARRAYS = ("vector_keys", "vectors")
+"""The checksums of the words that have vectors, sorted, and their vectors as 8-bit integers."""
 
 COLUMNS = {
     "supersense": np.uint8,  # of the commonest sense
@@ -51,6 +54,7 @@ class Lexicon:
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.arrays = {name: arrays[name] for name in ("key", *COLUMNS)}
+        self.arrays |= {name: arrays[name] for name in VECTOR_ARRAYS if name in arrays}
 
     @classmethod
     def from_entries(cls, entries: Mapping[str, Mapping[str, int]]) -> "Lexicon":
@@ -71,3 +75,11 @@ class Lexicon:
         keys = np.array([key_of(word) for word in words], np.uint32)
         found = np.minimum(np.searchsorted(known, keys), len(known) - 1)
         return np.where(known[found] == keys, found, 0)
+
+    def vectors(self, words: Iterable[str]) -> Floats:
+        """Of length 1, or 0 for a word that has none."""
+        keys = np.array([key_of(word) for word in words], np.uint32)
+        if "vectors" not in self.arrays:
+            return np.zeros((len(keys), VECTOR_SIZE), np.float32)
+        found = places_in(self.arrays["vector_keys"], keys)
+        return self.arrays["vectors"][found] * ((found >= 0) / np.float32(127))[:, None]

@@ -22,31 +22,35 @@ from ..mentions.kinds import (
 from ..mentions.table import Mentions
 from ..text.chapters import chapter_numbers
 
-# In tokens. Only a name holds for a whole book: "the room" of another chapter is another room.
-_NOUN_REACH, _PRONOUN_REACH = 500, 800
-
 Links = tuple[Ints, Ints]
 """Antecedents and anaphors."""
 
 
-class Candidates(Protocol):
-    def __call__(self, mentions: Mentions) -> Links:
-        """Distinct pairs within a Doc, sorted by anaphor and then antecedent."""
+class Suggester(Protocol):
+    def __call__(self, mentions: Mentions, /) -> Links:
+        """Pairs of mention numbers, in any order. A pair that joins two Docs is left out."""
 
 
-def likely_antecedents(mentions: Mentions) -> Links:
-    """The mentions nearby, and further back the nearest few that match in some way."""
-    j, i = distinct(mentions, chain(_nearby(mentions), _matching(mentions), _speakers(mentions)))
+def likely_antecedents(mentions: Mentions, noun_reach: int, pronoun_reach: int) -> Links:
+    """The mentions nearby, and further back the nearest few that match in some way.
+
+    The reaches are in tokens. Only a name holds for a whole book: "the room" of another chapter is
+    another room.
+    """
+    links = chain(_nearby(mentions), _matching(mentions), _speakers(mentions))
+    j, i = distinct(mentions, links)
     named = mentions.names.length > 0
-    reach = np.where(mentions.kind == PRONOUN, _PRONOUN_REACH, _NOUN_REACH)
-    near = mentions.start[i] - mentions.start[j] < reach[i]
-    chapter, narrates = (
-        chapter_numbers(mentions.tokens)[mentions.start],
-        mentions.of_family("I", "we"),
-    )
-    near &= (chapter[j] == chapter[i]) | (narrates[j] & narrates[i])
+    reach = np.where(mentions.kind == PRONOUN, pronoun_reach, noun_reach)
+    near = (mentions.start[i] - mentions.start[j] < reach[i]) & within_chapter(mentions, j, i)
     near |= named[j] & named[i]
     return j[near], i[near]
+
+
+def within_chapter(mentions: Mentions, j: Ints, i: Ints) -> Bools:
+    """A narrator's "I" and "we" run on through the chapters."""
+    chapter = chapter_numbers(mentions.tokens)[mentions.start]
+    narrates = mentions.of_family("I", "we")
+    return (chapter[j] == chapter[i]) | (narrates[j] & narrates[i])
 
 
 def distinct(mentions: Mentions, links: Iterable[Links]) -> Links:
@@ -90,7 +94,7 @@ def _nearby(mentions: Mentions) -> Iterator[Links]:
     definite = (m.kind == NOUN) & ((determiner == DEFINITE) | (determiner == DEMONSTRATIVE))
     yield window(m, third, sentences=2, most=24, least=8)
     yield window(m, definite, sentences=2, most=12)
-    yield window(m, m.given, sentences=2, most=12, least=8)
+    yield window(m, m.chosen, sentences=2, most=12, least=8)
     yield window(m, ~third, sentences=1, most=4)
 
     person, plural = agreement.animacy == ANIMATE, agreement.number == PLURAL

@@ -1,4 +1,6 @@
-"""The features of the bundled model."""
+"""The versions of the default features."""
+
+from dataclasses import replace
 
 from .space import FeatureSet
 
@@ -47,9 +49,21 @@ _ENTITY = """
     entity_binding entity_speech same_possessor entity_said_i entity_called_you i.form j.form
 """
 
-DEFAULT_FEATURES = FeatureSet(
+FIRST_FEATURES = FeatureSet(
     mention=tuple(_MENTION.split()),
     pair=tuple(_PAIR.split()),
     conjunction=_CONJUNCTIONS,
     entity=tuple(_ENTITY.split()),
+)
+DEFAULT_FEATURES = replace(
+    FIRST_FEATURES,
+    mention=(*FIRST_FEATURES.mention, "name_uses"),
+    pair=(
+        *FIRST_FEATURES.pair,
+        "person_match",
+        "cast_gender_clash",
+        "noun_similarity",
+        "context_similarity",
+    ),
+    entity=(*FIRST_FEATURES.entity, "entity_person"),
 )

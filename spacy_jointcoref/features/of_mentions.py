@@ -18,7 +18,7 @@ from .registry import WORD, mention_feature, ranges
 for _name, _column, _values in (
     ("kind", "kind", kinds.KINDS),
     ("family", "family", kinds.FAMILIES),
-    ("given", "given", None),
+    ("given", "chosen", None),
     ("reflexive", "reflexive", None),
     ("possessive", "possessive", None),
     ("coordinated", "coordinated", None),

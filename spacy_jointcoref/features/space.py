@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Bools, Ints
+from ..arrays import Ints
 from ..mentions.table import Mentions
-from . import of_dialogue, of_mentions, of_pairs  # noqa: F401 (importing declares them)
-from .candidates import Candidates, likely_antecedents
+from . import of_dialogue, of_mentions, of_pairs, of_people, vectors  # noqa: F401 (importing declares them)
+from .candidates import Suggester
 from .of_entities import Entities
 from .registry import WORD, Level, feature_named
 from .templates import ALL, Columns, Encoder, Rows, Templates, Vocabulary
@@ -23,6 +24,7 @@ GROUPS: dict[str, Level] = {
     "conjunction": "pair",
     "entity": "entity",
 }
+_SIDES = {"j": "antecedent.", "i": "anaphor.", "": ""}
 _MOST_PAIRS_HELD = 1 << 16
 
 
@@ -35,9 +37,10 @@ class FeatureSet:
     """Templates of a pair that only the linear score reads."""
     entity: tuple[str, ...] = ()
     """With any of these, the likelier pairs are scored again on clusters, and then regrouped."""
-    candidates: Candidates = likely_antecedents
     min_documents: int = 5
     """A value with a word in it gets a weight if training sees it in so many documents."""
+    suggester: Mapping[str, Any] | None = None
+    """The suggester that these features were designed for, if they need their own."""
 
     def changed(
         self, mention: Sequence[str], pair: Sequence[str], without: Sequence[str]
@@ -63,7 +66,8 @@ class Graph:
     mentions: Mentions
     j: Ints
     i: Ints
-    columns: Columns
+    space: "FeatureSpace"
+    pair_columns: Columns
     encoders: dict[str, Encoder]
 
     @cached_property
@@ -84,11 +88,12 @@ class FeatureSpace:
     def __init__(self, features: FeatureSet) -> None:
         self.features = features
         self.vocabulary = Vocabulary()
+        self._names: dict[tuple[str, int, str], str] = {}
         self.groups = {
             name: Templates(getattr(features, name), level) for name, level in GROUPS.items()
         }
 
-    def fit(self, batches: Iterable[Mentions]) -> None:
+    def fit(self, batches: Iterable[Mentions], suggest: Suggester) -> None:
         """Chooses the words that get weights."""
         seen = Vocabulary(growing=True)
         counts: dict[str, dict[int, Counter[int]]] = {name: {} for name in GROUPS}
@@ -96,7 +101,7 @@ class FeatureSpace:
             columns = Columns(mentions, seen)
             self.groups["mention"].count_keys(columns, mentions.doc, counts["mention"])
             if any(self.groups[name].keys for name in ("pair", "conjunction", "entity")):
-                j, i = self.features.candidates(mentions)
+                j, i = suggest(mentions)
                 pairs = columns.of_pairs(j, i)
                 for name in ("pair", "conjunction", "entity"):
                     self.groups[name].count_keys(pairs, mentions.doc[i], counts[name])
@@ -120,11 +125,7 @@ class FeatureSpace:
     def words(self) -> list[str]:
         return list(self.vocabulary.numbers)
 
-    def graph(self, mentions: Mentions, anaphors: Bools | None = None) -> Graph:
-        """With `anaphors`, only the pairs of those mentions."""
-        j, i = self.features.candidates(mentions)
-        if anaphors is not None:
-            j, i = j[anaphors[i]], i[anaphors[i]]
+    def graph(self, mentions: Mentions, j: Ints, i: Ints) -> Graph:
         columns = Columns(mentions, self.vocabulary)
         pairs = columns.of_pairs(j, i)
         encoders = {
@@ -132,12 +133,18 @@ class FeatureSpace:
             "pair": self.groups["pair"].encoder(pairs),
             "conjunction": self.groups["conjunction"].encoder(pairs),
         }
-        return Graph(mentions, j, i, columns, encoders)
+        return Graph(mentions, j, i, self, pairs, encoders)
 
     def entity_inputs(self, graph: Graph, antecedents: Ints, pairs: Ints) -> csr_array:
         j, i = graph.j[pairs], graph.i[pairs]
-        columns = graph.columns.of_pairs(j, i, Entities(antecedents, j, i))
+        columns = graph.pair_columns.of_pairs(j, i, Entities(antecedents, j, i))
         return self.groups["entity"].encoder(columns)(ALL)
+
+    def declared_values(self) -> dict[str, Any]:
+        """The names of each feature's values, which must stay as they were in training."""
+        atoms = (atom for group in self.groups.values() for atoms in group.atoms for atom in atoms)
+        values = {atom.name: atom.feature.values for atom in atoms}
+        return {name: list(own) if isinstance(own, tuple) else own for name, own in values.items()}
 
     def values(self, group: str, row: int) -> list[tuple[str, str, str | None]]:
         """The side, name and value of each feature in a weight row. A flag has no value."""
@@ -149,8 +156,9 @@ class FeatureSpace:
 
     def name(self, group: str, row: int, side: str = "") -> str:
         """Such as "antecedent.form=name & anaphor.reflexive"."""
-        sides = {"j": "antecedent.", "i": "anaphor.", "": ""}
-        return " & ".join(
-            sides[own_side or side] + name + ("" if value is None else f"={value}")
-            for own_side, name, value in self.values(group, row)
-        )
+        if (group, row, side) not in self._names:
+            self._names[group, row, side] = " & ".join(
+                _SIDES[own_side or side] + name + ("" if value is None else f"={value}")
+                for own_side, name, value in self.values(group, row)
+            )
+        return self._names[group, row, side]

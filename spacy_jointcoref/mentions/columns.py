@@ -1,11 +1,12 @@
 """The basic columns of the mention table, from which its other attributes are computed."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Span
 
-from ..arrays import Bools, Ints, gather, is_run_start, running_count
+from ..arrays import Bools, Floats, Ints, gather, is_run_start, running_count
 from ..clusters import given_mentions
 from ..english import words
 from ..english.labels import DEP, NAME_TAGS, TAG, VERB_TAGS
@@ -15,11 +16,14 @@ from ..text.tokens import Tokens
 from .finder import span_rows
 from .kinds import FAMILIES, NAME, NOUN, PRONOUN, VERB
 from .phrases import COORDINATION, ENTITY_SPAN, LABEL, Phrases
-from .rules import is_pronoun
+from .rules import _noun_heads, is_pronoun
 
 _PRONOUN_OF = {
     form: number for number, pronoun in enumerate(words.PRONOUNS) for form in pronoun.forms
 } | {"'s": 1}
+
+# Of the noun phrases, a finder keeps more than this share, and a corpus of coreference fewer.
+_SHARE_OF_ALL = 0.8
 
 
 class MentionColumns:
@@ -36,6 +40,13 @@ class MentionColumns:
         given = np.array([given_mentions(doc) is not None for doc in tokens.docs])
         self.given: Bools = given[self.doc]
         """Whether the user supplied the mention."""
+        self.chosen: Bools = (
+            given & _leave_out_phrases(tokens, self.head) if given.any() else given
+        )[self.doc]
+        """Whether the user supplied only some phrases, which likely corefer, and not all."""
+        self.notes: dict[str, Any] = {}
+        """For the parts of a model to keep what they have worked out about this batch."""
+        self._corrected: Phrases | None = None
         self.sentence: Ints = tokens.sentence[self.start]
         self.number_in_batch: Ints = np.arange(len(self))
         conjunct = tokens.child(tokens.dep == DEP["conj"])[self.head]
@@ -78,7 +89,7 @@ class MentionColumns:
 
     def exact_positions(self) -> tuple[Ints, Ints]:
         """Token positions in the Doc. The user's own spans keep any white space at their ends."""
-        start, end = self.phrases.positions(self.tokens)
+        start, end = (self._corrected or self.phrases).positions(self.tokens)
         for number, doc in enumerate(self.tokens.docs):
             if group := given_mentions(doc):
                 found = self.phrases.find(*span_rows(self.tokens, number, group))
@@ -88,7 +99,19 @@ class MentionColumns:
 
     def find(self, doc: int, span: Span) -> int:
         """The number of the mention with this span, or -1."""
-        return int(self.phrases.find(*span_rows(self.tokens, doc, [span]))[0])
+        start, end = span_rows(self.tokens, doc, [span])
+        shown = self._corrected or self.phrases
+        found = np.flatnonzero((shown.start == start) & (shown.end == end))
+        return int((found if len(found) else self.phrases.find(start, end))[0])
+
+    def correct_boundaries(self, start: Ints, end: Ints) -> None:
+        """For the spans that the user sees. Every attribute stays as the finder's range gave it."""
+        self._corrected = Phrases(start, end, self.head, self.phrases.source)
+
+    @cached_property
+    def word_vectors(self) -> Floats:
+        """The static vector of each word of the batch."""
+        return self.lexicon.vectors(self.tokens.strings)
 
     @cached_property
     def lexicon_rows(self) -> Ints:
@@ -119,3 +142,11 @@ class MentionColumns:
         """Whether each mention holds one of the flagged tokens."""
         counts = running_count(flags)
         return counts[self.end] > counts[self.start]
+
+
+def _leave_out_phrases(tokens: Tokens, heads: Ints) -> Bools:
+    """For each Doc, whether mentions with these heads are a selection of its noun phrases."""
+    nominal = (_noun_heads(tokens) | is_pronoun(tokens)) & (tokens.tag != TAG["CD"])
+    rows, n = np.flatnonzero(nominal & ~tokens.opaque), len(tokens.docs)
+    covered = np.bincount(tokens.doc[rows], np.isin(rows, heads), n)
+    return covered <= _SHARE_OF_ALL * np.bincount(tokens.doc[rows], minlength=n)

@@ -1,18 +1,32 @@
 """Chooses each Doc's mentions: the user's own, or what the rules find and the filters keep."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..arrays import Ints
 from ..clusters import MENTIONS_KEY
+from ..english.tables import Lexicon
 from ..errors import CorefError
 from ..speech.finder import Speech
 from ..text.tokens import Tokens
 from .filters import FILTERS
 from .phrases import LABEL, PHRASE, Phrases
 from .rules import find_phrases, heads_of
+
+
+class Finder(NamedTuple):
+    find: Callable[[Tokens, Lexicon], Phrases]
+    """The recipe's part, which gives every phrase that may be a mention, in text order."""
+    filters: Sequence[str]
+    lexicon: Lexicon
+
+
+def find_parsed_phrases(tokens: Tokens, lexicon: Lexicon) -> Phrases:
+    """What the parse alone shows."""
+    return find_phrases(tokens)
 
 
 def check_filters(names: Sequence[str]) -> tuple[str, ...]:
@@ -35,9 +49,9 @@ def check_parsed(doc: Doc) -> None:
         )
 
 
-def propose(tokens: Tokens, speech: Speech) -> Phrases:
+def propose(tokens: Tokens, speech: Speech, finder: Finder) -> Phrases:
     """Every phrase that the rules find. A transcript's label is one name, however it was parsed."""
-    found = find_phrases(tokens)
+    found = finder.find(tokens, finder.lexicon)
     if not speech.label_ranges:
         return found
     start, end, _ = np.array(speech.label_ranges).T
@@ -55,13 +69,13 @@ def dropped_by(tokens: Tokens, phrases: Phrases, filters: Sequence[str]) -> Ints
     return np.where(phrases.source == LABEL, -1, verdicts)
 
 
-def find_mentions(tokens: Tokens, speech: Speech, filters: Sequence[str]) -> Phrases:
+def find_mentions(tokens: Tokens, speech: Speech, finder: Finder) -> Phrases:
     """The mentions of a batch in text order: `coref_mentions` where a Doc has it."""
     groups = [doc.spans.get(MENTIONS_KEY) for doc in tokens.docs]
     has_group = np.array([group is not None for group in groups])
-    proposed = propose(tokens, speech)
+    proposed = propose(tokens, speech, finder)
     found = proposed[~has_group[tokens.doc[proposed.head]]]
-    found = found[dropped_by(tokens, found, filters) < 0]
+    found = found[dropped_by(tokens, found, finder.filters) < 0]
     if not any(groups):
         return found
     ranges = [span_rows(tokens, doc, group or ()) for doc, group in enumerate(groups)]

@@ -4,6 +4,7 @@ No layer has a bias, so that each score is exactly the sum of its features' cont
 """
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,7 +17,8 @@ _INPUT_DROPOUT = {"mention": 0.5, "pair": 0.25, "entity": 0.25}
 
 
 def layer_shapes(rows: Mapping[str, int], width: int) -> dict[str, tuple[int, ...]]:
-    return {
+    of_vectors = {"embed_vector": (rows["vector"], 2 * width)} if rows["vector"] else {}
+    return of_vectors | {
         "embed_mention": (rows["mention"], 2 * width),
         "embed_pair": (rows["pair"], width),
         "embed_entity": (rows["entity"], width),
@@ -38,17 +40,22 @@ class Network:
         weights: Mapping[str, Floats],
         mentions: Iterable[tuple[slice, csr_array]],
         n: int,
+        vectors: Floats | None = None,
         dropout: float = 0.0,
     ) -> None:
         """The `n` mentions come in pieces. `backward` needs them in one."""
         self.w, self._dropout = weights, dropout
         # Drawn from numpy's global state, which spaCy seeds.
         self._random = np.random.default_rng(np.random.randint(1 << 31)) if dropout else None
-        self.inputs: dict[str, csr_array] = {}
+        self.inputs: dict[str, Any] = {}
         layers = [weights[name] for name in ("to_anaphor", "to_antecedent", "to_own_scores")]
         projections = [np.empty((n, layer.shape[1]), dtype=layer.dtype) for layer in layers]
         for piece, x in mentions:
-            self._mention = _relu(self._embed("mention", x))
+            self._mention = self._embed("mention", x)
+            if vectors is not None:
+                self.inputs["vector"] = vectors[piece]
+                self._mention += vectors[piece] @ weights["embed_vector"]
+            _relu(self._mention)
             self._kept = self._mask(self._mention.shape, dropout)
             self._mention *= self._kept
             for layer, projection in zip(layers, projections, strict=True):
@@ -101,6 +108,7 @@ class Network:
             dense[name] = self._mention.T @ d_projection
             sums["mention"] += d_projection @ w[name].T
         sums["mention"] *= (self._mention > 0) * self._kept
+        sums["vector"] = sums["mention"]
         return dense, sums
 
     def _embed(self, group: str, x: csr_array) -> Floats:

@@ -1,17 +1,22 @@
-"""The model's last pass: it weighs each doubtful link by all the pairs between two groups.
+"""The last scorer: it weighs each doubtful link by all the pairs between two groups.
 
 A tree gives a mention one link, so one slip splits a character in two or joins two. Here the sure
 links form groups, and the first mention of each chooses again, on behalf of its whole group.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
+from thinc.api import Model
 
 from ..arrays import Floats, Ints, choice_probabilities, gather, places_in
 from ..decoders.best_first import best_antecedents, tree_solution
 from ..features.space import Graph
 from ..mentions.kinds import PRONOUN
+from .model import Scorer
+from .scores import Contributions, Gradient, Scores
 
 EVIDENCE = (
     "group_prior",
@@ -43,6 +48,44 @@ class Evidence:
     def weighed(self, weights: Floats) -> Floats:
         # A matrix product would round differently in batches of different sizes.
         return (self.values * weights).sum(axis=1)
+
+
+def build_regrouping() -> Scorer:
+    return Model("regrouping", _forward, init=_init)
+
+
+def _init(model: Scorer, X: Any = None, Y: Any = None) -> None:
+    model.set_param("regrouping", model.ops.alloc1f(len(EVIDENCE)))
+
+
+def _forward(
+    model: Scorer, scores: Scores, is_train: bool
+) -> tuple[Scores, Callable[[Gradient], None]]:
+    """It has a loss of its own, in `training.groups`, so in training it adds nothing."""
+    if not is_train:
+        weights = np.asarray(model.get_param("regrouping"))
+        evidence = final_evidence(scores.graph, scores.gains, weights)
+        scores.corrections = np.zeros_like(scores.pairs)
+        scores.corrections[evidence.pairs] = evidence.weighed(weights)
+        scores.pairs += scores.corrections
+        scores.terms.append(_GroupTerms(evidence, weights))
+    return scores, lambda gradient: None
+
+
+class _GroupTerms(NamedTuple):
+    evidence: Evidence
+    weights: Floats
+
+    def of_pairs(self, pairs: Ints) -> list[Contributions]:
+        rows = places_in(self.evidence.pairs, pairs)
+        found: list[Contributions] = [{} for _ in pairs]
+        for n in np.flatnonzero(rows >= 0):
+            shares = (self.evidence.values[rows[n]] * self.weights).tolist()
+            found[n] = {name: share for name, share in zip(EVIDENCE, shares, strict=True) if share}
+        return found
+
+    def of_roots(self, mentions: Ints) -> list[Contributions]:
+        return [{} for _ in mentions]
 
 
 def first_evidence(graph: Graph, gains: Floats) -> Evidence:

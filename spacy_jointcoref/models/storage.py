@@ -1,9 +1,7 @@
-"""Saves and loads a model with all that gives its weights meaning."""
+"""Saves and loads a model: its recipe, its weights, and all that gives those meaning."""
 
-import threading
-from dataclasses import dataclass, field
-from functools import cache
-from importlib.resources import files
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,25 +9,14 @@ import numpy as np
 from ..archive import damaged, pack, unpack
 from ..english.tables import Lexicon
 from ..errors import ModelError
-from ..features.registry import FEATURES
 from ..features.space import FeatureSpace
-from .regrouping import EVIDENCE
-from .scoring import Scorer, shapes
+from ..mentions.finder import check_filters
+from .migration import from_format_1
+from .model import CorefModel, Scorer, Thresholds
+from .recipe import Recipe
 
-MODEL_FORMAT = 1
-BUNDLED_FILE = "english.bin"
-_LOCK = threading.Lock()
-
-
-@dataclass
-class Resources:
-    """What a model needs beside its parameters and its feature space."""
-
-    lexicon: Lexicon
-    filters: tuple[str, ...]
-    language: str
-    trained_on: list[str] = field(default_factory=list)
-    """The sources that the training documents named."""
+MODEL_FORMAT = 2
+_SCALE = "scales/"
 
 
 @dataclass(frozen=True)
@@ -46,22 +33,51 @@ class SavedModel:
         prefix = f"{name}/"
         return {k.removeprefix(prefix): v for k, v in self.arrays.items() if k.startswith(prefix)}
 
+    def weights(self, scorer: str) -> dict[str, Any]:
+        """As copies in single precision. A table of integers has a scale for each row."""
+        scales = self.section(f"{_SCALE}{scorer}")
+        return {
+            name: array * scales[name] if name in scales else array.astype(np.float32)
+            for name, array in self.section(f"weights/{scorer}").items()
+        }
 
-def write_model(model: Scorer, resources: Resources) -> bytes:
-    space: FeatureSpace = model.attrs["space"]
+    def compacted(self) -> "SavedModel":
+        """In a third of the size. Scores move by about a hundredth."""
+        arrays = dict(self.arrays)
+        for name, array in self.section("weights").items():
+            if "/embed_mention/" in name:
+                scale = np.maximum(np.abs(array).max(axis=1, keepdims=True), 1e-8) / 63
+                arrays[f"{_SCALE}{name}"] = scale.astype(np.float32)
+                arrays[f"weights/{name}"] = (array / scale).round().astype(np.int8)
+            else:
+                arrays[f"weights/{name}"] = array.astype(np.float16)
+        return SavedModel(self.source, self.header, arrays)
+
+    def to_bytes(self) -> bytes:
+        return pack(self.header, self.arrays)
+
+
+def save_model(model: CorefModel, attachments: bool = True) -> SavedModel:
+    """`attachments` are what a scorer keeps beside its parameters, such as a merged encoder."""
     header = {
         "format": MODEL_FORMAT,
-        "features": _declarations(space),
-        "words": space.words[1:],
-        "filters": resources.filters,
-        "language": resources.language,
-        "trained_on": resources.trained_on,
+        "recipe": model.recipe.to_dict(),
+        "values": model.space.declared_values(),
+        "words": model.space.words[1:],
+        "filters": model.filters,
+        "thresholds": model.thresholds,
+        "language": model.language,
+        "trained_on": model.trained_on,
     }
-    arrays = {f"weights/{name}": np.asarray(model.get_param(name)) for name in model.param_names}
-    arrays |= {f"lexicon/{name}": column for name, column in resources.lexicon.arrays.items()}
-    for name, group in space.groups.items():
+    arrays = {f"lexicon/{name}": column for name, column in model.lexicon.arrays.items()}
+    for name, group in model.space.groups.items():
         arrays |= {f"keys/{name}/{number}": keys for number, keys in group.keys.items()}
-    return pack(header, arrays)
+    for part, scorer in model.scorers.items():
+        arrays |= {f"weights/{part}/{n}": np.asarray(x) for n, x in _parameters(scorer).items()}
+        if attachments and "attachments" in scorer.attrs:
+            own = scorer.attrs["attachments"].save()
+            arrays |= {f"attachments/{part}/{name}": array for name, array in own.items()}
+    return SavedModel("The model", header, arrays)
 
 
 def read_model(data: bytes, source: str) -> SavedModel:
@@ -77,83 +93,68 @@ def read_model(data: bytes, source: str) -> SavedModel:
     return SavedModel(source, header, arrays)
 
 
-def bundled_model() -> SavedModel:
-    with _LOCK:
-        return _read_bundled()
-
-
-@cache
-def _read_bundled() -> SavedModel:
-    source = "The bundled model"
+def load_model(saved: SavedModel, configured: Recipe | None = None) -> CorefModel:
+    """Builds what was saved. Format 1 left its suggester to the pipeline's `configured` recipe."""
     try:
-        return read_model((files("spacy_jointcoref") / "data" / BUNDLED_FILE).read_bytes(), source)
-    except OSError as error:
-        raise damaged(source, error) from None
-
-
-def load_into(model: Scorer, saved: SavedModel) -> Resources:
-    """Changes the model only if all of the file is sound and fits it."""
-    header, space = saved.header, FeatureSpace(model.attrs["space"].features)
-    try:
-        _check_features(saved, _declarations(space))
-        space.use_words(header["words"])
-        for name, group in space.groups.items():
-            group.keys = {number: saved.arrays[f"keys/{name}/{number}"] for number in group.keys}
-        resources = Resources(
-            saved.lexicon, tuple(header["filters"]), header["language"], list(header["trained_on"])
-        )
-    except (KeyError, TypeError, AttributeError) as error:
+        if saved.header["format"] == 1:
+            saved = SavedModel(saved.source, *from_format_1(saved.header, saved.arrays, configured))
+        model = CorefModel(Recipe.from_dict(saved.header["recipe"]))
+        load_weights(model, saved)
+    except (KeyError, TypeError, AttributeError, IndexError) as error:
         raise damaged(saved.source, f"{error} is missing or malformed") from None
-    weights = saved.section("weights")
-    if {name: array.shape for name, array in weights.items()} != shapes(model, space):
-        raise ModelError(
-            f"{saved.source} has weights of another shape than the configured model. Use the "
-            "architecture and width that it was trained with, or train from scratch with "
-            "`from_scratch = true` in [initialize.components.joint_coref]."
-        )
-    model.attrs["space"] = space
-    for name, array in weights.items():
-        model.set_param(name, array.astype(np.float32))
-    return resources
+    return model
 
 
-def _declarations(space: FeatureSpace) -> dict[str, Any]:
-    atoms = (atom for group in space.groups.values() for atoms in group.atoms for atom in atoms)
-    values = {atom.feature.name: FEATURES[atom.feature.name].values for atom in atoms}
-    if space.features.entity:
-        values["regrouping"] = EVIDENCE
+def load_weights(model: CorefModel, saved: SavedModel) -> None:
+    """A scorer that the file does not have gets its starting weights."""
+    header, space = saved.header, model.space
+    _check_values(saved, space)
+    space.use_words(header["words"])
+    for name, group in space.groups.items():
+        group.keys = {number: saved.arrays[f"keys/{name}/{number}"] for number in group.keys}
+    model.lexicon, model.filters = saved.lexicon, check_filters(header["filters"])
+    model.thresholds, model.language = Thresholds(*header["thresholds"]), header["language"]
+    model.trained_on = list(header["trained_on"])
+    in_file = [part["name"] for part in header["recipe"]["scorers"]]
+    for part, scorer in model.scorers.items():
+        if part not in in_file:
+            scorer.init(scorer, space, None)
+            continue
+        _set_parameters(scorer, space, saved.weights(part), saved.source)
+        if attachments := saved.section(f"attachments/{part}"):
+            scorer.attrs["attachments"].load(attachments)
+
+
+def _parameters(scorer: Scorer) -> dict[str, Any]:
+    """A parameter of an inner layer is named by that layer's number too."""
     return {
-        "templates": {name: list(group.names) for name, group in space.groups.items()},
-        "values": {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()},
+        f"{number}:{name}" if number else name: layer.get_param(name)
+        for number, layer in enumerate(scorer.walk())
+        for name in layer.param_names
     }
 
 
-def _check_features(saved: SavedModel, configured: dict[str, Any]) -> None:
-    trained = saved.header["features"]
-    if trained == configured:
-        return
-    had, has = (
-        {t for ts in side["templates"].values() for t in ts} for side in (trained, configured)
-    )
-    changed = {
-        name
-        for name, values in configured["values"].items()
-        if trained["values"].get(name, values) != values
-    }
-    faults = {
-        "has no weights for": has - had,
-        "also needs": had - has,
-        "has other values for": changed,
-    }
-    listed = [f"{fault} {_some(names)}" for fault, names in faults.items() if names]
-    raise ModelError(
-        f"The configured features do not match the weights. {saved.source} "
-        f"{', and '.join(listed) or 'has them in another order'}. Configure the features that it "
-        "was trained with, or train from scratch with `from_scratch = true` in "
-        "[initialize.components.joint_coref]."
-    )
+def _set_parameters(
+    scorer: Scorer, space: FeatureSpace, weights: Mapping[str, Any], source: str
+) -> None:
+    if "shapes" in scorer.attrs:
+        shapes = scorer.attrs["shapes"](scorer, space)
+    else:
+        scorer.init(scorer, space, None)
+        shapes = {name: array.shape for name, array in _parameters(scorer).items()}
+    if any(name not in weights or weights[name].shape != shape for name, shape in shapes.items()):
+        raise damaged(source, f"the weights of its scorer {scorer.name!r} have another shape")
+    layers = list(scorer.walk())
+    for name, array in weights.items():
+        number, _, own = name.rpartition(":")
+        layers[int(number or 0)].set_param(own, array)
 
 
-def _some(names: set[str]) -> str:
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return ", ".join(map(repr, sorted(names)[:5])) + more
+def _check_values(saved: SavedModel, space: FeatureSpace) -> None:
+    trained = saved.header["values"]
+    changed = [name for name, values in space.declared_values().items() if trained[name] != values]
+    if changed:
+        raise ModelError(
+            f"{saved.source} was trained with other values of the features {', '.join(changed)}. "
+            "Declare them as they were, or train it again."
+        )

@@ -12,29 +12,29 @@ from thinc.api import Model
 from ..arrays import Bools
 from ..errors import CorefError
 from ..features.space import FeatureSet, Graph
-from ..models.scoring import Scorer, Scores, build_scorer
+from ..models.contributions import FeatureTerms
+from ..models.model import Scorer
+from ..models.networks import build_networks
+from ..models.scores import Gradient, Scores
 from .lassalle import TYPES
 
 FEATURE, PIPELINE = USES = ("feature", "pipeline")
 
 
-def build_classified_scorer(features: FeatureSet, use: str) -> Scorer:
+def build_classified_scorer(use: str) -> Scorer:
     if use not in USES:
         raise CorefError(
             f'The classifier\'s use is {use!r}. Choose "feature", to show its verdict to the pair '
             'model, or "pipeline", to let it decide which mentions are linked.'
         )
-    # Here the conjunctions are with the verdict: they count where the anaphor is called anaphoric.
+    linear = build_networks(width=0, networks=1, word_vectors=False, weight=1.0)
+    return Model("classified", _forward, init=linear.init, attrs=linear.attrs | {"classifier": use})
+
+
+def classified_features(features: FeatureSet, use: str) -> FeatureSet:
+    """Here the conjunctions count only where the classifier calls the anaphor anaphoric."""
     with_verdict = ("i.grammatical_type", TYPES) if use == FEATURE else ()
-    pair = features.pair + features.conjunction
-    linear = build_scorer(replace(features, pair=pair, conjunction=with_verdict), width=0)
-    return Model(
-        "joint_coref_classified_scorer",
-        _forward,
-        init=linear.init,
-        params=dict.fromkeys(linear.param_names),
-        attrs={**linear.attrs, "classifier": use},
-    )
+    return replace(features, pair=features.pair + features.conjunction, conjunction=with_verdict)
 
 
 def classifier_use(model: Scorer) -> str | None:
@@ -47,20 +47,21 @@ def called_anaphoric(model: Scorer, graph: Graph) -> Bools:
 
 
 def _forward(
-    model: Scorer, graph: Graph, is_train: bool
-) -> tuple[Scores, Callable[[Scores], None]]:
+    model: Scorer, scores: Scores, is_train: bool
+) -> tuple[Scores, Callable[[Gradient], None]]:
     if is_train:
         raise CorefError(
             "A classifier's verdict has no gradient. Train this model with the learner "
             '"spacy_jointcoref.LocalPerceptron.v1" or "spacy_jointcoref.StructuredPerceptron.v1".'
         )
+    graph = scores.graph
     anaphoric = called_anaphoric(model, graph)
     plain, with_verdict = (
         graph.inputs[group] @ model.get_param(f"linear_{group}")
         for group in ("pair", "conjunction")
     )
-    scores = plain + with_verdict * anaphoric[graph.i]
-    roots = np.zeros(len(anaphoric), dtype=np.float32)
+    scores.pairs += plain + with_verdict * anaphoric[graph.i]
     if classifier_use(model) == PIPELINE:
-        roots[:] = np.where(anaphoric, -np.inf, np.inf)
-    return Scores(pairs=scores, roots=roots, first_pass=scores), lambda d_scores: None
+        scores.roots += np.where(anaphoric, -np.inf, np.inf)
+    scores.terms.append(FeatureTerms(model, graph, graph.i[:0]))
+    return scores, lambda gradient: None

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..decoders.edges import EdgeConstrained
 from ..decoders.problem import Constraints, Decoder, Problem
-from ..training.batch import Lesson
+from ..training.batch import Batch
 
 
 class RuledEdges(EdgeConstrained):
@@ -17,14 +17,14 @@ class RuledEdges(EdgeConstrained):
 
 
 def decoded_links(
-    decoder: Decoder, lesson: Lesson, j: Ints, i: Ints, scores: Floats, roots: Floats
+    decoder: Decoder, batch: Batch, j: Ints, i: Ints, scores: Floats, roots: Floats
 ) -> tuple[Bools, Bools]:
     """Which of the pairs the decoder links, and which mentions it leaves to the root.
 
     A tree links its own edges. A clustering links every pair inside a cluster.
     """
     linked, new = np.zeros(len(i), dtype=bool), np.zeros(len(roots), dtype=bool)
-    for doc, mentions, pairs in _documents(lesson, i):
+    for doc, mentions, pairs in _documents(batch, i):
         antecedents, anaphors = j[pairs] - mentions.start, i[pairs] - mentions.start
         solution = decoder(
             Problem(
@@ -32,7 +32,7 @@ def decoded_links(
                 anaphors=anaphors,
                 scores=scores[pairs],
                 root_scores=roots[mentions],
-                constraints=lesson.constraints.of_doc(doc) if lesson.rules else Constraints(),
+                constraints=batch.constraints.of_doc(doc) if batch.rules else Constraints(),
             )
         )
         if solution.antecedents is None:
@@ -44,8 +44,8 @@ def decoded_links(
     return linked, new
 
 
-def _documents(lesson: Lesson, i: Ints) -> Iterator[tuple[int, slice, slice]]:
-    starts = lesson.graph.mentions.doc_starts.tolist()
+def _documents(batch: Batch, i: Ints) -> Iterator[tuple[int, slice, slice]]:
+    starts = batch.graph.mentions.doc_starts.tolist()
     pair_starts = np.searchsorted(i, starts).tolist()
     for doc in range(len(starts) - 1):
         yield doc, slice(*starts[doc : doc + 2]), slice(*pair_starts[doc : doc + 2])

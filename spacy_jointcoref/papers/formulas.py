@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import CorefError
-from ..models.scoring import Scorer
+from ..models.model import CorefModel
 from .song import EITHER
 
 
@@ -14,15 +14,15 @@ class Formula(NamedTuple):
     text: str
 
 
-def weighted_formulas(model: Scorer) -> list[Formula]:
+def weighted_formulas(model: CorefModel) -> list[Formula]:
     """Every local formula with a weight, from the highest weight to the lowest."""
-    space = model.attrs["space"]
-    if model.attrs["width"] or space.features.mention or space.features.conjunction:
+    space, scorer = model.space, model.layers[0]
+    if scorer.attrs.get("width") != 0 or space.features.mention or space.features.conjunction:
         raise CorefError(
             "This model is not a set of weighted formulas over pairs. Give one that was trained "
             "with a configs/song_*.cfg."
         )
-    weights = np.asarray(model.get_param("linear_pair"))
+    weights = np.asarray(scorer.get_param("linear_pair"))
     return [
         Formula(float(weights[row]), _text(space.values("pair", row)))
         for row in np.argsort(-weights, kind="stable").tolist()

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ..arrays import Bools, Ints, is_run_start
-from ..training.batch import Lesson
+from ..training.batch import Batch
 
 PAIR_PARAMS = ("linear_pair", "linear_conjunction")
 
@@ -22,9 +22,9 @@ class Instances:
     """The features, with a column for each weight in `PAIR_PARAMS`."""
 
 
-def pair_instances(lesson: Lesson, every_antecedent: bool = False) -> Instances:
-    graph = lesson.graph
-    right, wrong = lesson.verdicts
+def pair_instances(batch: Batch, every_antecedent: bool = False) -> Instances:
+    graph = batch.graph
+    right, wrong = batch.verdicts
     backwards = np.flatnonzero(right)[::-1]
     chosen = wrong | (right & every_antecedent)
     chosen[backwards[is_run_start(graph.i[backwards])]] = True

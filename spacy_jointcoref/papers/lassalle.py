@@ -226,5 +226,8 @@ def lassalle_features(pronoun_antecedents: bool) -> FeatureSet:
             *_PAIR,
             *(f"{TYPES} & {name}" for name in _PAIR),
         ),
-        candidates=all_pairs if pronoun_antecedents else all_but_pronoun_pairs,
+        suggester={
+            "name": "spacy_jointcoref.AllPairs.v1",
+            "pronoun_antecedents": pronoun_antecedents,
+        },
     )

@@ -6,16 +6,24 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import CorefError
-from ..models.scoring import Scorer
+from ..models.model import CorefModel, Scorer
 
 
-def read_weights(model: Scorer, names: Sequence[str]) -> Floats:
-    if model.attrs["width"] or model.attrs["space"].features.entity:
+def linear_scorer(model: CorefModel) -> Scorer:
+    scorer, *others = model.layers
+    if others or scorer.attrs.get("width") != 0 or model.recipe.features.entity:
         raise CorefError(
             "The papers' learners train a linear model of mentions and pairs. In "
             "[components.joint_coref.model], set width = 0 and use features with no second pass, "
             'such as "spacy_jointcoref.SongFeatures.v1".'
         )
+    if scorer.attrs.get("space") is not model.space:
+        # The weights were loaded or started anew, so no average of earlier steps holds.
+        scorer.attrs.update(space=model.space, averaged={})
+    return scorer
+
+
+def read_weights(model: Scorer, names: Sequence[str]) -> Floats:
     return np.concatenate([model.get_param(name) for name in names]).astype(np.float32)
 
 
@@ -33,7 +41,6 @@ class Averaged:
 
     def __init__(self, model: Scorer, names: Sequence[str]) -> None:
         self.names = names
-        self.space = model.attrs["space"]
         self._padded = np.append(read_weights(model, names), np.float32(0))
         # Each change times the steps before it: the share of the mean that it came too late for.
         self._late = np.zeros(len(self._padded))
@@ -41,9 +48,9 @@ class Averaged:
 
     @classmethod
     def of(cls, model: Scorer, names: Sequence[str]) -> "Averaged":
-        """The training in progress. Loading or starting from scratch begins another."""
-        kept: dict[Sequence[str], Averaged] = model.attrs.setdefault("averaged", {})
-        if names not in kept or kept[names].space is not model.attrs["space"]:
+        """The training in progress."""
+        kept: dict[Sequence[str], Averaged] = model.attrs["averaged"]
+        if names not in kept:
             kept[names] = cls(model, names)
         return kept[names]
 

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 from ..arrays import Bools, Ints, neighbours
-from ..models.scoring import Scorer
-from ..training.batch import Lesson
+from ..models.model import CorefModel, Scorer
+from ..training.batch import Batch
 from .anaphoricity import called_anaphoric, classifier_use
 from .instances import PAIR_PARAMS, pair_instances
-from .linear import Averaged
+from .linear import Averaged, linear_scorer
 
 MENTION_PARAMS = ("linear_mention",)
 JOINT_PARAMS = (*MENTION_PARAMS, *PAIR_PARAMS)
@@ -19,30 +19,31 @@ _LOOKAHEAD = 64
 
 
 class LocalPerceptron:
-    def update(self, model: Scorer, lesson: Lesson) -> float:
-        if classifier_use(model) is None:
-            return _choose_for_each_mention(model, lesson)
-        train_classifier(model, lesson)
-        return _classify_pairs(model, lesson)
+    def update(self, model: CorefModel, batch: Batch) -> float:
+        scorer = linear_scorer(model)
+        if classifier_use(scorer) is None:
+            return _choose_for_each_mention(scorer, batch)
+        train_classifier(scorer, batch)
+        return _classify_pairs(scorer, batch)
 
 
-def train_classifier(model: Scorer, lesson: Lesson) -> None:
+def train_classifier(model: Scorer, batch: Batch) -> None:
     """Teaches the anaphoricity classifier, which knows nothing of the pair model."""
-    if "classifier" not in lesson.notes:
-        known = lesson.gold.supervised
-        new = neighbours(lesson.gold.labels)[0] < 0
-        lesson.notes["classifier"] = _padded(lesson.graph.inputs["mention"][known]), new[known]
-    _classify(model, Averaged.of(model, MENTION_PARAMS), *lesson.notes["classifier"])
+    if "classifier" not in batch.notes:
+        known = batch.gold.supervised
+        new = neighbours(batch.gold.labels)[0] < 0
+        batch.notes["classifier"] = _padded(batch.graph.inputs["mention"][known]), new[known]
+    _classify(model, Averaged.of(model, MENTION_PARAMS), *batch.notes["classifier"])
 
 
-def _classify_pairs(model: Scorer, lesson: Lesson) -> int:
+def _classify_pairs(model: Scorer, batch: Batch) -> int:
     weights = Averaged.of(model, PAIR_PARAMS)
-    if "pairs" not in lesson.notes:
-        pairs = pair_instances(lesson)
-        lesson.notes["pairs"] = _padded(pairs.inputs), pairs.i, pairs.positive
-    rows, anaphors, positive = lesson.notes["pairs"]
-    called_new = ~called_anaphoric(model, lesson.graph)[anaphors]
-    needs_verdict = rows >= lesson.graph.inputs["pair"].shape[1]
+    if "pairs" not in batch.notes:
+        pairs = pair_instances(batch)
+        batch.notes["pairs"] = _padded(pairs.inputs), pairs.i, pairs.positive
+    rows, anaphors, positive = batch.notes["pairs"]
+    called_new = ~called_anaphoric(model, batch.graph)[anaphors]
+    needs_verdict = rows >= batch.graph.inputs["pair"].shape[1]
     rows = np.where(needs_verdict & called_new[:, None], len(weights.raw), rows)
     return _classify(model, weights, rows, positive)
 
@@ -64,12 +65,12 @@ def _classify(model: Scorer, weights: Averaged, rows: Ints, positive: Bools) -> 
     return mistakes
 
 
-def _choose_for_each_mention(model: Scorer, lesson: Lesson) -> int:
+def _choose_for_each_mention(model: Scorer, batch: Batch) -> int:
     """The root competes with the candidates, and the closest antecedent, or else the root, wins."""
     weights = Averaged.of(model, JOINT_PARAMS)
-    if "choices" not in lesson.notes:
-        lesson.notes["choices"] = _choices(lesson)
-    choices, mistakes = lesson.notes["choices"], 0
+    if "choices" not in batch.notes:
+        batch.notes["choices"] = _choices(batch)
+    choices, mistakes = batch.notes["choices"], 0
     for step, (rows, right) in enumerate(choices):
         best = weights.scores(rows).argmax()
         if best != right:
@@ -80,12 +81,12 @@ def _choose_for_each_mention(model: Scorer, lesson: Lesson) -> int:
     return mistakes
 
 
-def _choices(lesson: Lesson) -> list[tuple[Ints, int]]:
+def _choices(batch: Batch) -> list[tuple[Ints, int]]:
     """Each mention's root, then its pairs from the nearest, as ties go; and the right one."""
-    pairs, own = pair_instances(lesson), lesson.graph.mentions.number_in_batch
+    pairs, own = pair_instances(batch), batch.graph.mentions.number_in_batch
     anaphors = np.concatenate((own, pairs.i))
     order = np.lexsort((-np.concatenate((own, pairs.j)), anaphors))
-    rows = _padded(block_diag((lesson.graph.inputs["mention"], pairs.inputs), "csr"))[order]
+    rows = _padded(block_diag((batch.graph.inputs["mention"], pairs.inputs), "csr"))[order]
     positive = np.concatenate((np.zeros(len(own), dtype=bool), pairs.positive))[order]
     starts = np.searchsorted(anaphors[order], np.arange(len(own) + 1)).tolist()
     return [(rows[a:b], int(positive[a:b].argmax())) for a, b in pairwise(starts)]

@@ -9,10 +9,10 @@ from scipy.special import expit, logit
 from ..arrays import Floats
 from ..errors import CorefError
 from ..features.templates import Templates
-from ..models.scoring import Scorer
-from ..training.batch import Lesson
+from ..models.model import CorefModel
+from ..training.batch import Batch
 from .instances import PAIR_PARAMS, pair_instances
-from .linear import read_weights, write_weights
+from .linear import linear_scorer, read_weights, write_weights
 
 
 @dataclass(frozen=True)
@@ -24,16 +24,17 @@ class MaxEnt:
     threshold: float
     """The probability above which a pair is linked."""
 
-    def update(self, model: Scorer, lesson: Lesson) -> float:
-        space = model.attrs["space"]
-        if model.attrs.get("fitted") is space and "fitted" not in lesson.notes:
+    def update(self, model: CorefModel, batch: Batch) -> float:
+        scorer = linear_scorer(model)
+        space = model.space
+        if scorer.attrs.get("fitted") is space and "fitted" not in batch.notes:
             raise CorefError(
                 "MaxEnt was given a second batch, which would undo the first. Set the size in "
                 "[training.batcher] above the number of tokens in the corpus."
             )
-        model.attrs["fitted"] = lesson.notes["fitted"] = space
-        start = read_weights(model, PAIR_PARAMS).astype(np.float64)
-        instances, bias = pair_instances(lesson), _bias_rows(space.groups["pair"])
+        scorer.attrs["fitted"] = batch.notes["fitted"] = space
+        start = read_weights(scorer, PAIR_PARAMS).astype(np.float64)
+        instances = pair_instances(batch)
         inputs, positive = instances.inputs.astype(np.float64), instances.positive
         # Common and rare formulas differ a million-fold in curvature, which would stall L-BFGS.
         scale = (1 / self.variance + inputs.T @ np.full(len(positive), 0.01)) ** -0.5
@@ -49,11 +50,17 @@ class MaxEnt:
         fit = minimize(
             loss_and_gradient, start / scale, jac=True, method="L-BFGS-B", options=options
         )
-        weights = fit.x * scale
-        # Decoders link above 0, so the threshold becomes part of the weights.
-        weights[bias] -= logit(self.threshold)
-        write_weights(model, PAIR_PARAMS, weights)
+        write_weights(scorer, PAIR_PARAMS, fit.x * scale)
+        shift_pair_scores(model, -logit(self.threshold))
         return float(fit.fun)
+
+
+def shift_pair_scores(model: CorefModel, amount: float) -> None:
+    """Decoders link above 0, so another threshold must become part of the weights."""
+    scorer = linear_scorer(model)
+    weights = read_weights(scorer, PAIR_PARAMS)
+    weights[_bias_rows(model.space.groups["pair"])] += amount
+    write_weights(scorer, PAIR_PARAMS, weights)
 
 
 def _bias_rows(templates: Templates) -> slice:

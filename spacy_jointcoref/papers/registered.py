@@ -24,11 +24,37 @@ def make_lassalle_features(pronoun_antecedents: bool = False) -> Any:
     return lassalle_features(pronoun_antecedents)
 
 
-@registry.architectures("spacy_jointcoref.ClassifiedScorer.v1")
-def make_classified_scorer(features: Any, use: str) -> Any:
+@registry.misc("spacy_jointcoref.SentenceWindow.v1")
+def make_sentence_window(sentences: int = 2) -> Any:
+    from .song import SentenceWindow
+
+    return SentenceWindow(sentences)
+
+
+@registry.misc("spacy_jointcoref.AllPairs.v1")
+def make_all_pairs(pronoun_antecedents: bool = False) -> Any:
+    from .lassalle import all_but_pronoun_pairs, all_pairs
+
+    return all_pairs if pronoun_antecedents else all_but_pronoun_pairs
+
+
+@registry.misc("spacy_jointcoref.Classified.v1")
+def make_classified(use: str) -> Any:
     from .anaphoricity import build_classified_scorer
 
-    return build_classified_scorer(features, use)
+    return build_classified_scorer(use)
+
+
+@registry.architectures("spacy_jointcoref.ClassifiedScorer.v1")
+def make_classified_model(features: Any, use: str) -> Any:
+    from .anaphoricity import classified_features
+
+    return registry.get("architectures", "spacy_jointcoref.Recipe.v1")(
+        finder="spacy_jointcoref.Finder.v1",
+        suggesters=features.suggester and [features.suggester],
+        features=classified_features(features, use),
+        scorers=[{"name": "spacy_jointcoref.Classified.v1", "use": use}],
+    )
 
 
 @registry.misc("spacy_jointcoref.Mira.v1")
@@ -79,6 +105,6 @@ def make_edge_constrained() -> Any:
 
 
 def _decoder(setting: Any) -> Any:
-    from ..pipeline.settings import decoder_from
+    from ..decoders.choice import decoder_from
 
     return decoder_from(setting)

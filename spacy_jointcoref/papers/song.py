@@ -234,4 +234,5 @@ class SentenceWindow:
 
 
 def song_features(window: int) -> FeatureSet:
-    return FeatureSet(pair=LOCAL_FORMULAS, candidates=SentenceWindow(window), min_documents=2)
+    suggester = {"name": "spacy_jointcoref.SentenceWindow.v1", "sentences": window}
+    return FeatureSet(pair=LOCAL_FORMULAS, suggester=suggester, min_documents=2)

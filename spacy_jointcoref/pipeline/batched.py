@@ -6,7 +6,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from ..resolving.analysis import batches
+from ..text.batches import batches
 
 
 class BatchedPipe(Pipe):

@@ -7,9 +7,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..papers import registered as _papers  # noqa: F401 (importing registers them)
-from . import extensions, registered  # noqa: F401 (importing registers them)
+from . import extensions, parts, registered  # noqa: F401 (importing registers them)
 
-DEFAULT_MIN_CONFIDENCE = 0.5
 _DETAILS = ("muc", "bcub", "ceafe", "mention")
 
 
@@ -18,14 +17,18 @@ _DETAILS = ("muc", "bcub", "ceafe", "mention")
     requires=["token.tag", "token.dep"],
     assigns=["doc.spans"],
     default_config={
-        "model": {"@architectures": "spacy_jointcoref.Scorer.v1"},
+        "weights": "light",
+        "encoder": None,
+        "threads": 1,
+        "providers": None,
+        "model": {"@architectures": "spacy_jointcoref.Scorer.v2"},
         "learner": {"@misc": "spacy_jointcoref.LatentTree.v1"},
         "decoder": "constrained",
         "rules": None,
         "filters": None,
         "known_names": [],
         "prefix": "coref_clusters",
-        "min_confidence": DEFAULT_MIN_CONFIDENCE,
+        "min_confidence": None,
         "scorer": {"@scorers": "spacy_jointcoref.Scorer.v1"},
     },
     default_score_weights={
@@ -38,6 +41,10 @@ _DETAILS = ("muc", "bcub", "ceafe", "mention")
 def make_resolver(
     nlp: Language,
     name: str,
+    weights: str,
+    encoder: str | None,
+    threads: int,
+    providers: list[str] | None,
     model: Any,
     learner: Any,
     decoder: Any,
@@ -45,7 +52,7 @@ def make_resolver(
     filters: list[str] | None,
     known_names: list[Any],
     prefix: str,
-    min_confidence: float,
+    min_confidence: float | None,
     scorer: Callable[..., Any] | None,
 ) -> Callable[[Doc], Doc]:
     from .resolver import Resolver
@@ -54,6 +61,10 @@ def make_resolver(
         nlp.vocab,
         model,
         name,
+        weights=weights,
+        encoder=encoder,
+        threads=threads,
+        providers=providers,
         learner=learner,
         decoder=decoder,
         rules=rules,

@@ -12,12 +12,11 @@ from ..english.words import GENDERS, NUMBERS
 from ..errors import CorefError
 from ..features.registry import FEATURES, WORD, Feature
 from ..mentions import kinds
-from ..mentions.filters import DEFAULT_FILTERS
 from ..mentions.reading import read_mentions
 from ..mentions.table import Mentions
-from ..models.storage import bundled_model
 from ..papers import features as _papers  # noqa: F401 (importing declares them)
 from .batched import BatchedPipe
+from .finder import default_finder
 
 
 class Featurizer(BatchedPipe):
@@ -59,7 +58,7 @@ class Featurizer(BatchedPipe):
 
 
 def _read(docs: Sequence[Doc]) -> Mentions:
-    return read_mentions(docs, bundled_model().lexicon, DEFAULT_FILTERS)
+    return read_mentions(docs, default_finder())
 
 
 def _attributes(mentions: Mentions) -> dict[str, list[Any]]:

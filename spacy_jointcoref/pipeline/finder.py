@@ -7,9 +7,16 @@ from spacy.tokens import Doc
 
 from ..clusters import MENTIONS_KEY, given_mentions, write_mentions
 from ..mentions.filters import DEFAULT_FILTERS
-from ..mentions.finder import check_filters
+from ..mentions.finder import Finder, check_filters
 from ..mentions.reading import read_phrases
+from ..mentions.refined import find_refined_phrases
+from ..models.bundled import bundled_model
 from .batched import BatchedPipe
+
+
+def default_finder(filters: Sequence[str] = DEFAULT_FILTERS) -> Finder:
+    """The bundled models' own."""
+    return Finder(find_refined_phrases, filters, bundled_model().lexicon)
 
 
 class MentionFinder(BatchedPipe):
@@ -25,7 +32,7 @@ class MentionFinder(BatchedPipe):
             return
         for doc in docs:
             doc.spans.pop(MENTIONS_KEY, None)
-        tokens, phrases, _ = read_phrases(docs, self.filters)
+        tokens, phrases, _ = read_phrases(docs, default_finder(self.filters))
         ranges = list(zip(*(column.tolist() for column in phrases.positions(tokens)), strict=True))
         starts = np.searchsorted(phrases.start, tokens.doc_starts).tolist()
         for number, doc in enumerate(docs):

@@ -1,35 +1,11 @@
-"""The functions that a config can name. Each imports what it needs only when called."""
+"""The learner, decoders, scorer and readers that a config can name.
+
+Each imports what it needs only when called."""
 
 from collections.abc import Callable
 from typing import Any
 
 from spacy.util import registry
-
-from ..errors import CorefError
-
-
-@registry.architectures("spacy_jointcoref.Scorer.v1")
-def make_model(features: Any = None, width: int = 64, networks: int = 3) -> Any:
-    from ..models.scoring import build_scorer
-
-    if width < 0 or networks < 1:
-        raise CorefError(
-            f"The model has a width of {width} and {networks} networks. Give at least one network, "
-            "and a width of at least 0, which makes the model linear."
-        )
-    return build_scorer(features or make_features(), width, networks)
-
-
-@registry.misc("spacy_jointcoref.Features.v1")
-def make_features(
-    mention: list[str] | None = None,
-    pair: list[str] | None = None,
-    without: list[str] | None = None,
-) -> Any:
-    """The bundled model's features, with more templates or fewer."""
-    from ..features.default import DEFAULT_FEATURES
-
-    return DEFAULT_FEATURES.changed(mention or [], pair or [], without or [])
 
 
 @registry.misc("spacy_jointcoref.LatentTree.v1")
@@ -60,7 +36,10 @@ def make_constrained() -> Any:
 
 @registry.misc("spacy_jointcoref.Ilp.v1")
 def make_ilp(
-    time_limit: float = 10.0, relax: bool = False, split_above: int = 1000, piece_size: int = 100
+    time_limit: float | None = None,
+    relax: bool = False,
+    split_above: int = 1000,
+    piece_size: int = 100,
 ) -> Any:
     from ..decoders.ilp import Ilp
 

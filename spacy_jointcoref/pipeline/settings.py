@@ -1,25 +1,8 @@
 """Checks the resolver's settings, so that a mistake fails when the component is added."""
 
-from typing import Any
-
 from ..clusters import CANNOT_LINK_PREFIX, MUST_LINK_PREFIX
-from ..decoders.problem import Decoder
 from ..errors import CorefError
-from .registered import make_best_first, make_constrained, make_ilp
-
-_DECODERS = {"best_first": make_best_first, "constrained": make_constrained, "ilp": make_ilp}
-
-
-def decoder_from(setting: Any) -> Decoder:
-    if isinstance(setting, str) and setting in _DECODERS:
-        return _DECODERS[setting]()
-    if isinstance(setting, Decoder):
-        return setting
-    raise CorefError(
-        f"{setting!r} is not a decoder. Choose {', '.join(map(repr, _DECODERS))}, or a block that "
-        'names a registered function, such as {"@misc": "spacy_jointcoref.Ilp.v1"}. Your own '
-        "decoder must be callable and have an attribute `honours_constraints`."
-    )
+from ..models.bundled import ACCURATE, WEIGHTS
 
 
 def check_prefix(prefix: str) -> str:
@@ -31,7 +14,19 @@ def check_prefix(prefix: str) -> str:
     return prefix
 
 
-def check_confidence(min_confidence: float) -> float:
+def check_confidence(min_confidence: float | None) -> float | None:
+    if min_confidence is None:
+        return None
     if not 0 <= min_confidence <= 1:
         raise CorefError(f"min_confidence is {min_confidence}. Give a number from 0 to 1.")
     return float(min_confidence)
+
+
+def check_weights(weights: str, encoder: str | None, threads: int) -> str:
+    if weights not in WEIGHTS:
+        raise CorefError(f"There are no weights {weights!r}. Choose {' or '.join(WEIGHTS)}.")
+    if encoder and weights != ACCURATE:
+        raise CorefError('The light model has no encoder. Set weights to "accurate" too.')
+    if threads < 1:
+        raise CorefError(f"threads is {threads}. Give a number from 1.")
+    return weights

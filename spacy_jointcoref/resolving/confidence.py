@@ -5,28 +5,28 @@ import numpy as np
 from ..arrays import Floats, Ints, choice_probabilities
 from ..features.space import Graph
 from ..mentions.kinds import APPOSITION
-from ..models.scoring import Scores
+from ..models.scores import Scores
 
 _NEGLIGIBLE = 0.005
 
 
 def confidences(
-    graph: Graph, scores: Scores, labels: Ints, antecedents: Ints, must_links: Ints, stand_ins: Ints
+    graph: Graph, scores: Scores, labels: Ints, antecedents: Ints, must_links: Ints, preferred: Ints
 ) -> Floats:
     """The model's probability that each mention belongs with the earlier ones of its cluster.
 
     A link to a third-person pronoun is only as good as that pronoun's own link, so doubt carries
     down a run of pronouns. The later end of a must-link is sure, and vouches for the earlier one.
-    An antecedent's other boundaries, whose `stand_ins` it is, and its appositions count for it.
+    The boundaries to which an antecedent was `preferred`, and its appositions count for it.
     """
     j, i, n = graph.j, graph.i, len(labels)
     finite = np.nan_to_num(scores.roots, posinf=1e4, neginf=-1e4)
-    pair_scores = scores.pairs if scores.second_pass is None else scores.second_pass
+    pair_scores = scores.pairs - (0 if scores.corrections is None else scores.corrections)
     probabilities, new, _ = choice_probabilities(i, pair_scores, finite)
     syntax, alone = graph.mentions.syntax, np.bincount(labels, minlength=1)[labels] == 1
     apposed = alone & (syntax.role == APPOSITION) & (syntax.container >= 0)
-    stand_ins = stand_ins[np.where(apposed, syntax.container, np.arange(n))]
-    inside = labels[stand_ins[j]] == labels[i]
+    preferred = preferred[np.where(apposed, syntax.container, np.arange(n))]
+    inside = labels[preferred[j]] == labels[i]
     against = new + np.bincount(i, probabilities * ~inside, n)
     probabilities *= inside
     own = np.bincount(i, probabilities, n).astype(float)

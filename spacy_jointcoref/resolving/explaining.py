@@ -1,34 +1,33 @@
 """Builds explanations from an analysis of one Doc."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 
 import numpy as np
 from spacy.tokens import Span
 
 from ..arrays import Ints
 from ..clusters import MENTIONS_KEY, given_mentions
-from ..mentions.finder import dropped_by, propose, span_rows
-from ..models.contributions import pair_contributions, root_contributions
-from ..models.scoring import Scorer
+from ..mentions.finder import Finder, dropped_by, propose, span_rows
+from ..models.scores import Contributions
 from .analysis import Analysis
 from .explanation import Candidate, Explanation
 
 RUNNERS_UP = 3
+_SPLIT_AT_ONCE = 256
 
 
-def explain_span(
-    analysis: Analysis, model: Scorer, filters: Sequence[str], span: Span
-) -> Explanation:
-    mentions = analysis.graph.mentions
+def explain_span(analysis: Analysis, finder: Finder, span: Span) -> Explanation:
+    mentions, filters = analysis.graph.mentions, finder.filters
     number = mentions.find(0, span)
     if number >= 0:
-        return explain_mentions(analysis, model, [number])[0]
+        return explain_mentions(analysis, [number])[0]
     if given_mentions(span.doc) is not None:
         return Explanation(span, dropped_by="not_given")
     if MENTIONS_KEY in span.doc.spans:
         filters = span.doc.spans[MENTIONS_KEY].attrs.get("filters", filters)
     tokens = mentions.tokens
-    proposed = propose(tokens, mentions.speech)
+    proposed = propose(tokens, mentions.speech, finder)
     found = proposed.find(*span_rows(tokens, 0, [span]))
     verdicts = dropped_by(tokens, proposed[found[found >= 0]], filters).tolist()
     return Explanation(
@@ -36,15 +35,13 @@ def explain_span(
     )
 
 
-def explain_mentions(
-    analysis: Analysis, model: Scorer, numbers: Iterable[int]
-) -> list[Explanation]:
+def explain_mentions(analysis: Analysis, numbers: Iterable[int]) -> list[Explanation]:
     graph, scores = analysis.graph, analysis.scores
     numbers = list(numbers)
-    shown = [_pairs_shown(analysis, number) for number in numbers]
+    shown = _pairs_shown(analysis, numbers)
     every = np.array([pair for pairs in shown for pair in pairs], dtype=np.int64)
-    of_pairs = iter(pair_contributions(model, graph, scores, every))
-    of_roots = root_contributions(model, graph, np.array(numbers, dtype=np.int64))
+    of_pairs = _contributions([terms.of_pairs for terms in scores.terms], every)
+    of_roots = _contributions([t.of_roots for t in scores.terms], np.array(numbers, dtype=np.int64))
     rules, spans = _Rules(analysis), graph.mentions.spans
     explanations = []
     for number, pairs, of_root in zip(numbers, shown, of_roots, strict=True):
@@ -73,12 +70,34 @@ def explain_mentions(
     return explanations
 
 
-def _pairs_shown(analysis: Analysis, number: int) -> list[int]:
+def _contributions(
+    scorers: list[Callable[[Ints], list[Contributions]]], which: Ints
+) -> Iterator[Callable[[], Contributions]]:
+    """They cost far more than the scores, so each block of them is worked out on first use."""
+
+    @lru_cache(maxsize=4)
+    def block(first: int) -> list[list[Contributions]]:
+        return [split(which[first : first + _SPLIT_AT_ONCE]) for split in scorers]
+
+    def one(number: int) -> Contributions:
+        place = number % _SPLIT_AT_ONCE
+        total, *others = (dict(own[place]) for own in block(number - place))
+        for name, value in (item for own in others for item in own.items()):
+            total[name] = total.get(name, 0.0) + value
+        return dict(sorted(total.items(), key=lambda item: -abs(item[1])))
+
+    return (partial(one, number) for number in range(len(which)))
+
+
+def _pairs_shown(analysis: Analysis, numbers: list[int]) -> list[list[int]]:
+    """For each of these mentions, the pair that was chosen and the runners-up."""
     graph = analysis.graph
-    pairs = np.arange(*np.searchsorted(graph.i, (number, number + 1)))
-    is_other = graph.j[pairs] != analysis.antecedents[number]
-    ranked = pairs[np.lexsort((-analysis.scores.pairs[pairs], is_other))]
-    return ranked[: RUNNERS_UP + (~is_other).sum()].tolist()
+    is_other = graph.j != analysis.antecedents[graph.i]
+    ranked = np.lexsort((-analysis.scores.pairs, is_other, graph.i))
+    first, end = (np.searchsorted(graph.i, numbers, side) for side in ("left", "right"))
+    has_choice = np.bincount(graph.i, ~is_other, len(graph.mentions))[numbers] > 0
+    end = np.minimum(end, first + RUNNERS_UP + has_choice)
+    return [ranked[a:b].tolist() for a, b in zip(first.tolist(), end.tolist(), strict=True)]
 
 
 class _Rules:

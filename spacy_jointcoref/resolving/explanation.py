@@ -1,8 +1,24 @@
 """Why a mention was linked as it was."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from spacy.tokens import Span
+
+
+class _OnFirstUse:
+    """A field that may be given as a function, which is called when the field is first read."""
+
+    def __get__(self, owner: Any, kind: type | None = None) -> dict[str, float]:
+        if owner is None:
+            raise AttributeError("The field has no default.")
+        if callable(value := vars(owner)["contributions"]):
+            value = vars(owner)["contributions"] = value()
+        return value
+
+    def __set__(self, owner: Any, value: dict[str, float] | Callable[[], dict[str, float]]) -> None:
+        vars(owner)["contributions"] = value
 
 
 @dataclass(frozen=True)
@@ -12,7 +28,7 @@ class Candidate:
     span: Span | None
     """The antecedent, or None for starting a new entity."""
     score: float
-    contributions: dict[str, float]
+    contributions: _OnFirstUse = _OnFirstUse()
     """By feature, largest first. They add up to the score."""
     constraint: str | None = None
     """The rule that forced this choice, or ruled it out."""

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from ..arrays import Bools, Ints, follow, is_run_start
 from ..english.labels import DEP, ENTITY, TAG
 from .layout import Layout, read_layout
+from .line_ends import with_line_feeds
 
 _ATTRIBUTES = "ORTH LEMMA TAG DEP HEAD ENT_TYPE ENT_IOB SENT_START IDX LENGTH SPACY".split()
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -33,7 +34,7 @@ class Tokens:
         self._offsets = np.cumsum([0, *map(len, docs)])
         owner = np.repeat(np.arange(len(docs)), np.diff(self._offsets))
         spellings, orth, lemma = self._read_strings(orth, lemma, owner)
-        self.texts = _texts(spellings, orth, space, self._offsets)
+        self.texts = list(map(with_line_feeds, _texts(spellings, orth, space, self._offsets)))
         self.layouts: list[Layout] = [read_layout(text) for text in self.texts]
 
         plain = [spelling.strip().strip(_EMPHASIS) for spelling in spellings]

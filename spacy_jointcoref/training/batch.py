@@ -8,12 +8,12 @@ from typing import Any, Protocol
 from ..arrays import Bools
 from ..constraints.gathering import BatchConstraints
 from ..features.space import Graph
-from ..models.scoring import Scorer
+from ..models.model import CorefModel
 from .gold import Gold
 
 
 @dataclass
-class Lesson:
+class Batch:
     """A batch of training documents, featurized once and kept for every epoch."""
 
     graph: Graph
@@ -33,5 +33,5 @@ class Lesson:
 
 
 class Learner(Protocol):
-    def update(self, model: Scorer, lesson: Lesson) -> float:
+    def update(self, model: CorefModel, batch: Batch) -> float:
         """Adds to the model's gradients, or sets its parameters. Returns the loss."""

@@ -88,7 +88,9 @@ def read_gold(mentions: Mentions, references: Sequence[Doc], prefix: str = DEFAU
     is_listed, syntax = scope == LISTED, mentions.syntax
     # OntoNotes makes a phrase and its apposition one mention, and links no predicate.
     labels[is_listed & np.isin(syntax.role, (APPOSITION, PREDICATE))] = 0
-    supervised = (scope == COMPLETE) | (((scope == MARKED) | is_listed) & (labels != 0) & carries_over)
+    supervised = (scope == COMPLETE) | (
+        ((scope == MARKED) | is_listed) & (labels != 0) & carries_over
+    )
     only_pronouns, excluded = scope == PRONOUNS, np.zeros_like(labels)
     if only_pronouns.any():
         is_pronoun = mentions.kind == PRONOUN
@@ -100,7 +102,9 @@ def read_gold(mentions: Mentions, references: Sequence[Doc], prefix: str = DEFAU
             (labels == 0) | is_pronoun
         )
         supervised |= only_pronouns & is_pronoun & ((labels != 0) | (excluded != 0))
-    return Gold(labels, supervised, only_pronouns, excluded, is_listed & (labels == 0), scope == COMPLETE)
+    return Gold(
+        labels, supervised, only_pronouns, excluded, is_listed & (labels == 0), scope == COMPLETE
+    )
 
 
 def _scope(reference: Doc) -> str:

@@ -4,24 +4,25 @@ import numpy as np
 from scipy.special import expit
 
 from ..arrays import Ints, is_run_start
+from ..models.model import Scorer
 from ..models.regrouping import first_evidence
-from ..models.scoring import Scorer, Scores
-from .batch import Lesson
+from ..models.scores import Scores
+from .batch import Batch
 
 # A join pays in CoNLL F1 well before it is likelier than not.
 _RIGHT_JOIN_WEIGHT = 1.9
 
 
-def learn_regrouping(model: Scorer, lesson: Lesson, scores: Scores) -> None:
+def learn_regrouping(model: Scorer, batch: Batch, scores: Scores) -> None:
     """A logistic loss on the best pair between each two groups. It moves no other weight."""
-    graph, gold = lesson.graph, lesson.gold
-    gains = scores.pairs - scores.roots[graph.i]
+    graph, gold = batch.graph, batch.gold
+    gains = scores.gains
     evidence = first_evidence(graph, gains)
     earlier, later = evidence.groups[graph.j[evidence.pairs]], graph.i[evidence.pairs]
     keys, gains = earlier * len(gold.labels) + later, gains[evidence.pairs]
     order = np.lexsort((-gains, keys))
     best = order[is_run_start(keys[order])]
-    is_known = gold.supervised & ~gold.only_pronouns & ~graph.mentions.given
+    is_known = gold.supervised & ~gold.only_pronouns & ~graph.mentions.chosen
     best = best[np.bincount(evidence.groups, is_known)[later[best]] > 0]
     if not len(best):
         return

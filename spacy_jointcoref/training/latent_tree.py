@@ -1,13 +1,14 @@
 """The default learner: a latent tree's softmax-margin loss, mixed with a loss on every pair."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
 
 from ..arrays import Floats, choice_probabilities
-from ..models.scoring import Scorer, Scores
-from .batch import Lesson
+from ..models.model import CorefModel
+from ..models.scores import Gradient, Member
+from .batch import Batch
 from .groups import learn_regrouping
 
 _NEVER = np.float32(-np.inf)
@@ -26,30 +27,32 @@ class LatentTree:
     wrong_link_cost: float
     pair_weight: float
 
-    def update(self, model: Scorer, lesson: Lesson) -> float:
-        scores, backprop = model.begin_update(lesson.graph)
+    def update(self, model: CorefModel, batch: Batch) -> float:
+        scores, backprop = model.begin_update(batch.graph)
         losses, gradients = zip(
-            *(self._loss(lesson, member) for member in scores.members), strict=True
+            *(self._loss(batch, member) for member in scores.members), strict=True
         )
-        backprop(replace(scores, members=gradients))
-        if model.has_param("regrouping"):
-            learn_regrouping(model, lesson, scores)
+        backprop(Gradient.of(gradients))
+        for scorer in model.layers:
+            if scorer.has_param("regrouping"):
+                learn_regrouping(scorer, batch, scores)
         return float(np.mean(losses))
 
-    def _loss(self, lesson: Lesson, scores: Scores) -> tuple[float, Scores]:
-        i, gold = lesson.graph.i, lesson.gold
-        loss, d_pairs, d_roots = self._tree_loss(lesson, scores.pairs, scores.roots)
-        _, d_first, d_first_roots = self._tree_loss(lesson, scores.first_pass, scores.roots)
-        d_gains = self._pair_gradient(lesson, scores.pairs - scores.roots[i])
+    def _loss(self, batch: Batch, scores: Member) -> tuple[float, Member]:
+        i, gold = batch.graph.i, batch.gold
+        loss, d_pairs, d_roots = self._tree_loss(batch, scores.pairs, scores.roots)
+        _, d_first, d_first_roots = self._tree_loss(batch, scores.first_pass, scores.roots)
+        d_gains = self._pair_gradient(batch, scores.pairs - scores.roots[i])
         d_roots += _FIRST_PASS_WEIGHT * d_first_roots - np.bincount(i, d_gains, len(d_roots))
         known = gold.supervised
         d_first *= _FIRST_PASS_WEIGHT
-        return loss, Scores((d_pairs + d_gains) * known[i], d_roots * known, d_first * known[i])
+        d_roots = d_roots.astype(np.float32)
+        return loss, Member((d_pairs + d_gains) * known[i], d_roots * known, d_first * known[i])
 
     def _tree_loss(
-        self, lesson: Lesson, scores: Floats, roots: Floats
+        self, batch: Batch, scores: Floats, roots: Floats
     ) -> tuple[float, Floats, Floats]:
-        i, gold, (right, wrong) = lesson.graph.i, lesson.gold, lesson.verdicts
+        i, gold, (right, wrong) = batch.graph.i, batch.gold, batch.verdicts
         has_right = np.bincount(i, right, len(roots)) > 0
         # A pronoun that is known only not to mean some names may mean anything else.
         is_open = gold.only_pronouns & ~has_right
@@ -66,13 +69,13 @@ class LatentTree:
         loss = float((total - gold_total)[gold.supervised].sum())
         return loss, pairs - gold_pairs, new - gold_new
 
-    def _pair_gradient(self, lesson: Lesson, gains: Floats) -> Floats:
+    def _pair_gradient(self, batch: Batch, gains: Floats) -> Floats:
         """A tree never learns to score a cluster's other pairs, which the ILP adds up."""
-        j, i, (right, wrong) = lesson.graph.j, lesson.graph.i, lesson.verdicts
-        counts = np.maximum(np.bincount(i, right, len(lesson.gold.labels)), 1)
+        j, i, (right, wrong) = batch.graph.j, batch.graph.i, batch.verdicts
+        counts = np.maximum(np.bincount(i, right, len(batch.gold.labels)), 1)
         # Right pairs are rare, but a large cluster has many, and must not drown the small ones.
         weights = np.where(
             right, _RIGHT_PAIR_WEIGHT / np.sqrt(np.maximum(counts[j], counts[i])), wrong
         )
-        weights *= ~lesson.gold.only_pronouns[i]
+        weights *= ~batch.gold.only_pronouns[i]
         return (self.pair_weight * weights * (expit(gains + _CAUTION) - right)).astype(np.float32)

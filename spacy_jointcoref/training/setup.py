@@ -1,11 +1,10 @@
 """Prepares a model and its examples for training."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary, ref
 
-from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
@@ -13,46 +12,27 @@ from ..archive import damaged, unpack
 from ..clusters import read_clusters, read_info
 from ..english.tables import Lexicon
 from ..errors import CorefError
-from ..features.space import FeatureSpace
-from ..mentions.filters import DEFAULT_FILTERS
-from ..mentions.reading import read_mentions
-from ..models.scoring import Scorer
-from ..models.storage import Resources, bundled_model
-from ..pipeline.finder import MentionFinder
-from ..resolving.analysis import batches
-from .batch import Lesson
+from ..models.bundled import bundled_model
+from ..models.model import CorefModel
+from ..text.batches import batches
+from .batch import Batch
 from .gold import read_gold
 
-if TYPE_CHECKING:
-    from ..pipeline.resolver import Resolver
+Component = Callable[[Doc], Doc]
 
 
 def start_from_scratch(
-    resolver: "Resolver",
+    model: CorefModel,
     examples: Iterable[Example],
-    nlp: Language | None,
-    filters: tuple[str, ...] | None,
-    lexicon_path: str | None,
-) -> Resources:
-    """Chooses the words that get weights, and sets the weights to their starting values."""
-    earlier = []
-    for _, component in nlp.pipeline if nlp else ():
-        if component is resolver:
-            break
-        earlier.append(component)
-    if filters is None:
-        finders = [component for component in earlier if isinstance(component, MentionFinder)]
-        filters = finders[-1].filters if finders else DEFAULT_FILTERS
-    lexicon = _read_lexicon(Path(lexicon_path)) if lexicon_path else bundled_model().lexicon
+    earlier: Sequence[Component],
+    lexicon: str | None,
+) -> None:
+    """`earlier` are the components before the resolver, which parse what has no parse."""
+    model.lexicon = _read_lexicon(Path(lexicon)) if lexicon else bundled_model().lexicon
     examples = list(examples)
     if not any(read_clusters(example.reference) for example in examples):
         raise _no_clusters()
-    model = resolver.model
-    space = model.attrs["space"] = FeatureSpace(model.attrs["space"].features)
-    docs = (_parsed(example, earlier) for example in examples)
-    space.fit(read_mentions(batch, lexicon, filters) for batch in batches(docs))
-    model.initialize()
-    return Resources(lexicon, filters, resolver.vocab.lang)
+    model.start(map(model.read, batches(_parsed(example, earlier) for example in examples)))
 
 
 def _read_lexicon(path: Path) -> Lexicon:
@@ -81,44 +61,47 @@ def _no_clusters() -> CorefError:
     )
 
 
-class Lessons:
+class BatchCache:
     """Featurized batches, each kept as long as its first reference Doc lives.
 
-    A batch that returns with the same documents is not featurized again.
+    A batch that returns with the same documents, and the same spans on them, is not featurized
+    again.
     """
 
     def __init__(self) -> None:
-        self._kept: WeakKeyDictionary[Doc, tuple[list[ref[Doc]], Lesson]] = WeakKeyDictionary()
+        self._kept: WeakKeyDictionary[Doc, tuple[Any, Batch]] = WeakKeyDictionary()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Lessons, ()
+        return BatchCache, ()
 
     def get(
-        self,
-        examples: Sequence[Example],
-        model: Scorer,
-        resources: Resources,
-        rules: Sequence[str],
-        prefix: str,
-    ) -> Lesson:
+        self, examples: Sequence[Example], model: CorefModel, rules: Sequence[str], prefix: str
+    ) -> Batch:
         references = [example.reference for example in examples]
-        held, lesson = self._kept.get(references[0], ([], None))
-        if lesson is None or [reference() for reference in held] != references:
+        state = [
+            (ref(e.reference), _annotation(e.reference), _annotation(e.predicted)) for e in examples
+        ]
+        held, batch = self._kept.get(references[0], (None, None))
+        if batch is None or held != state:
             for example in examples:
                 _check_texts(example)
-            mentions = read_mentions(
-                list(map(_parsed, examples)), resources.lexicon, resources.filters
-            )
+            mentions = model.read(list(map(_parsed, examples)))
             gold = read_gold(mentions, references, prefix)
-            lesson = Lesson(
-                model.attrs["space"].graph(mentions, gold.needed(mentions)), gold, rules
-            )
+            batch = Batch(model.graph(mentions, gold.needed(mentions)), gold, rules)
             sources = {read_info(doc).get("source", "user") for doc in references}
-            resources.trained_on = sorted({*resources.trained_on, *sources})
+            model.trained_on = sorted({*model.trained_on, *sources})
             for reference in references:
                 self._kept.pop(reference, None)
-            self._kept[references[0]] = list(map(ref, references)), lesson
-        return lesson
+            self._kept[references[0]] = state, batch
+        return batch
+
+
+def _annotation(doc: Doc) -> int:
+    """A hash of all that an edit could change."""
+    groups: Iterable[tuple[str, Any]] = doc.spans.items()
+    spans = tuple((key, *((s.start, s.end, s.label) for s in group)) for key, group in groups)
+    parse = doc.to_array(["ORTH", "TAG", "HEAD", "DEP", "ENT_TYPE"]).tobytes()
+    return hash((spans, parse, read_info(doc).get("scope")))
 
 
 def _check_texts(example: Example) -> None:

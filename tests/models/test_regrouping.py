@@ -5,8 +5,8 @@ import pytest
 
 from spacy_jointcoref.decoders.best_first import best_antecedents, tree_solution
 from spacy_jointcoref.mentions.kinds import NAME
+from spacy_jointcoref.models.bundled import bundled_model
 from spacy_jointcoref.models.regrouping import EVIDENCE, final_evidence, first_evidence
-from spacy_jointcoref.models.storage import bundled_model
 
 SURE = {(0, 1): 6, (2, 3): 6}
 CROSSING = ((0, 3), (1, 3))
@@ -26,7 +26,7 @@ def scored(gains):
 
 def regrouped(gains):
     graph, gains = scored(gains)
-    weights = bundled_model().section("weights")["regrouping"]
+    weights = bundled_model().weights("spacy_jointcoref.Regrouping.v1")["regrouping"]
     evidence = final_evidence(graph, gains, weights)
     gains[evidence.pairs] += evidence.weighed(weights)
     roots = np.zeros(len(graph.mentions))

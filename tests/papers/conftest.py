@@ -4,10 +4,10 @@ from spacy.util import load_config
 
 from scripts.parsing import parse, save
 from scripts.sample import read_sample, unmark
-from spacy_jointcoref.features.space import FeatureSpace
+from spacy_jointcoref.mentions.finder import Finder, find_parsed_phrases
 from spacy_jointcoref.mentions.reading import read_mentions
-from spacy_jointcoref.models.storage import bundled_model
-from spacy_jointcoref.training.batch import Lesson
+from spacy_jointcoref.models.bundled import bundled_model
+from spacy_jointcoref.training.batch import Batch
 from spacy_jointcoref.training.gold import read_gold
 from spacy_jointcoref.training.reader import ParsedCorpus
 
@@ -42,7 +42,7 @@ def examples_of(base, blank, tmp_path_factory):
 def mentions_of(examples_of):
     def make(*marked):
         docs = [example.predicted for example in examples_of(*marked)]
-        return read_mentions(docs, bundled_model().lexicon, ())
+        return read_mentions(docs, Finder(find_parsed_phrases, (), bundled_model().lexicon))
 
     return make
 
@@ -64,16 +64,15 @@ def system(root, blank):
 
 
 @pytest.fixture(scope="session")
-def lesson_for():
-    """Gives a model zero weights, and returns one lesson over all the examples."""
+def batch_for():
+    """Gives a model zero weights, and returns one batch over all the examples."""
 
     def make(model, examples, rules=()):
-        mentions = read_mentions([e.predicted for e in examples], bundled_model().lexicon, ())
-        space = model.attrs["space"] = FeatureSpace(model.attrs["space"].features)
-        space.fit([mentions])
-        model.initialize()
+        model.lexicon, model.filters = bundled_model().lexicon, ()
+        mentions = model.read([example.predicted for example in examples])
+        model.start([mentions])
         gold = read_gold(mentions, [example.reference for example in examples])
-        return Lesson(space.graph(mentions), gold, rules)
+        return Batch(model.graph(mentions), gold, rules)
 
     return make
 

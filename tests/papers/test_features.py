@@ -5,7 +5,7 @@ from spacy_jointcoref.constraints.registry import RULES
 from spacy_jointcoref.constraints.rules import DEFAULT_RULES
 from spacy_jointcoref.features.registry import FEATURES
 from spacy_jointcoref.papers import rules as paper_rules
-from spacy_jointcoref.papers.features import lassalle_features, song_features
+from spacy_jointcoref.papers.registered import make_all_pairs, make_sentence_window
 from spacy_jointcoref.papers.strings import one_holds_the_other
 
 
@@ -105,15 +105,15 @@ def pairs_of(links):
 
 def test_beyond_the_window_only_a_string_match_is_a_pair(mentions_of):
     text = marked("[Paris] beat [Rome]. [Oslo] won. [Paris] lost.")
-    links = song_features(window=1).candidates(mentions_of(text, text))
+    links = make_sentence_window(1)(mentions_of(text, text))
     first = [(0, 1), (0, 2), (1, 2), (0, 3), (2, 3)]
     assert pairs_of(links) == first + [(j + 4, i + 4) for j, i in first]
 
 
 def test_a_pronoun_is_never_offered_a_pronoun(mentions_of):
     mentions = mentions_of(marked("[She] met [Tom]. [He] paid [her]."))
-    assert pairs_of(lassalle_features(False).candidates(mentions)) == [(0, 1), (1, 2), (1, 3)]
-    assert len(pairs_of(lassalle_features(pronoun_antecedents=True).candidates(mentions))) == 6
+    assert pairs_of(make_all_pairs(False)(mentions)) == [(0, 1), (1, 2), (1, 3)]
+    assert len(pairs_of(make_all_pairs(pronoun_antecedents=True)(mentions))) == 6
 
 
 @pytest.mark.parametrize(

@@ -49,9 +49,9 @@ def test_the_scripts_train_what_spacy_train_saves(sample_files, gold_examples, t
     name = "lassalle_bestfirst_constr"
     saved = spacy.load(spacy_train(name, sample_files, tmp_path)[1]).get_pipe("joint_coref").model
     nlp = Trainer(lambda gold: list(gold_examples)).train(system_config(name), name)[0]
-    for param in saved.param_names:
-        ours = nlp.get_pipe("joint_coref").model.get_param(param)
-        np.testing.assert_array_equal(ours, saved.get_param(param))
+    for param in saved.layers[0].param_names:
+        ours = nlp.get_pipe("joint_coref").model.layers[0].get_param(param)
+        np.testing.assert_array_equal(ours, saved.layers[0].get_param(param))
 
 
 def test_a_trained_system_pickles_and_takes_odd_texts(base, gold_examples):

@@ -5,7 +5,6 @@ import pytest
 
 from scripts import sources
 from scripts.augment import with_unfamiliar_names
-from scripts.drills import drills
 from scripts.parsing import Labelled
 from scripts.report.bench import with_interval
 from scripts.report.robustness import as_an_old_ebook, as_one_text
@@ -16,18 +15,6 @@ from spacy_jointcoref.english.tables import FRAMES, NOUN_SUPERSENSES, key_of
 
 def mention_texts(item):
     return [[item.text[start:end] for start, end in cluster] for cluster in item.clusters]
-
-
-def test_drills_are_seeded_and_fully_filled_in():
-    made = drills(300, random.Random(0))
-    assert made == drills(300, random.Random(0))
-    assert not any(set(drill.text) & set("[]{}<>|\\") for drill in made)
-
-
-def test_no_drill_is_a_yardstick_case(shared_data):
-    cases = (shared_data.parent / "cases.toml").read_text(encoding="utf-8")
-    plain = re.sub(r"\]\{[\w-]+\}|\[", "", cases)
-    assert not any(drill.text in plain for drill in drills(3000, random.Random(0)))
 
 
 def test_invented_names_keep_the_labels_in_place():

@@ -6,9 +6,9 @@ from typing import Any
 import torch
 from torch.nn import functional
 
+from ...encoder.graph import NORM_EPSILON
 from ...encoder.pretrained import MAPS, Pretrained
 from ...encoder.settings import EncoderSettings
-from ...encoder.graph import NORM_EPSILON
 
 Tensor = Any
 _DROPOUT = 0.1
@@ -20,13 +20,18 @@ def trained_layers(settings: EncoderSettings) -> range:
     return range(settings.layers - settings.trained_layers, settings.layers)
 
 
-def low_rank_shapes(pretrained: Pretrained, settings: EncoderSettings) -> dict[str, tuple[int, ...]]:
+def low_rank_shapes(
+    pretrained: Pretrained, settings: EncoderSettings
+) -> dict[str, tuple[int, ...]]:
     shapes: dict[str, tuple[int, ...]] = {}
     for layer in trained_layers(settings):
         for name in MAPS:
             inputs, outputs = pretrained.weights[f"{layer}/{name}/weight"].shape
             rank = settings.rank * (2 if name == "attention" else 1)
-            shapes |= {f"{layer}/{name}/down": (inputs, rank), f"{layer}/{name}/up": (rank, outputs)}
+            shapes |= {
+                f"{layer}/{name}/down": (inputs, rank),
+                f"{layer}/{name}/up": (rank, outputs),
+            }
     return shapes
 
 

@@ -58,7 +58,7 @@ class EncoderBatch:
 
 
 def boundary_targets(mentions: Mentions, clustered: Alignment, typed: Alignment) -> Alignment:
-    """A corpus of typed mentions parts a phrase from its apposition, so it counts only elsewhere."""
+    """Typed mentions part a phrase from its apposition, so they count only elsewhere."""
     syntax = mentions.syntax
     apposed = np.flatnonzero(syntax.role == APPOSITION)
     near_apposition = np.isin(mentions.head, [syntax.governor[apposed], mentions.head[apposed]])
@@ -94,11 +94,15 @@ class Losses:
         complete, typed = np.flatnonzero(batch.gold.complete), np.flatnonzero(batch.types >= 0)
         sizes = np.bincount(batch.gold.labels)[batch.gold.labels] * (batch.gold.labels != 0)
         losses["clustered"] = functional.binary_cross_entropy_with_logits(
-            head.own_scores(vectors)[complete, 2], self._floats(sizes[complete] > 1), reduction="sum"
+            head.own_scores(vectors)[complete, 2],
+            self._floats(sizes[complete] > 1),
+            reduction="sum",
         )
         types = vectors.mention[typed] @ learned["to_type"]
         losses["types"] = self._choice_loss(types, batch.types[typed])
-        losses["boundaries"] = sum(self._boundary_loss(batch, head, words, s) for s in BOUNDARY_REACH)
+        losses["boundaries"] = sum(
+            self._boundary_loss(batch, head, words, s) for s in BOUNDARY_REACH
+        )
         return {name: _WEIGHTS[name] * loss for name, loss in losses.items()}
 
     def _read(self, batch: EncoderBatch, lower: list[Tensor], head: Head) -> tuple[Tensor, Tensor]:
@@ -119,7 +123,9 @@ class Losses:
         anaphors = np.flatnonzero(gold.supervised)
         similarity = head.similarity(vectors, anaphors, anaphors[:, None] - every)
         near = may_suggest(m, anaphors, every)
-        rows, best = best_columns(similarity.detach().cpu().numpy(), near, self._settings.suggestions)
+        rows, best = best_columns(
+            similarity.detach().cpu().numpy(), near, self._settings.suggestions
+        )
         j, i = distinct(m, [batch.candidates, (best, anaphors[rows])])
         j, i = j[gold.supervised[i]], i[gold.supervised[i]]
         rows, back = np.searchsorted(anaphors, i), np.minimum(i - j, ATTENTION_REACH) - 1

@@ -25,7 +25,11 @@ from .layers import Tensor, UpperLayers, low_rank_shapes
 from .losses import EncoderBatch, Losses, boundary_targets, type_number
 
 # By the end of a weight's name; the last is for the rest of the head.
-_LEARN_RATES = {("/down", "/up"): 8e-4, ("embed", "_mention", "_pair", "_distance"): 3e-3, ("",): 6e-4}
+_LEARN_RATES = {
+    ("/down", "/up"): 8e-4,
+    ("embed", "_mention", "_pair", "_distance"): 3e-3,
+    ("",): 6e-4,
+}
 _WARM_UP = 0.04
 _WEIGHT_DECAY = 0.02
 _LOSS_SCALE = 0.01
@@ -43,12 +47,14 @@ class EncoderTrainer:
         folder: Path,
         start: Mapping[str, Floats] | None = None,
     ) -> None:
-        """`folder` keeps the checkpoint and the frozen layers' output. `start` is earlier weights."""
+        """`folder` keeps the checkpoint and the frozen layers' output. `start` is weights."""
         torch.manual_seed(0)
         self._pretrained, self._settings, self._folder = pretrained, settings, folder
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._tokenizer = WordPieces(pretrained.tokenizer)
-        self._losses = Losses(UpperLayers(pretrained, settings, self._device), settings, self._device)
+        self._losses = Losses(
+            UpperLayers(pretrained, settings, self._device), settings, self._device
+        )
         self._ranges = {n: array for n, array in (start or {}).items() if n.endswith("/range")}
         shapes = low_rank_shapes(pretrained, settings) | head_shapes(
             pretrained.weights["words"].shape[1],
@@ -67,7 +73,9 @@ class EncoderTrainer:
         self._frozen: Transformer | None = None
         (folder / "frozen").mkdir(parents=True, exist_ok=True)
 
-    def batch(self, mentions: Mentions, candidates: Links, references: Sequence[Doc]) -> EncoderBatch:
+    def batch(
+        self, mentions: Mentions, candidates: Links, references: Sequence[Doc]
+    ) -> EncoderBatch:
         gold = read_gold(mentions, references)
         windows = [
             window
@@ -100,7 +108,16 @@ class EncoderTrainer:
         done = self._resume(optimizer)
         if not self._ranges:
             self._measure_ranges(step() for step in steps[:_WINDOWS_MEASURED])
-        bar = tqdm(steps[done:], "Training the encoder", len(steps), initial=done, mininterval=30, miniters=1, smoothing=0.02, disable=not progress)
+        bar = tqdm(
+            steps[done:],
+            "Training the encoder",
+            len(steps),
+            initial=done,
+            mininterval=30,
+            miniters=1,
+            smoothing=0.02,
+            disable=not progress,
+        )
         shown: dict[str, float] = {}
         for number, step in enumerate(bar, done + 1):
             share = number / (len(steps) + 1)
@@ -128,11 +145,13 @@ class EncoderTrainer:
         return {name: loss.item() for name, loss in losses.items()}
 
     def _lower(self, window: Window) -> Tensor:
-        """The frozen layers run as they do for users, so the others learn to bear their rounding."""
+        """The frozen layers run as for users, so that the others learn to bear their rounding."""
         frozen_layers = self._settings.layers - self._settings.trained_layers
         if self._frozen is None:
             weights = quantised(self._pretrained.weights, self._ranges)
-            self._frozen = Transformer(weights, self._pretrained.heads, frozen_layers, threads=torch.get_num_threads())
+            self._frozen = Transformer(
+                weights, self._pretrained.heads, frozen_layers, threads=torch.get_num_threads()
+            )
         file = self._folder / "frozen" / f"{hashlib.sha1(window.pieces.tobytes()).hexdigest()}.npy"
         if not file.exists():
             vectors, _ = self._frozen(window.pieces, window.pieces[:0])

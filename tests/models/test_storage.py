@@ -7,25 +7,25 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from scripts.make_fixtures import CONFIG as FIXTURE_CONFIG
-from scripts.make_fixtures import scores_of
+from scripts.make_fixtures import UNRULED, scores_of
 from spacy_jointcoref import CorefError, ModelError
 from spacy_jointcoref.archive import pack, unpack
 from spacy_jointcoref.clusters import DOC_FORMAT
-from spacy_jointcoref.models.storage import MODEL_FORMAT, bundled_model
+from spacy_jointcoref.models.bundled import bundled_model
+from spacy_jointcoref.models.storage import MODEL_FORMAT
 
 TEXT = "Marta Okafor runs a small ferry company. She bought it from her uncle."
 
 
 @pytest.fixture
 def saved(root):
-    return (root / f"tests/fixtures/model_format_{MODEL_FORMAT}.bin").read_bytes()
+    return (root / "tests/fixtures/model_format_1.bin").read_bytes()
 
 
 @pytest.mark.parametrize("version", range(1, MODEL_FORMAT + 1))
 def test_every_model_format_gives_the_scores_it_was_saved_with(root, base, component, version):
     stem = root / f"tests/fixtures/model_format_{version}"
-    resolver = component(**FIXTURE_CONFIG).from_bytes(stem.with_suffix(".bin").read_bytes())
+    resolver = component(**UNRULED).from_bytes(stem.with_suffix(".bin").read_bytes())
     scores = scores_of(resolver, stem.parent, base)
     assert scores == pytest.approx(np.loadtxt(stem.with_suffix(".scores")), abs=2e-3)
 
@@ -51,7 +51,7 @@ def test_a_newer_doc_says_to_upgrade(nlp):
 def test_a_newer_model_says_to_upgrade(component, saved):
     header, arrays = unpack(saved, "")
     with pytest.raises(ModelError, match=rf"format {MODEL_FORMAT + 1}.*Upgrade"):
-        component(**FIXTURE_CONFIG).from_bytes(pack(header | {"format": MODEL_FORMAT + 1}, arrays))
+        component().from_bytes(pack(header | {"format": MODEL_FORMAT + 1}, arrays))
 
 
 def test_a_damaged_model_is_refused(component, saved):
@@ -67,7 +67,7 @@ def test_a_damaged_model_is_refused(component, saved):
         pack({}, {}),
     ):
         with pytest.raises(ModelError, match=r"damaged.*Restore"):
-            component(**FIXTURE_CONFIG).from_bytes(data)
+            component().from_bytes(data)
 
 
 def test_a_missing_file_is_named(component, tmp_path):
@@ -75,10 +75,28 @@ def test_a_missing_file_is_named(component, tmp_path):
         component().from_disk(tmp_path)
 
 
-def test_another_width_is_refused_and_changes_nothing(base, component, clusters, saved):
+def test_a_shorter_reach_changes_those_scores(root, base, component, saved):
+    resolver = component(**UNRULED).from_bytes(saved)
+    header, arrays = unpack(resolver.to_bytes(), "")
+    header["recipe"]["suggesters"][0]["noun_reach"] = 60
+    shorter = component(**UNRULED).from_bytes(pack(header, arrays))
+    fixtures = root / "tests/fixtures"
+    assert scores_of(shorter, fixtures, base) != pytest.approx(scores_of(resolver, fixtures, base))
+
+
+def test_format_1_gets_the_recipe_that_its_release_implied(component, saved):
+    recipe = component().from_bytes(saved).model.recipe.to_dict()
+    assert recipe["finder"] == {"name": "spacy_jointcoref.Finder.v1"}
+    assert recipe["scorers"][0]["width"] == 4
+    assert not recipe["scorers"][0]["word_vectors"]
+    assert "person_match" not in recipe["features"]["pair"]
+
+
+def test_a_failed_load_changes_nothing(base, component, clusters, saved):
+    header, arrays = unpack(saved, "")
     resolver = component()
     with pytest.raises(ModelError, match="another shape"):
-        resolver.from_bytes(saved)
+        resolver.from_bytes(pack(header, arrays | {"weights/linear_pair": np.zeros(3)}))
     assert clusters(resolver(base(TEXT)))
 
 
@@ -89,7 +107,7 @@ def test_loading_never_unpickles(component, saved, monkeypatch):
         archive.writestr("extra.npy", objects.getvalue())
     monkeypatch.setattr(pickle, "load", lambda *_, **__: pytest.fail("unpickled"))
     with pytest.raises(ModelError, match="damaged"):
-        component(**FIXTURE_CONFIG).from_bytes(data.getvalue())
+        component().from_bytes(data.getvalue())
 
 
 def test_the_bundled_model_saw_no_noncommercial_text():
