@@ -2,6 +2,7 @@
 
 import os
 import platform
+from importlib.util import find_spec
 from pathlib import Path
 
 import spacy
@@ -34,6 +35,8 @@ def main(data: str, cases: str) -> None:
     if chosen:
         print(measure_cases(chosen, folder or Path()))
     print(f"\nPython {platform.python_version()}, spaCy {spacy.about.__version__}")
+    if find_spec("torch"):
+        print("torch is installed. spaCy imports it, which adds hundreds of MiB to every peak.")
 
 
 if __name__ == "__main__":
