@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from ..arrays import Ints, expand_ranges
+from ..arrays import Bools, Ints, expand_ranges
 from ..english.tables import Lexicon
 from ..text.tokens import Tokens
 from .aliases import join_aliases
@@ -23,6 +23,8 @@ class Cast:
     """For each token row, the person whose name it is part of."""
     name_end: Ints
     """For each token row of a name, the row after that name."""
+    is_thing: Bools
+    """The last row of each name that the text shows not to be a person's."""
     spelling: Spelling
 
 
@@ -30,9 +32,12 @@ def find_cast(tokens: Tokens, lexicon: Lexicon, voice: Ints) -> Cast:
     """`voice` gives each token its turn or quotation, or -1 in narration."""
     spelling = Spelling(tokens, lexicon)
     people = [Person()]
+    is_thing = np.zeros(len(tokens), dtype=bool)
     uses = find_uses(spelling, voice) if len(tokens) else []
     for _, in_doc in groupby(uses, key=lambda use: tokens.doc[use.start]):
-        grouping = Grouping(forms_of(list(in_doc), spelling))
+        forms = forms_of(list(in_doc), spelling)
+        is_thing[[use.end - 1 for form in forms if form.is_thing for use in form.uses]] = True
+        grouping = Grouping(forms)
         join_aliases(grouping, tokens)
         people += [person for person in grouping.people if person.uses]
     rows = [(use.start, use.end, n) for n, person in enumerate(people) for use in person.uses]
@@ -40,4 +45,4 @@ def find_cast(tokens: Tokens, lexicon: Lexicon, voice: Ints) -> Cast:
     owner, inside = expand_ranges(start, end)
     person, name_end = np.zeros((2, len(tokens)), dtype=np.int64)
     person[inside], name_end[inside] = number[owner], end[owner]
-    return Cast(people, person, name_end, spelling)
+    return Cast(people, person, name_end, is_thing & (person == 0), spelling)

@@ -30,6 +30,12 @@ class Form:
     """As "Mrs Charles Musgrove" is."""
     is_person: bool = False
 
+    @property
+    def is_thing(self) -> bool:
+        """The text takes it up with "it", and never with "he" or "she"."""
+        pronouns = {use.pronoun for use in self.uses if use.is_subject} - {0}
+        return not self.is_person and pronouns == {NEUTER}
+
 
 def forms_of(uses: list[Use], spelling: Spelling) -> list[Form]:
     """The forms of one Doc, the most used first."""
@@ -48,6 +54,12 @@ def forms_of(uses: list[Use], spelling: Spelling) -> list[Form]:
         form.gender = _gender(form, spelling)
         is_masculine = _FEMININITY[spelling.name_gender[form.first_word]] < -2
         form.is_husbands = form.name.title in MARRIED_TITLES and is_masculine
+        form.is_husbands &= len(form.name.words) > 1
+    surnames = {f.name.words[-1] for f in by_name.values() if f.is_person and f.name.words}
+    for form in by_name.values():
+        words = form.name.words
+        if len(words) == 2 and words[1] in surnames and spelling.is_given_name[form.first_word]:
+            form.is_person |= not all(use.is_heading or use.has_article for use in form.uses)
     return sorted(by_name.values(), key=lambda form: -len(form.uses))
 
 
@@ -75,6 +87,8 @@ def _is_person(form: Form, spelling: Spelling) -> bool:
         return False
     if name.title in _SURE_TITLES and name.words:
         return True
+    if name.title in ("mr", "mrs", "ms"):
+        return False
     count = len(uses)
     total = Counter(dict(zip(Use._fields, map(sum, zip(*uses, strict=True)), strict=True)))
     if total["speaks"] >= _FEWEST_TAGS:

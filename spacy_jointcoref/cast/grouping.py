@@ -190,7 +190,7 @@ class Grouping:
             for person in owners
             if not (is_sure and genders_clash(form.gender, person.gender))
             and not any(titles_clash(title, other) for other in person.titles)
-            and (form.is_husbands or not (person.forms[0].is_husbands and person.full_names))
+            and (not person.forms[0].is_husbands or _is_short_for(form, person.forms[0]))
             and not (suffix and suffix != person.forms[0].name.suffix)
             and not _is_later_relative(form, person)
         ]
@@ -234,6 +234,11 @@ class Grouping:
                 continue
             if not self.are_seen_together(person.uses, owner.uses):
                 self.merge(owner, person)
+
+
+def _is_short_for(form: Form, wife: Form) -> bool:
+    """As "Mrs Charles" is for "Mrs Charles Musgrove", and "Mrs Musgrove" is not."""
+    return form.name.title in MARRIED_TITLES and form.name.words[0] == wife.name.words[0]
 
 
 def _is_later_relative(form: Form, person: Person) -> bool:

@@ -86,7 +86,9 @@ class Spelling:
         is_short = tokens.end_char - tokens.start_char <= np.where(self.is_title, 3, 1)
         is_short &= ~tokens.among(tokens.word, ("sir", "i"))
         joins |= tokens.among(tokens.word, (".",)) & np.roll(is_short, 1)
-        inside |= joins & follows & precedes
+        # Two joiners may stand together, as in "de la Cruz".
+        is_pair = joins & np.roll(joins, -1) & follows & np.roll(precedes, -1)
+        inside |= (joins & follows & precedes) | is_pair | np.roll(is_pair, 1)
         inside |= follows & tokens.among(tokens.word, SUFFIXES) & tokens.capitalised
         begins = inside & (~np.roll(inside, 1) | self.opens_block)
         ends = inside & (~np.roll(inside, -1) | np.roll(self.opens_block, -1))
@@ -141,6 +143,7 @@ class Spelling:
             & (np.roll(tokens.dep, 1) == DEP["compound"])
             & (tokens.tag == TAG["NNP"])
         )
+        follows[follows] = tokens.look_up(tokens.word[follows], lambda w: w[-2:] != "ed", bool)
         return caseless & (given | title | ((follows | np.roll(title, 1)) & ~self.opens_block))
 
     def _without_descriptions(self, start: Ints, end: Ints) -> Ints:
@@ -152,9 +155,10 @@ class Spelling:
             np.roll(given, -1) & self.is_person_noun[tokens.word]
         )
         may_describe = next_is_name & self.is_common[tokens.word]
-        may_describe |= tokens.among(self.previous, _BEFORE_SENTENCE) & TAG.among(
-            tokens.tag, "RB IN UH JJ"
-        )
+        may_describe &= self.is_person_noun[tokens.word] | (self.name_gender[tokens.word] == 0)
+        is_other_word = TAG.among(tokens.tag, "RB IN UH JJ") & (tokens.ent_type == 0)
+        is_other_word &= self.name_gender[tokens.word] == 0
+        may_describe |= is_other_word & tokens.among(self.previous, _BEFORE_SENTENCE)
         rows = np.flatnonzero(may_describe & ~given & ~self.is_title & tokens.capitalised)
         # Words that keep coming back together are a name, such as "Long John".
         pairs = (tokens.word * len(tokens.strings) + np.roll(tokens.word, -1)) * len(tokens.docs)

@@ -76,7 +76,7 @@ def different_quoted_speakers(m: Mentions) -> Constraints:
     speakers = speakers[m.names.length[speakers] > 0]
     earlier, later = speakers[:-1], speakers[1:]
     differ = shared_words(m.names.words[earlier], m.names.words[later]) == 0
-    differ &= (m.names.person[earlier] == 0) | (m.names.person[later] == 0)
+    differ &= (m.names.person[earlier] == 0) | (m.names.person[earlier] != m.names.person[later])
     differ &= (m.doc[earlier] == m.doc[later]) & (m.sentence[later] - m.sentence[earlier] <= 4)
     return Constraints(cannot_links=np.column_stack((earlier, later))[differ])
 
@@ -93,6 +93,16 @@ def narrator(m: Mentions) -> Constraints:
     is_told &= m.syntax.role == SUBJECT
     is_told[tags] |= m.of_family("he/she")[tags]
     return Constraints(agreement=(first_true(tells, is_told & is_narration),))
+
+
+@rule
+def third_person(m: Mentions) -> Constraints:
+    """In "We want his help," said Tom, "his" is not Tom. A quoted phrase may be indirect speech."""
+    parties = m.parties
+    starts = np.array([segment.start for segment in m.speech.segments], dtype=np.int64)
+    is_sentence = gather(gather(m.tokens.capitalised, starts + 1), parties.segment)
+    is_other = m.of_family("he/she") & (parties.voice == TAGGED_QUOTE) & is_sentence
+    return Constraints(cannot_links=links_to(np.where(is_other, parties.speaker_mention, -1)))
 
 
 @rule

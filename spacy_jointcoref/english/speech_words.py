@@ -1,9 +1,6 @@
 """The English words by which layout and speech are recognised."""
 
-from .personal_names import NAME_PARTICLES as NAME_PARTICLES
-from .words import HONORIFICS, word_set
-
-TITLES = HONORIFICS
+from .words import word_set
 
 MAIL_HEADERS = word_set("from to cc bcc subject date sent reply-to attachments re fw fwd")
 

@@ -154,7 +154,8 @@ INSTITUTION_NOUNS = word_set(
     "abbey academy act airport association avenue award bank boulevard center centre city co "
     "college company corp corporation council county cup department foundation group holdings "
     "hospital hotel inc inn institute island library limited llc ltd museum plc prize road school "
-    "society square stadium station street theater theatre university"
+    "bridge cathedral mosque palace stadium valley "
+    "society square station street theater theatre university"
 )
 """A name that ends in one of these is not a person's, whoever it honours."""
 WORK_NOUNS = word_set(

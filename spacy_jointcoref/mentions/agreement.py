@@ -166,6 +166,9 @@ class Agreement:
         gender = np.array([person.gender for person in names.cast.people])[names.person]
         is_sure = np.array([person.is_gender_sure for person in names.cast.people])[names.person]
         self.type[names.person > 0] = PERSON
+        is_firm = names.cast.is_thing[mentions.head] & (self.type == PERSON) & (names.title == 0)
+        is_firm &= (mentions.kind == NAME) & (self.gender == 0)
+        self.type[is_firm] = ORGANIZATION
         takes = (is_sure | (self.gender == 0)) & (gender > 0) & (self.certainty != CERTAIN)
         self.gender[takes] = gender[takes]
         self.certainty[takes] = np.where(is_sure, LIKELY, WEAK)[takes]

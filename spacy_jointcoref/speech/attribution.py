@@ -93,6 +93,7 @@ class _Attributor:
         for call in calls:
             for row in call.called:
                 participants.note_call(row)
+        tagged = [participants.tagged(utterance) for utterance in utterances]
         presences = participants.presences(utterances)
         ids: dict[int, int] = {}
 
@@ -101,7 +102,7 @@ class _Attributor:
             row = self._row_of(member, rows_here, utterance.start)
             return Party(ids.setdefault(number, next(self.new_ids)), row, member.person)
 
-        for span, numbers in _scenes(participants, utterances, presences):
+        for span, numbers in _scenes(utterances, tagged, presences):
             scene = Scene(participants, numbers)
             steps = [
                 Step(u.stays, u.pause, u.is_bare, _shares(presence[numbers]), *scene.weigh(u, call))
@@ -149,7 +150,7 @@ class _Attributor:
 
 
 def _scenes(
-    participants: Participants, utterances: list[Utterance], presences: list[Floats]
+    utterances: list[Utterance], tagged: list[set[int]], presences: list[Floats]
 ) -> Iterator[tuple[slice, list[int]]]:
     """Runs of utterances, each with the participants who may speak in it."""
     always = set(range(NARRATOR + 1))
@@ -157,7 +158,7 @@ def _scenes(
     for place, (utterance, presence) in enumerate(zip(utterances, presences, strict=True)):
         somebody = np.flatnonzero(presence)
         here = set(somebody[np.argsort(-presence[somebody], kind="stable")[:_LIKELIEST]].tolist())
-        here.update(participants.tagged(utterance))
+        here |= tagged[place]
         if place and (utterance.pause > _LONGEST_PAUSE or len(present | here) > _LARGEST_SCENE):
             yield slice(first, place), sorted(present)
             first, present = place, set(always)

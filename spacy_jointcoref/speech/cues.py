@@ -38,6 +38,11 @@ class Utterance:
     """It is said to a reporter, and not to the others who are quoted."""
 
     @property
+    def actors(self) -> list[int]:
+        rows = (self.actor, self.later_actor, self.earlier_actor, self.hearer)
+        return [row for row in rows if row >= 0]
+
+    @property
     def is_bare(self) -> bool:
         return not self.tags and max(self.actor, self.later_actor, self.earlier_actor) < 0
 

@@ -151,9 +151,12 @@ class Participants:
 
     def tagged(self, utterance: Utterance) -> set[int]:
         """Those whom the words beside an utterance name or describe."""
-        rows = (*utterance.tags, *utterance.listeners, utterance.actor, utterance.later_actor)
-        keys = (self.text.person[row] or self.text.words[row] for row in rows if row >= 0)
-        return {self._numbers[key] for key in keys if key in self._numbers}
+        rows = (*utterance.tags, *utterance.listeners, *utterance.actors)
+        return {
+            self.number_of(row)
+            for row in rows
+            if not self.is_pronoun(row) and self.text.words[row] not in NOBODY_IN_PARTICULAR
+        }
 
     def is_pronoun(self, row: int) -> bool:
         return self.text.words[row] in _THIRD_PERSON

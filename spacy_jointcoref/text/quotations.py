@@ -21,11 +21,15 @@ _BLANKS = " \t\r\n\xa0_*"
 _DASH = "(?:[—―–]|--(?!-))"
 _OPENING_DASH = re.compile(rf"{_DASH} ?(?=[^\W\d_a-z])")
 _SAID = "|".join(sorted(SPEECH_VERB_FORMS))
-_SPEAKER = r"(?:he|she|I|(?:the|his|her|my) \w+(?: \w+)?|[A-Z][\w.]{0,30}(?:\s[A-Z][\w.]{0,30}){0,2})"
+_NAME = r"(?:(?:Mrs?|Ms|Dr)\.\s)?[A-Z]\w{0,30}(?:\s[A-Z]\w{1,30}){0,2}"
+_SPEAKER = rf"(?:he|she|(?:the|his|her|my) \w{{1,30}}(?: \w{{1,30}})?|{_NAME})"
 _TAG_AFTER_DASH = re.compile(
-    rf"(?:[,!?]|\w(?= ?{_DASH}))(?:\s?{_DASH})?\s?(?:(?:{_SAID})\s{_SPEAKER}|{_SPEAKER}\s(?:{_SAID}))\b(?! that)"
+    rf"(?:[,!?]|\w(?= ?{_DASH}))(?:\s?{_DASH})?\s?"
+    rf"(?:(?:{_SAID})\s{_SPEAKER}|{_SPEAKER}\s(?:{_SAID}))\b(?! that)"
 )
-_END_OF_TAG = re.compile(rf"(?<!Mr)(?<!Mrs)(?<!Dr)\.\s+|\s?{_DASH}[,.]?\s?|,\s+(?!\w+ing\b|and\b|with\b)")
+_END_OF_TAG = re.compile(
+    rf"(?<!Mr)(?<!Mrs)(?<!Dr)\.\s+|\s?{_DASH}[,.]?\s?|,\s+(?!\w+ing\b|and\b|with\b)"
+)
 _NARRATION = re.compile(r"(?:He|She|His|Her)\s\w+ed\b")
 
 

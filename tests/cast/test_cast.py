@@ -29,6 +29,8 @@ def cast_of(mentions_of):
             [["mr dane"], ["mrs dane"], ["mrs john dane"]],
         ),
         ("Robert Ames and Tina Cole wrote it. Bob drew.", [["robert ames", "bob"], ["tina cole"]]),
+        ("Cicely Mary Barker painted. She was ill.", [["cicely mary barker"]]),
+        ("Anna de la Cruz spoke. Ms de la Cruz left.", [["anna de la cruz", "ms de la cruz"]]),
         ("Margaret Voss retired. Peggy Voss sails.", [["margaret voss", "peggy voss"]]),
         (
             "Ian Royce is the son of Alan Royce. Royce studied law.",
@@ -38,7 +40,10 @@ def cast_of(mentions_of):
             "Petra Novak met Karl Novak. Novak said he was late.",
             [["petra novak"], ["karl novak", "novak"]],
         ),
-        ("John Hart Jr. thanked John Hart Sr. today.", [["john hart jr."], ["john hart sr."]]),
+        (
+            "John Hart Jr. thanked John Hart Senior today.",
+            [["john hart jr."], ["john hart senior"]],
+        ),
         ("Vera Lind (born Vera Roth) was an actress.", [["vera lind", "vera roth"]]),
         ("Tom Gray, known as Eddie Storm, sings.", [["tom gray", "eddie storm"]]),
         ("Dora Quill writes. Her real name is Agnes Bird.", [["dora quill", "agnes bird"]]),

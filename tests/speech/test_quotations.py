@@ -44,6 +44,11 @@ def test_speakers(nlp, text, expected):
     assert speakers(nlp(story(text))) == expected.split("|")
 
 
+def test_a_listener_who_is_named_nowhere_else(nlp):
+    scene = '"Go!" said Ann to the wall.¶' + "It rained. " * 200 + '¶"Stay!" said Ann to the wall.'
+    assert speakers(nlp(story(scene))) == ["Ann", "Ann"]
+
+
 def test_a_list_with_dashes_is_not_dialogue(nlp):
     assert speakers(nlp(story("We need:¶— Two eggs.¶— Some milk."))) == []
 
@@ -64,6 +69,12 @@ def test_i_is_the_speaker_and_you_the_addressee(nlp, phrase):
     last = doc._.coref_quotations[-1]
     assert (last.speaker, last.addressee) == (ann, tom)
     assert (phrase(doc, "I")._.coref_entity, phrase(doc, "you")._.coref_entity) == (ann, tom)
+
+
+def test_a_speaker_is_not_the_he_of_his_own_words(nlp, phrase):
+    doc = nlp('Tom Reed stood up. "We want his help," he said.')
+    assert phrase(doc, "he")._.coref_entity.name == "Tom Reed"
+    assert phrase(doc, "his")._.coref_entity is None
 
 
 def test_quotations_survive_a_docbin_and_older_docs_keep_their_speakers(nlp):
