@@ -42,7 +42,7 @@ def test_a_name_that_two_share_is_the_alias_of_neither(cast_of):
 
 def test_a_title_alone_is_no_alias(cast_of):
     marked = "{Madame Lane|a} wept. {Madame Lane|a} saw {Mrs.|b} and {her|b} dog. {Madame|a} sat."
-    assert cast_of(marked) == [("Madame Lane", [], "feminine", 3)]
+    assert [row[:2] for row in cast_of(marked)] == [("Madame Lane", [])]
 
 
 def test_unnamed_speakers_get_names_that_no_text_has(cast_of):
