@@ -16,10 +16,16 @@ vars:
   start: "scratch"
   # Also train on the five genres of GUM whose texts are non-commercial.
   noncommercial: false
+  # A folder with the encoder's files. Empty: download them.
+  encoder: ""
   # For `reproduce` and `cross-validate`: names of systems, with commas. Empty: all.
   systems: ""
   # For `formulas`.
   model: "training/papers/song_joint_bf"
+  # For `benchmark`: names of cases, with commas. Empty: all.
+  cases: ""
+  # For `retrieval`: "light" or "accurate".
+  weights: "light"
   archives: "https://codeload.github.com"
 
 # Archives, because a git asset cannot name a commit. The first command that reads one checks its
@@ -34,6 +40,9 @@ assets:
   - dest: "downloads/TNE.tar.gz"
     url: "${vars.archives}/yanaiela/TNE/tar.gz/cf4a605366c29c39270b972c90421e3aeecf425e"
     description: "TNE, Wikinews articles with their noun phrases linked"
+  - dest: "downloads/CRAFT.tar.gz"
+    url: "${vars.archives}/UCDenver-ccp/CRAFT/tar.gz/2abe82b8bb8089448b84937d5f61d8c218011322"
+    description: "CRAFT, biomedical articles"
   - dest: "downloads/gap-coreference.tar.gz"
     url: "${vars.archives}/google-research-datasets/gap-coreference/tar.gz/83135f26025cdd705c04f77e940d0c9201116b80"
     description: "GAP"
@@ -61,6 +70,14 @@ workflows:
     - corpus
     - lexicon
     - fit
+  # Needs the extra `train`.
+  train-accurate:
+    - corpus
+    - lexicon
+    - fit-encoder
+    - distil
+    - fit
+    - mix
 
 # Quote a whole option, as in "--name=value". Windows splits a value at its spaces otherwise.
 commands:
@@ -77,12 +94,32 @@ commands:
   - name: "lexicon"
     help: "Build the word tables from the public lexicons"
     script:
-      - 'python -m scripts.build_lexicon "--data=${vars.data}"'
+      - 'python -m scripts.build_lexicon "--data=${vars.data}" "--encoder=${vars.encoder}"'
+
+  - name: "nicknames"
+    help: "Build the table of given names and their short forms"
+    script:
+      - 'python -m scripts.build_nicknames "--data=${vars.data}"'
+
+  - name: "fit-encoder"
+    help: "Train the accurate model's encoder"
+    script:
+      - 'python -m scripts.fit_encoder "--encoder=${vars.encoder}"'
+
+  - name: "distil"
+    help: "Label more text with the encoder, for the light model to learn from"
+    script:
+      - 'python -m scripts.distil "--encoder=${vars.encoder}"'
 
   - name: "fit"
     help: "Train the resolver, and save it with its base in training/pipeline"
     script:
       - 'python -m scripts.fit "--start=${vars.start}"'
+
+  - name: "mix"
+    help: "Combine the encoder and the light model into the accurate model"
+    script:
+      - 'python -m scripts.mix "--encoder=${vars.encoder}"'
 
   - name: "evaluate"
     help: "Print the scores of training/pipeline"
@@ -132,4 +169,14 @@ commands:
   - name: "benchmark"
     help: "Measure time and memory"
     script:
-      - 'python -m scripts.benchmark "--data=${vars.data}"'
+      - 'python -m scripts.benchmark "--data=${vars.data}" "--cases=${vars.cases}"'
+
+  - name: "compare"
+    help: "Compare the speed of the light model, the accurate one and RoBERTa in torch"
+    script:
+      - 'python -m scripts.compare_models "--data=${vars.data}" "--encoder=${vars.encoder}"'
+
+  - name: "retrieval"
+    help: "Measure whether resolved chunks help a search with BM25"
+    script:
+      - 'python -m scripts.retrieval "--data=${vars.data}" "--weights=${vars.weights}"'

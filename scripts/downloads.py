@@ -23,6 +23,8 @@ _USED = {
     "gum": ("LICENSE.txt", "splits.md", "coref/ontogum/conllu/*", "dep/*.conllu"),
     "litbank": ("coref/conll/*", "quotations/tsv/*"),
     "TNE": ("LICENSE", "data/train-v1.1.jsonl.gz", "data/dev-v1.1.jsonl.gz"),
+    # Only the articles under CC BY or in the public domain have a checksum.
+    "CRAFT": ("LICENSE.txt", "articles/txt/*.txt", "coreference-annotation/knowtator-2/*.xml"),
     "gap-coreference": ("LICENSE", "gap-development.tsv", "gap-validation.tsv"),
     "bergsma-lin": ("gender.*.gz",),
     "ssa-baby-names": ("raw-data/yob*.txt",),
