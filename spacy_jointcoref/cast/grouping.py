@@ -288,7 +288,10 @@ def _nearness(form: Form, person: Person) -> float:
         limit = min(use.start + _NEAR, following.start) if following else use.start + _NEAR
         followed += bisect_left(starts, limit) > bisect_left(starts, use.start)
     count = len(person.uses)
-    return (followed + 0.5) / (count + 2) * math.log(count + 2) * _habit(form, person)
+    # Whoever is named in full again and again is being told apart from the short name's owner.
+    in_full = sum(len(other.uses) for other in person.forms if len(other.name.words) > 1)
+    share = (followed + 0.5) / (count + 2) * (0.5 if in_full >= 2 * HABITUAL else 1.0)
+    return share * math.log(count + 2) * _habit(form, person)
 
 
 def _prominence(form: Form, use: Use, person: Person) -> float:

@@ -69,7 +69,9 @@ class Scene:
                 fit = self._fit(row, since)
             else:
                 fit = self._of_gender(gender_of_word(word))
-            addressee *= 1 + (_IS_CALLED if self.text.person[row] else _IS_CALLED / 4) * fit
+            # Any of several sisters may be called "Miss Lee".
+            is_clear = self.text.person[row] and self.text.words[row - 1] != "miss"
+            addressee *= 1 + (_IS_CALLED if is_clear else _IS_CALLED / 5) * fit
         for person in calls.spoken_of:
             if (place := self._by_person.get(person)) is not None:
                 speaker[place] *= _IS_SPOKEN_OF
