@@ -45,7 +45,7 @@ def core_tokens(doc: Doc, mention: Mention, index: Index) -> tuple[list[Token], 
         head, is_name = name, True
         tokens = [token for token in tokens if name.left_edge.i <= token.i <= name.right_edge.i]
     person = None if is_list else index.personal_name_at(head.i)
-    if person and not _is_hyphenated(doc[person[1] - 1]):
+    if person and not (_is_hyphenated(doc[person[1] - 1]) or _is_cut(doc[person[0]], mention)):
         return _as_called(list(doc[slice(*person)]), head), True
     kept = _without_asides(tokens, head, is_name, is_list)
     if not is_list:
@@ -90,6 +90,17 @@ def _whole(tokens: list[Token], index: Index) -> list[Token]:
     elif len(after) > 1 and after[0].text == "," and _is_legal_form(after[1]):
         positions.update(range(last + 1, after[1].i + 1))
     return tokens if len(positions) == len(tokens) else [doc[i] for i in sorted(positions)]
+
+
+def _is_cut(first: Token, mention: Mention) -> bool:
+    """Whether the word before a name belongs to it too: a particle, or a rare given name."""
+    if first.i <= mention.start:
+        return False
+    return first.nbor(-1).lower_ in NAME_PARTICLES - {"of"} or _is_mistagged(first.nbor(-1))
+
+
+def _is_mistagged(token: Token) -> bool:
+    return token.is_title and token.dep_ == "compound" and token.tag_[:1] in ("R", "V")
 
 
 def _is_hyphenated(token: Token) -> bool:
@@ -246,8 +257,9 @@ def _personal_name(tokens: list[Token], head: Token) -> list[Token]:
         # An office tells one Obama from another, but adds nothing to a full name.
         is_full = following.ent_iob_ == "B" and following != head
         is_part = token.tag_ == "NNP" and not is_full and token.ent_type_ in ("", head.ent_type_)
+        is_honorific = token.lower_ in HONORIFICS and token.is_title
         joins = token.is_space or token.text in "-." or token.lower_ in NAME_PARTICLES
-        if not (in_entity or is_part or joins or (token.lower_ in HONORIFICS and token.is_title)):
+        if not (in_entity or is_part or joins or is_honorific or _is_mistagged(token)):
             break
         start -= 1
     is_title = start > 0 and tokens[start - 1].lower_ == "the" and head.ent_type_ != "PERSON"

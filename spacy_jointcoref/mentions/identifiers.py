@@ -68,7 +68,7 @@ def _label_ending_at(tokens: Tokens, row: int) -> Identifier | None:
     end = row + 1
     if noun < 0 or tokens.block[noun] != tokens.block[row] or not _is_label(tokens, noun, row):
         return Identifier(row, end, identifier) if is_serial and tokens.upper[row] else None
-    if "(" in identifier and words[end : end + 1] == [")"]:
+    if "(" in identifier and words[end : end + 1] == [")"] and _is_glued(tokens, end):
         end += 1
     elif words[end : end + 1] == ["-"] and _is_glued(tokens, end) and _is_glued(tokens, end + 1):
         end += 2
@@ -112,4 +112,5 @@ def _is_label(tokens: Tokens, noun: int, row: int) -> bool:
 
 
 def _is_glued(tokens: Tokens, row: int) -> bool:
-    return row < len(tokens) and tokens.start_char[row] == tokens.end_char[row - 1]
+    is_inside = row < len(tokens) and tokens.block[row] == tokens.block[row - 1]
+    return is_inside and tokens.start_char[row] == tokens.end_char[row - 1]

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints, is_run_start
 from ..english.language_words import ENGLISH_WORDS, FOREIGN_WORDS
+from ..english.personal_names import NAME_PARTICLES
 from ..english.tables import Lexicon
 from .tokens import Tokens
 
@@ -24,6 +25,13 @@ def foreign_sentences(tokens: Tokens, lexicon: Lexicon, entries: Ints) -> tuple[
     is_accented = is_word & np.array([not word.isascii() for word in tokens.strings])
     # Names are the same in every language.
     counts = ~tokens.opaque & ~tokens.upper & (~tokens.capitalised | is_run_start(tokens.sentence))
+    own = np.arange(len(tokens))
+    before, after = (
+        tokens.beside(tokens.capitalised, own, step)
+        | tokens.beside(tokens.capitalised, own, 2 * step)
+        for step in (-1, 1)
+    )
+    counts &= ~(tokens.among(tokens.word, NAME_PARTICLES - {"of"}) & (before & after != 0))
     is_english, is_known = tokens.among(tokens.word, ENGLISH_WORDS), is_noun_or_verb[tokens.lemma]
     is_foreign = tokens.among(tokens.word, FOREIGN_WORDS)
     is_foreign |= is_accented[tokens.word] & ~tokens.capitalised

@@ -1,6 +1,7 @@
 import pytest
 
-from spacy_jointcoref import ConstraintError, CorefError
+from spacy_jointcoref import ConstraintError, CorefError, find_entities
+from spacy_jointcoref.constraints.user_links import user_links
 
 DECODERS = pytest.mark.parametrize("decoder", ["constrained", "ilp"])
 LIZZY = {"name": "Elizabeth Bennet", "aliases": ["Lizzy", "Miss Eliza"], "gender": "feminine"}
@@ -94,9 +95,49 @@ def test_an_alias_matches_neither_a_longer_name_nor_a_common_word(base, componen
         (["Lizzy"], "not an entry"),
         ([{"name": "Ann", "aliases": "Annie"}], "list of"),
         ([{"name": "Ann", "gender": "f"}], "feminine"),
+        ([{"name": "Ann", "type": "firm"}], "organization"),
         ([{"name": "Ann", "aliases": ["Lizzy"]}, LIZZY], "names both 'Ann' and 'Elizabeth"),
     ],
 )
 def test_a_bad_table_is_refused(component, names, message):
     with pytest.raises(CorefError, match=message):
         component(known_names=names)
+
+
+def test_a_known_name_sets_the_name_and_the_type(base, component):
+    names = [LIZZY, {"name": "Jordan Ltd", "aliases": ["Jordan"], "type": "organization"}]
+    doc = component(known_names=names)(base("Lizzy smiled. Lizzy sued Jordan."))
+    found = [(entity.name, entity.type) for entity in find_entities(doc, singletons=True)]
+    assert found == [("Elizabeth Bennet", "person"), ("Jordan Ltd", "organization")]
+    assert doc._.coref_entities[0].aliases == ["Lizzy"]
+
+
+@DECODERS
+@pytest.mark.parametrize("size", [3, 40])
+def test_cannot_link_groups_of_any_size_hold(base, component, decoder, size):
+    doc = base("The mill stood still. " * 80)
+    mills = [doc[start : start + 2] for start in range(0, len(doc), 5)]
+    groups = [mills[:size], mills[size : 2 * size]]
+    doc.spans.update({f"coref_cannot_link_{n}": group for n, group in enumerate(groups)})
+    doc.spans["coref_must_link"] = [groups[0][0], groups[1][0]]
+    component(decoder=decoder)(doc)
+    for group in groups:
+        ids = [entity.id for span in group if (entity := span._.coref_entity)]
+        assert len(ids) == len(set(ids)) > 0
+
+
+def test_a_large_group_is_not_spelled_out_in_pairs(mentions_of):
+    mentions = mentions_of("The mill stood still. " * 80)
+    [doc] = mentions.tokens.docs
+    doc.spans["coref_cannot_link"] = [doc[start : start + 2] for start in range(0, len(doc), 5)]
+    constraints = user_links(mentions, [0])
+    assert (len(constraints.cannot_links), len(constraints.agreement)) == (0, 1)
+
+
+def test_links_that_were_set_before_tokens_were_merged_are_refused(base, component):
+    doc = base("Anna Lee met Beth. She left.")
+    doc.spans["coref_must_link"] = [doc[3:4], doc[5:6]]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    with pytest.raises(ConstraintError, match="merged or split"):
+        component()(doc)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from spacy_jointcoref.constraints.registry import own_subject
+from spacy_jointcoref.constraints.of_grammar import own_subject
 from spacy_jointcoref.constraints.rules import DEFAULT_RULES
 from spacy_jointcoref.decoders.constrained import Constrained
 
@@ -20,11 +20,34 @@ class Rigged(Constrained):
 
 
 CHAT = "Nina: I agree.\nOmar: I do not.\nNina: I am sorry."
+TALK = '"Come in, Tom," said Anna.\n\n"Thanks," said Tom.\n\n"Are you cold?" said Anna.'
+LEASE = (
+    'Korvo Ltd (the "Buyer") and Marlo Ltd (the "Seller") agree. The Buyer pays the Seller, who '
+    "thanks the Buyer."
+)
+ROOMS = "Room 14 is booked. Room 15 is free. The lamp in room 14 is broken."
+FIRMS = "We hired Quarn Logistics. We fired Tessel Logistics. We trust Quarn."
 CASES = [
     ("same_speaker", True, CHAT, ("I", 0), ("I", 2)),
     ("quoted_speaker", True, '"I am late," Clara said.', ("I", 0), ("Clara", 0)),
     ("correspondents", True, "Dear Anna,\n\nI got your note.", ("Dear Anna", 0), ("your", 0)),
     ("same_name", True, "Anna Novak came. Anna Novak left.", ("Anna Novak", 0), ("Anna Novak", 1)),
+    ("conversation", True, TALK, ("you", 0), ("Tom", 0)),
+    ("defined_names", True, LEASE, ("The Buyer", 0), ("the Buyer", 0)),
+    ("different_terms", False, LEASE, ("The Buyer", 0), ("the Seller", 0)),
+    ("same_label", True, ROOMS, ("Room 14", 0), ("room 14", 0)),
+    ("different_labels", False, ROOMS, ("Room 14", 0), ("Room 15", 0)),
+    ("same_spelling", True, "Pay Flow is down. We like PayFlow.", ("Pay Flow", 0), ("PayFlow", 0)),
+    ("shortened_name", True, FIRMS, ("Quarn Logistics", 0), ("Quarn", 1)),
+    ("different_things", False, FIRMS, ("Quarn Logistics", 0), ("Tessel Logistics", 0)),
+    (
+        "different_modifiers",
+        False,
+        "The kitchen door was locked. The garden door stood open.",
+        ("The kitchen door", 0),
+        ("The garden door", 0),
+    ),
+    ("they_for_two", False, "Laura met David. They laughed.", ("Laura", 0), ("They", 0)),
     ("different_speakers", False, CHAT, ("I", 0), ("I", 1)),
     (
         "different_quoted_speakers",

@@ -91,6 +91,16 @@ NAMES = [
     ("Call {the `load` function|a}. {It|a} works.", ". The load function works."),
     ("  {Ann|a} met {Tom|b}.\r\n\r\n\t{She|a}  paid {him|b}.  ", "\r\n\r\n\tAnn  paid Tom.  "),
     ("{Ann|a} left. Tom saw {her|a} ", "Tom saw Ann "),
+    ("{Anna de la Cruz|a} won. {She|a} smiled.", ". Anna de la Cruz smiled."),
+    ("{A baker named Anton|a} came. {He|a} sat.", ". Anton sat."),
+    ("We saw {the city of Leeds|a}. {It|a} is big.", ". Leeds is big."),
+    ("He wanted {an Anne Hale|a}. {Anne|a} came. {She|a} sat.", ". Anne Hale sat."),
+    ("{Acme Widgets|a}, Inc. grew. {It|a} hired.", ". Acme Widgets, Inc. hired."),
+    ("{Mr Hale|a} ate. {Mr Hale|a} ate. {Upper Hale|a} is far. {He|a} sat.", ". Mr Hale sat."),
+    (
+        "{A guest|a} came. {The traveller|a} ate. {The traveller|a} rose as {she|a} spoke.",
+        "as the traveller spoke.",
+    ),
 ]
 LEFT_ALONE = [
     "",
@@ -123,6 +133,32 @@ def test_what_is_left_alone(annotate, marked):
     doc = annotate(marked)
     resolved = resolve_text(doc)
     assert (resolved.text, resolved.edits) == (doc.text, ())
+
+
+@pytest.mark.parametrize("slot", ["{shop}", "{{ user_name }}", "[CLIENT_1]", "<COMPANY_NAME>"])
+def test_a_placeholder_is_pasted_whole(base, phrase, slot):
+    doc = base(f"The owner of {slot} rang today. She is angry.")
+    inside = next(token for token in doc[3:] if token.text[0].isalpha())
+    she = phrase(doc, "She")
+    write_clusters(doc, [[(0, inside.i + 1), (she.start, she.end)]])
+    assert resolve_text(doc).text.endswith(f". The owner of {slot} is angry.")
+
+
+def test_a_name_that_breaks_off_at_a_title_is_completed(annotate):
+    doc = annotate("{Lady Hale and Mrs|a} Croft came. {They|a} sat.")
+    assert resolve_text(doc).text.endswith(". Lady Hale and Mrs Croft sat.")
+
+
+def test_descriptions_have_a_threshold_of_their_own(annotate):
+    marked = "{Acme|a} grew. {The firm|a:0.4} hired, and {it|a:0.4} won."
+    doc = annotate(marked, min_description_confidence=0.3)
+    assert resolve_text(doc, descriptions=True).text == "Acme grew. Acme hired, and it won."
+    assert resolve_text(doc, descriptions=True, min_confidence=0.5).text == doc.text
+
+
+def test_a_description_keeps_what_a_comma_sets_off(annotate):
+    doc = annotate("{Acme|a} grew. {The firm, which makes hats|a}, hired.")
+    assert resolve_text(doc, descriptions=True).text == "Acme grew. Acme, which makes hats, hired."
 
 
 def test_threshold(annotate):

@@ -25,7 +25,8 @@ def find_definitions(tokens: Tokens) -> list[Definition]:
     found: list[Definition] = []
     for row in np.flatnonzero(tokens.among(tokens.word, _CUES) & ~tokens.opaque).tolist():
         previous = found[-1].end if found else 0
-        if row >= previous and (definition := _definition_at(tokens, row, previous)):
+        definition = _definition_at(tokens, row, previous) if row >= previous else None
+        if definition and _is_in_block(tokens, definition, tokens.block[row]):
             found.append(definition)
     _find_uses(tokens, found)
     return [definition for definition in found if _is_credible(tokens, definition)]
@@ -42,6 +43,11 @@ def _definition_at(tokens: Tokens, row: int, previous: int) -> Definition | None
     if word == "or":
         return abbreviation(tokens, row) if tokens.words[row - 1] == "," else None
     return alias(tokens, row) or (capacity(tokens, row, previous) if word == "as" else None)
+
+
+def _is_in_block(tokens: Tokens, definition: Definition, block: int) -> bool:
+    ranges = [*definition.terms, *filter(None, [definition.named])]
+    return all(tokens.block[start] == block == tokens.block[end - 1] for start, end in ranges)
 
 
 def _find_uses(tokens: Tokens, definitions: list[Definition]) -> None:
@@ -61,7 +67,8 @@ def _find_uses(tokens: Tokens, definitions: list[Definition]) -> None:
             if owners := by_term.get((tokens.doc[start], tuple(words[slice(*use)]))):
                 last = bisect_right(owners, start, key=lambda definition: definition.end)
                 owner, free = owners[max(last - 1, 0)], use[1]
-                if use not in defining and use[1] <= len(words) and _is_use(tokens, use, owner):
+                is_whole = free <= len(words) and tokens.block[start] == tokens.block[free - 1]
+                if use not in defining and is_whole and _is_use(tokens, use, owner):
                     owner.uses.append(use)
                 break
 

@@ -51,4 +51,9 @@ def phrase_ending_at(tokens: Tokens, first: int, end: int, climbs: bool) -> Rang
             break
         row = int(tokens.head[row])
         head = row if row in nouns or DEP.among(tokens.dep[row], "dobj nsubj pobj") else head
-    return noun_phrase_at(tokens, head, first)
+    start, end = noun_phrase_at(tokens, head, first)
+    # The parser often hangs an address on the verb.
+    is_address = climbs and start - 3 >= first and tokens.words[start - 1] == "at"
+    if is_address and TAG.among(tokens.tag[start - 2], NOUN_TAGS + " JJ"):
+        return noun_phrase_at(tokens, start - 2, first)
+    return start, end
