@@ -168,7 +168,7 @@ def _given_name(head: Token, last: int) -> Token | None:
             return child if is_name and child.left_edge.nbor(-1).text != "(" else None
         is_place = child.lower_ == "of" and head.lower_ in NAMED_WITH_OF
         if is_place or (child.dep_ == "acl" and child.lower_ in NAMING_VERBS):
-            names = (t for t in child.rights if t.tag_ == "NNP" and t.i <= last)
+            names = (t for t in child.rights if t.tag_ in _NAME_TAGS and t.i <= last)
             return next((t for t in names if head.lower_ != "state" or t.ent_type_ == "GPE"), None)
     return None
 
@@ -212,10 +212,9 @@ def _without_asides(tokens: list[Token], head: Token, is_name: bool, is_list: bo
             # The parser takes many a list for appositions.
             describes = token.tag_ not in _NAME_TAGS and token.head.tag_ in _NAME_TAGS
             return token.dep_ == "appos" and describes
+        trails = token.dep_ in _TRAILING and token.head == head
         is_set_apart = token.left_edge.nbor(-1).text != "-" if token.left_edge.i else True
-        return token.dep_ in _ASIDES or (
-            token.dep_ in _TRAILING and token.is_lower and is_set_apart
-        )
+        return token.dep_ in _ASIDES or (trails and token.is_lower and is_set_apart)
 
     def is_left_over(token: Token) -> bool:
         beside_aside = token.i - 1 in dropped or token.i + 1 in dropped

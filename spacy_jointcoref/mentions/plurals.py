@@ -55,6 +55,7 @@ def find_split_plurals(m: Mentions) -> list[SplitPlural]:
     found = []
     for start, pronoun in zip(first[fits].tolist(), pronouns[fits].tolist(), strict=True):
         before = np.arange(start, pronoun)
+        before = before[m.end[before] <= m.start[pronoun]]
         before = before[m.tokens.block[m.head[before]] == m.tokens.block[m.head[pronoun]]]
         chosen, rivals = before[is_member[before]].tolist(), before[is_plural[before]].tolist()
         in_one_voice = len(set(m.parties.segment[[*chosen, pronoun]].tolist())) == 1

@@ -20,10 +20,10 @@ class Rigged(Constrained):
 
 
 CHAT = "Nina: I agree.\nOmar: I do not.\nNina: I am sorry."
-TALK = '"Come in, Tom," said Anna.\n\n"Thanks," said Tom.\n\n"Are you cold?" said Anna.'
+TALK = '"Come in," said Anna.\n\n"Thanks," said Tom.\n\n"I was cold."\n\n"So was I," said Tom.'
 LEASE = (
-    'Korvo Ltd (the "Buyer") and Marlo Ltd (the "Seller") agree. The Buyer pays the Seller, who '
-    "thanks the Buyer."
+    'Korvo Ltd (the "Buyer") and Marlo Ltd (the "Seller") agree. The Buyer pays the Seller. '
+    "We thank the Buyer."
 )
 ROOMS = "Room 14 is booked. Room 15 is free. The lamp in room 14 is broken."
 FIRMS = "We hired Quarn Logistics. We fired Tessel Logistics. We trust Quarn."
@@ -32,7 +32,8 @@ CASES = [
     ("quoted_speaker", True, '"I am late," Clara said.', ("I", 0), ("Clara", 0)),
     ("correspondents", True, "Dear Anna,\n\nI got your note.", ("Dear Anna", 0), ("your", 0)),
     ("same_name", True, "Anna Novak came. Anna Novak left.", ("Anna Novak", 0), ("Anna Novak", 1)),
-    ("conversation", True, TALK, ("you", 0), ("Tom", 0)),
+    ("conversation", True, TALK, ("I", 1), ("Tom", 1)),
+    ("narrator", False, '"Go," I said. "No," said Tom.', ("I", 0), ("Tom", 0)),
     ("defined_names", True, LEASE, ("The Buyer", 0), ("the Buyer", 0)),
     ("different_terms", False, LEASE, ("The Buyer", 0), ("the Seller", 0)),
     ("same_label", True, ROOMS, ("Room 14", 0), ("room 14", 0)),
@@ -52,9 +53,9 @@ CASES = [
     (
         "different_quoted_speakers",
         False,
-        '"Come in," said Anna. "Not now," said Tom.',
+        '"Come in," said Anna. "Not now," said the BBC.',
         ("Anna", 0),
-        ("Tom", 0),
+        ("the BBC", 0),
     ),
     ("speaker_and_addressee", False, '"I like you," said Tom.', ("I", 0), ("you", 0)),
     ("i_within_i", False, "I met her brother.", ("her brother", 0), ("her", 0)),
