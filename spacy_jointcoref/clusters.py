@@ -22,7 +22,7 @@ TokenRange = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class StoredMention:
     """What the resolver knew of one mention."""
 
     span: Span
@@ -116,7 +116,7 @@ def is_stale(spans: Iterable[Span]) -> bool:
     )
 
 
-def read_readings(group: SpanGroup) -> list[Reading] | None:
+def read_stored_mentions(group: SpanGroup) -> list[StoredMention] | None:
     """A cluster's mentions, or the singletons of `coref_info`, with what the resolver knew.
 
     None where the group came from elsewhere, lost its `attrs`, or was edited since.
@@ -125,7 +125,7 @@ def read_readings(group: SpanGroup) -> list[Reading] | None:
     if stored is None or len(stored) != len(group):
         return None
     return [
-        Reading(span, span.start + head, *rest)
+        StoredMention(span, span.start + head, *rest)
         for span, (head, *rest) in zip(group, stored, strict=True)  # type: ignore[call-overload]
     ]
 

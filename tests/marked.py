@@ -5,7 +5,7 @@ import re
 import pytest
 
 from spacy_jointcoref.clusters import write_clusters
-from spacy_jointcoref.entities.guesses import guess_reading
+from spacy_jointcoref.entities.guesses import guess_mention
 from spacy_jointcoref.text.prepare import prepare
 
 _MARK = re.compile(r"\{|\|(\w)(?::([\d.]+))?\}")
@@ -33,10 +33,10 @@ def annotate(base):
         clusters, attrs, singletons, alone = [], [], [], []
         for group in groups:
             spans = [doc.char_span(start, end) for start, end, _ in group]
-            readings = [guess_reading(span, parse) for span in spans]
+            described = [guess_mention(span, parse) for span in spans]
             stored = [
                 [r.head - r.span.start, r.kind, r.type, r.gender, r.number, confidence]
-                for r, (_, _, confidence) in zip(readings, group, strict=True)
+                for r, (_, _, confidence) in zip(described, group, strict=True)
             ]
             ranges = [(span.start, span.end) for span in spans]
             if len(group) == 1:

@@ -73,9 +73,9 @@ def _count_names(doc: Doc) -> dict[Entity, Counter[str]]:
     index = index_of(doc)
     namer = Namer(doc, index)
     names = {}
-    for chain in sorted(index.chains, key=lambda chain: chain.mentions[0].start):
-        proper = (_clean(name.text) for name in namer.names(chain) if name.is_proper)
-        names[Entity(namer, chain)] = Counter(filter(_is_name, proper))
+    for cluster in sorted(index.clusters, key=lambda cluster: cluster.mentions[0].start):
+        proper = (_clean(name.text) for name in namer.names(cluster) if name.is_proper)
+        names[Entity(namer, cluster)] = Counter(filter(_is_name, proper))
     return names
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Ints, expand_ranges, gather, run_starts
 from ..decoders.problem import Constraints
+from ..english.defining_words import PARTY_PRONOUNS
 from ..mentions.definitions.definition import ALIAS, TERM, Definition
 from ..mentions.definitions.finder import find_definitions
 from ..mentions.identifiers import find_labels, placeholders
@@ -43,33 +44,28 @@ def different_labels(m: Mentions) -> Constraints:
 @once_per_batch
 def definition_codes(m: Mentions) -> tuple[Ints, Ints]:
     """Codes that are equal for the mentions of one definition, and which of them are aliases."""
-    codes, is_alias = np.zeros(len(m), dtype=np.int64), np.zeros(len(m), dtype=bool)
+    codes, kinds = np.zeros(len(m), dtype=np.int64), np.full(len(m), "", dtype=object)
+    rows: list[tuple[int, ...]] = []
+    things: dict[tuple[object, ...], int] = {}
     definitions = find_definitions(m.tokens)
-    if not definitions:
-        return codes, is_alias
-    rows, things = [], {}
-    for number, definition in enumerate(definitions, 1):
-        # A thing that is defined twice, or whose term is defined in turn, keeps its first code.
+    for number, definition in enumerate(definitions):
         named = [definition.named] if definition.named else []
-        spellings = [_spelling(m, *words, definition) for words in named]
-        code = things.get(spellings[0], number) if named else number
         terms = [term for term in definition.terms if not _is_pronoun(m, term[0])]
+        # A thing that is defined twice, or whose term is defined in turn, keeps its first code.
+        code = things.get(_spelling(m, *named[0], definition), number + 1) if named else number + 1
         things |= {_spelling(m, *words, definition): code for words in (*named, *terms)}
-        alias = definition.kind == ALIAS
-        rows += [(*words, definition.end, code, alias) for words in named]
-        rows += [(start, end, end + 1, code, alias) for start, end in terms]
-        rows += [(start, end, end + 1, code, alias) for start, end in definition.uses]
+        rows += [(start, end, definition.end, code, number) for start, end in named]
+        rows += [(start, end, end + 1, code, number) for start, end in (*terms, *definition.uses)]
         if len(terms) < len(definition.terms) and definition.kind == TERM:
             codes[_party_pronouns(m, definition)] = code
-    start, end, limit, code_of, alias_of = np.array(rows, dtype=np.int64).reshape(-1, 5).T
-    found = _mentions_for(m, start, end, limit)
-    # In "an MRI scan" the term says what kind of scan it is, and names nothing.
-    found[gather(m.syntax.role, found) == MODIFIER] = -1
-    codes[found[found >= 0]], is_alias[found[found >= 0]] = (
-        code_of[found >= 0],
-        alias_of[found >= 0],
-    )
-    return codes, is_alias
+    if rows:
+        start, end, limit, code_of, number_of = np.array(rows).T
+        found = _mentions_for(m, start, end, limit)
+        kind_of = np.array([definition.kind for definition in definitions])[number_of]
+        # In "an MRI scan" the abbreviation says what kind of scan it is, and names nothing.
+        kept = (found >= 0) & ((gather(m.syntax.role, found) != MODIFIER) | (kind_of == TERM))
+        codes[found[kept]], kinds[found[kept]] = code_of[kept], kind_of[kept]
+    return codes, kinds == ALIAS
 
 
 def _spelling(m: Mentions, start: int, end: int, definition: Definition) -> tuple[object, ...]:
@@ -79,7 +75,7 @@ def _spelling(m: Mentions, start: int, end: int, definition: Definition) -> tupl
 
 
 def _is_pronoun(m: Mentions, row: int) -> bool:
-    return m.tokens.words[row] in ("we", "us", "our", "you", "your")
+    return m.tokens.words[row] in PARTY_PRONOUNS
 
 
 def _party_pronouns(m: Mentions, definition: Definition) -> Ints:
@@ -103,10 +99,9 @@ def _label_codes(m: Mentions, whole: bool = True) -> Ints:
     numbers: dict[tuple[str, ...], int] = {}
     for label, mention, has_owner in zip(labels, found.tolist(), is_part.tolist(), strict=True):
         owner = tokens.words[label.end : label.end + 3] if whole and has_owner else []
-        if mention >= 0 and "this" not in owner:
-            codes[mention] = numbers.setdefault((label.key, *owner), len(numbers) + 1)
-        elif mention >= 0:
-            codes[mention] = numbers.setdefault((label.key,), len(numbers) + 1)
+        key = (label.key,) if "this" in owner else (label.key, *owner)
+        if mention >= 0:
+            codes[mention] = numbers.setdefault(key, len(numbers) + 1)
     return m.in_doc(codes)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import CorefError
-from .index import Chain, Index, Mention, index_of
+from .index import Cluster, Index, Mention, index_of
 from .names import Namer
 
 _VOTES = {"pronoun": 3, "name": 2}
@@ -16,28 +16,28 @@ _VOTES = {"pronoun": 3, "name": 2}
 class Entity:
     """One person or thing, with all that refers to it."""
 
-    __slots__ = ("_chain", "_namer")
+    __slots__ = ("_cluster", "_namer")
 
-    def __init__(self, namer: Namer, chain: Chain) -> None:
+    def __init__(self, namer: Namer, cluster: Cluster) -> None:
         self._namer = namer
-        self._chain = chain
+        self._cluster = cluster
 
     @property
     def id(self) -> int | None:
         """The N of `doc.spans["coref_clusters_N"]`, or None for a singleton that has no cluster."""
-        return self._chain.id
+        return self._cluster.id
 
     @property
     def name(self) -> str:
         """Its usual name, or else its first description, or else its pronoun."""
-        return self._namer.display(self._chain)
+        return self._namer.display(self._cluster)
 
     @property
     def aliases(self) -> list[str]:
         """Its other names and descriptions, in order of first use."""
         spellings = {self.name.lower(): self.name}
-        best = self._namer.best(self._chain)
-        for name in self._namer.names(self._chain):
+        best = self._namer.best(self._cluster)
+        for name in self._namer.names(self._cluster):
             if best is None or name.text != best.text:
                 spellings.setdefault(name.text.lower(), name.text)
         return list(spellings.values())[1:]
@@ -45,7 +45,7 @@ class Entity:
     @property
     def type(self) -> str:
         """person, organization, place, time, thing or unknown."""
-        known = self._chain.known_type
+        known = self._cluster.known_type
         return self._vote("type") if known == "unknown" else known
 
     @property
@@ -56,21 +56,21 @@ class Entity:
     @property
     def number(self) -> str:
         """singular, plural or unknown."""
-        return "plural" if self._chain.members else self._vote("number")
+        return "plural" if self._cluster.members else self._vote("number")
 
     @property
     def mentions(self) -> list[Span]:
-        return [self._namer.doc[mention.start : mention.end] for mention in self._chain.mentions]
+        return [self._namer.doc[mention.start : mention.end] for mention in self._cluster.mentions]
 
     @property
     def confidences(self) -> list[float]:
         """For each mention, how sure the resolver is of the link that joined it."""
-        return [mention.confidence for mention in self._chain.mentions]
+        return [mention.confidence for mention in self._cluster.mentions]
 
     @property
     def members(self) -> list["Entity"]:
         """For a plural of entities named apart ("Ann met Tom. They left."), those entities."""
-        return [Entity(self._namer, member) for member in self._chain.members]
+        return [Entity(self._namer, member) for member in self._cluster.members]
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as in the command's JSON Lines. Offsets count characters."""
@@ -79,8 +79,8 @@ class Entity:
             "name": self.name,
             "aliases": self.aliases,
             "type": self.type,
-            "mentions": [self._mention_to_dict(mention) for mention in self._chain.mentions],
-            "members": [member.id for member in self._chain.members],
+            "mentions": [self._mention_to_dict(mention) for mention in self._cluster.mentions],
+            "members": [member.id for member in self._cluster.members],
         }
 
     def _mention_to_dict(self, mention: Mention) -> dict[str, Any]:
@@ -90,19 +90,19 @@ class Entity:
         return {"start": start, "end": end, "text": index.text[start:end], "confidence": confidence}
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Entity) and other._chain is self._chain
+        return isinstance(other, Entity) and other._cluster is self._cluster
 
     def __hash__(self) -> int:
-        return hash(self._chain)
+        return hash(self._cluster)
 
     def __repr__(self) -> str:
         return f"Entity(id={self.id}, name={self.name!r}, type={self.type!r})"
 
     def _vote(self, attribute: str) -> str:
-        memo = self._chain.memo
+        memo = self._cluster.memo
         if attribute not in memo:
             votes: Counter[str] = Counter()
-            for mention in self._chain.mentions:
+            for mention in self._cluster.mentions:
                 # "It" fits a firm as well as a thing, and "they" one person as well as many.
                 weight = _VOTES.get(mention.kind, 1)
                 if mention.kind == "pronoun" and mention.gender not in ("masculine", "feminine"):
@@ -119,9 +119,9 @@ def find_entities(doc: Doc, singletons: bool = False) -> list[Entity]:
         raise CorefError(f"find_entities takes a Doc, not {type(doc).__name__}. Pass nlp(text).")
     index = index_of(doc, thorough=True)
     namer = Namer(doc, index)
-    chains = [chain for chain in index.chains if singletons or chain.is_listed]
-    chains.sort(key=lambda chain: (chain.mentions[0].start, -chain.mentions[0].end))
-    return [Entity(namer, chain) for chain in chains]
+    clusters = [cluster for cluster in index.clusters if singletons or cluster.is_listed]
+    clusters.sort(key=lambda cluster: (cluster.mentions[0].start, -cluster.mentions[0].end))
+    return [Entity(namer, cluster) for cluster in clusters]
 
 
 def entity_of(token_or_span: Token | Span) -> Entity | None:
@@ -129,9 +129,9 @@ def entity_of(token_or_span: Token | Span) -> Entity | None:
     span = as_span(token_or_span, "entity_of")
     index = index_of(span.doc)
     mention = _mention_holding(span, index) if len(span) else None
-    if mention is None or not mention.chain.is_listed:
+    if mention is None or not mention.cluster.is_listed:
         return None
-    return Entity(Namer(span.doc, index), mention.chain)
+    return Entity(Namer(span.doc, index), mention.cluster)
 
 
 def as_span(token_or_span: Token | Span, function: str) -> Span:

@@ -2,7 +2,7 @@
 
 from spacy.tokens import Span, Token
 
-from ..clusters import Reading
+from ..clusters import StoredMention
 from ..english.rewriting_words import FUNCTION_WORDS, RELATIVE_WORDS
 from ..english.words import DEMONSTRATIVES, GENDERS, NUMBERS, PRONOUNS
 from .grammar import is_coordinated
@@ -17,13 +17,15 @@ _PRONOUN_OF = {form: pronoun for pronoun in PRONOUNS for form in pronoun.forms}
 _ENDS_HEAD = RELATIVE_WORDS | {",", "(", "'s", "’s", "of", "in", "with", "that"}
 
 
-def guess_reading(span: Span, is_parsed: bool) -> Reading:
-    head = span.root if is_parsed else _head_by_position(span)
+def guess_mention(span: Span, is_parsed: bool) -> StoredMention:
+    head = span.root if is_parsed and not span.root.is_punct else _head_by_position(span)
     pronoun = _PRONOUN_OF.get(head.lower_)
     if pronoun and head.text not in ("US", "IT") and (len(span) == 1 or head.i == span.start):
         is_person = pronoun.family in ("I", "you", "he/she") and head.lower_ not in DEMONSTRATIVES
         known = (GENDERS[pronoun.gender], NUMBERS[pronoun.number])
-        return Reading(span, head.i, "pronoun", "person" if is_person else "unknown", *known, 1.0)
+        return StoredMention(
+            span, head.i, "pronoun", "person" if is_person else "unknown", *known, 1.0
+        )
     if head.tag_:
         kind = "verb" if head.tag_[0] == "V" else "name" if head.tag_[:3] == "NNP" else "noun"
         kind = "name" if head.ent_type_ == "PERSON" else kind
@@ -32,7 +34,7 @@ def guess_reading(span: Span, is_parsed: bool) -> Reading:
         kind = "name" if head.text[0].isupper() and head.lower_ not in FUNCTION_WORDS else "noun"
         is_plural = kind == "noun" and head.lower_.endswith("s") and head.lower_[-2:] != "ss"
     number = "plural" if is_plural or is_coordinated(head, span) else "singular"
-    return Reading(
+    return StoredMention(
         span, head.i, kind, _TYPES.get(head.ent_type_, "unknown"), "unknown", number, 1.0
     )
 

@@ -18,25 +18,25 @@ from ..arrays import Bools, Ints
 from ..clusters import (
     INFO_KEY,
     SPEAKERS_KEY,
-    Reading,
+    StoredMention,
     check_tokens,
     cluster_id,
     read_clusters,
     read_info,
     read_members,
-    read_readings,
+    read_stored_mentions,
 )
 from ..errors import CorefError
 from ..text.layout import read_layout
 from ..text.placeholders import find_placeholders
-from .guesses import guess_reading
+from .guesses import guess_mention
 
 _MENTIONS_CHECKED_A_LOOK_UP = 25
 
 
 @dataclass(slots=True, eq=False)
 class Mention:
-    chain: "Chain"
+    cluster: "Cluster"
     start: int
     end: int
     head: int
@@ -50,12 +50,12 @@ class Mention:
 
 
 @dataclass(slots=True, eq=False)
-class Chain:
+class Cluster:
     """A cluster, or a singleton, which has no number."""
 
     id: int | None
     mentions: list[Mention] = field(default_factory=list)
-    members: list["Chain"] = field(default_factory=list)
+    members: list["Cluster"] = field(default_factory=list)
     known_name: str = ""
     known_type: str = "unknown"
     """These two come from the user's table of names."""
@@ -92,19 +92,21 @@ class Index:
         self.min_description_confidence: float = info.get(
             "min_description_confidence", self.min_confidence
         )
-        self.chains = [
-            self._chain(cluster_id(group, place), self._readings(group))
+        self.clusters = [
+            self._cluster(cluster_id(group, place), self._stored_mentions(group))
             for place, group in enumerate(groups, 1)
             if len(group)
         ]
-        by_id = {chain.id: chain for chain in self.chains}
+        by_id = {cluster.id: cluster for cluster in self.clusters}
         for plural, members in read_members(doc).items():
             by_id[plural].members = [by_id[member] for member in members]
             for number in (plural, *members):
                 by_id[number].is_listed = True
         if INFO_KEY in doc.spans:
-            self.chains += [self._chain(None, [one]) for one in self._readings(doc.spans[INFO_KEY])]
-        mentions = [mention for chain in self.chains for mention in chain.mentions]
+            self.clusters += [
+                self._cluster(None, [one]) for one in self._stored_mentions(doc.spans[INFO_KEY])
+            ]
+        mentions = [mention for cluster in self.clusters for mention in cluster.mentions]
         self.mentions = sorted(mentions, key=lambda mention: (mention.start, -mention.end))
         self.starts = [mention.start for mention in self.mentions]
         _link_outer(self.mentions)
@@ -113,7 +115,7 @@ class Index:
             by_head = {mention.head: mention for mention in self.mentions}
             for head, name, entity_type in known_names:
                 if mention := by_head.get(head):
-                    mention.chain.known_name, mention.chain.known_type = name, entity_type
+                    mention.cluster.known_name, mention.cluster.known_type = name, entity_type
         given = [
             (span.start, span.end, span.label_, -1) for span in doc.spans.get(SPEAKERS_KEY, ())
         ]
@@ -192,20 +194,20 @@ class Index:
         self._unchecked = 0
         return _fingerprint(doc) == self._fingerprint
 
-    def _readings(self, group: SpanGroup) -> list[Reading]:
-        readings = read_readings(group)
-        if readings is None or any(not r.span.start <= r.head < r.span.end for r in readings):
+    def _stored_mentions(self, group: SpanGroup) -> list[StoredMention]:
+        described = read_stored_mentions(group)
+        if described is None or any(not r.span.start <= r.head < r.span.end for r in described):
             spans: Iterable[Span] = group  # type: ignore[assignment]
-            return [guess_reading(span, self.is_parsed) for span in spans if len(span)]
-        return readings
+            return [guess_mention(span, self.is_parsed) for span in spans if len(span)]
+        return described
 
     @staticmethod
-    def _chain(number: int | None, readings: list[Reading]) -> Chain:
-        chain = Chain(number, is_listed=len(readings) > 1)
-        for r in sorted(readings, key=lambda reading: (reading.span.start, -reading.span.end)):
+    def _cluster(number: int | None, described: list[StoredMention]) -> Cluster:
+        cluster = Cluster(number, is_listed=len(described) > 1)
+        for r in sorted(described, key=lambda one: (one.span.start, -one.span.end)):
             known = (r.head, r.kind, r.type, r.gender, r.number, r.confidence)
-            chain.mentions.append(Mention(chain, r.span.start, r.span.end, *known))
-        return chain
+            cluster.mentions.append(Mention(cluster, r.span.start, r.span.end, *known))
+        return cluster
 
 
 _INDEXES: "WeakKeyDictionary[Doc, Index]" = WeakKeyDictionary()

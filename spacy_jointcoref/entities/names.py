@@ -19,7 +19,7 @@ from ..english.rewriting_words import (
 )
 from ..english.words import FEMININE_NOUNS, KIN_NOUNS, MASCULINE_NOUNS, word_set
 from .grammar import is_possessive, plain, possessive
-from .index import Chain, Index, Mention
+from .index import Cluster, Index, Mention
 from .phrases import core_tokens, is_well_formed, owner_tokens, spell
 from .usual_name import share_a_word, usual_name
 
@@ -50,67 +50,69 @@ class Namer:
         self.doc = doc
         self.index = index
 
-    def names(self, chain: Chain) -> list[Name]:
+    def names(self, cluster: Cluster) -> list[Name]:
         """One for each mention that names or describes the entity."""
-        if "names" not in chain.memo:
-            named = (self.name_of(m) for m in chain.mentions if m.kind in ("name", "noun"))
-            chain.memo["names"] = [name for name in named if name.text]
-        return chain.memo["names"]
+        if "names" not in cluster.memo:
+            named = (self.name_of(m) for m in cluster.mentions if m.kind in ("name", "noun"))
+            cluster.memo["names"] = [name for name in named if name.text]
+        return cluster.memo["names"]
 
-    def best(self, chain: Chain) -> Name | None:
+    def best(self, cluster: Cluster) -> Name | None:
         """The name to paste, if the entity has one."""
-        if "best" not in chain.memo:
-            chain.memo["best"] = None  # in case a user has made a plural its own member
-            usable = self._usable(chain)
-            chain.memo["best"] = (
-                self._known(chain)
+        if "best" not in cluster.memo:
+            cluster.memo["best"] = None  # in case a user has made a plural its own member
+            usable = self._usable(cluster)
+            cluster.memo["best"] = (
+                self._known(cluster)
                 or _usual([name for name in usable if name.is_proper])
-                or self._label(chain)
-                or self._joined(chain)
+                or self._label(cluster)
+                or self._joined(cluster)
                 or self._description(usable)
             )
-        return chain.memo["best"]
+        return cluster.memo["best"]
 
     def choices(self, mention: Mention) -> list[Name]:
         """The names that could stand for a mention, the safest first."""
         # A transcript's label outranks whatever else its speaker's "I" was linked to.
-        turn, chain = self.index.turn_at(mention.head), mention.chain
+        turn, cluster = self.index.turn_at(mention.head), mention.cluster
         if turn and turn.label and self.doc[mention.head].lower_ in FIRST_SINGULAR:
             label = self.index.mention_at(turn.named_at) if turn.named_at >= 0 else None
-            if turn.named_at >= 0 and (label is None or label.chain is not chain):
+            if turn.named_at >= 0 and (label is None or label.cluster is not cluster):
                 return [_label_name(turn.label)]
-        best, usable = self.best(chain), self._usable(chain)
+        best, usable = self.best(cluster), self._usable(cluster)
         place = bisect_right(usable, mention.head, key=lambda name: name.positions[0])
-        if best is None or place == 0 or chain.known_name or chain.members:
+        if best is None or place == 0 or cluster.known_name or cluster.members:
             return [best] if best else []
         # Where a cluster may have merged two entities, the name last used is the safer one.
         last = usable[place - 1]
         if last.is_proper:
             is_other = not share_a_word(last.text, best.text)
         else:
-            is_other = self.sameness(last, best, chain) < _SURELY_THE_SAME
+            is_other = self.sameness(last, best, cluster) < _SURELY_THE_SAME
         return [last, best] if is_other else [best, last]
 
     def for_mention(self, mention: Mention) -> Name | None:
         return next(iter(self.choices(mention)), None)
 
-    def sameness(self, one: Name, other: Name, chain: Chain) -> float:
+    def sameness(self, one: Name, other: Name, cluster: Cluster) -> float:
         """The confidence of the link that first put the two names' head words in one cluster."""
         if not (one.source and one.positions and other.source and other.positions):
             return 1.0
-        if "first_uses" not in chain.memo:
-            sources = (name.source for name in reversed(self.names(chain)) if name.source)
-            chain.memo["first_uses"] = {self.doc[source.head].lower_: source for source in sources}
+        if "first_uses" not in cluster.memo:
+            sources = (name.source for name in reversed(self.names(cluster)) if name.source)
+            cluster.memo["first_uses"] = {
+                self.doc[source.head].lower_: source for source in sources
+            }
         first, second = (
-            chain.memo["first_uses"][self.doc[s.head].lower_] for s in (one.source, other.source)
+            cluster.memo["first_uses"][self.doc[s.head].lower_] for s in (one.source, other.source)
         )
         return 1.0 if first is second else max(first, second, key=lambda m: m.start).confidence
 
-    def display(self, chain: Chain, at: Mention | None = None) -> str:
+    def display(self, cluster: Cluster, at: Mention | None = None) -> str:
         """The best name, overall or at one mention, or else the first mention."""
-        name = self.for_mention(at) if at else self.best(chain)
+        name = self.for_mention(at) if at else self.best(cluster)
         worded = name and self.worded(name, None, self.index.min_confidence)
-        first = self.name_of(chain.mentions[0]).text if not worded else ""
+        first = self.name_of(cluster.mentions[0]).text if not worded else ""
         return worded or SUBJECT_FORMS.get(first.lower().replace("’", "'"), first)
 
     def name_of(self, mention: Mention) -> Name:
@@ -119,12 +121,12 @@ class Namer:
         is_plural = mention.number == "plural" or self.doc[mention.head].tag_ == "NNS"
         # The tagger takes many a name for a noun, but only a name is a bare capitalised "she".
         if len(tokens) == 1 and tokens[0].is_title and mention.kind == "noun" and not is_proper:
-            is_proper = self._is_gendered(mention.chain) and tokens[0].lower_ not in QUANTIFIERS
+            is_proper = self._is_gendered(mention.cluster) and tokens[0].lower_ not in QUANTIFIERS
         text = spell(tokens, self.index, is_proper)
         if positions[0] in self.index.placeholders and positions[-1] in self.index.placeholders:
             is_proper = True
         elif is_proper and not self.index.personal_name_at(positions[-1]):
-            is_proper = not self._is_description(tokens, mention.chain)
+            is_proper = not self._is_description(tokens, mention.cluster)
         return Name(text, mention, positions, is_proper, is_plural)
 
     def worded(self, name: Name, at: int | None, threshold: float, depth: int = 0) -> str | None:
@@ -178,13 +180,13 @@ class Namer:
             return None
         return self.in_place_of(self.doc[inner.head], name, at, threshold, depth + 1)
 
-    def _is_gendered(self, chain: Chain) -> bool:
-        if "gendered" not in chain.memo:
-            chain.memo["gendered"] = any(
+    def _is_gendered(self, cluster: Cluster) -> bool:
+        if "gendered" not in cluster.memo:
+            cluster.memo["gendered"] = any(
                 mention.kind == "pronoun" and mention.gender in ("masculine", "feminine")
-                for mention in chain.mentions
+                for mention in cluster.mentions
             )
-        return chain.memo["gendered"]
+        return cluster.memo["gendered"]
 
     def _same_voice(self, position: int, other: int) -> bool:
         one, two = self.index.turn_at(position), self.index.turn_at(other)
@@ -194,12 +196,12 @@ class Namer:
             return one.label == two.label
         return one.named_at == two.named_at >= 0
 
-    def _usable(self, chain: Chain) -> list[Name]:
-        if "usable" not in chain.memo:
-            chain.memo["usable"] = [n for n in self.names(chain) if self._can_paste(n, chain)]
-        return chain.memo["usable"]
+    def _usable(self, cluster: Cluster) -> list[Name]:
+        if "usable" not in cluster.memo:
+            cluster.memo["usable"] = [n for n in self.names(cluster) if self._can_paste(n, cluster)]
+        return cluster.memo["usable"]
 
-    def _can_paste(self, name: Name, chain: Chain) -> bool:
+    def _can_paste(self, name: Name, cluster: Cluster) -> bool:
         if len(name.positions) > _LONGEST_NAME or not is_well_formed(name.text):
             return False
         if not name.is_proper and self.doc[name.positions[0]].lower_ in QUANTIFIERS:
@@ -209,55 +211,55 @@ class Namer:
         if not name.is_proper and name.text.lower() in _FORMS_OF_ADDRESS:
             return False
         inner = (self.index.mention_at(position) for position in name.positions)
-        return not any(m and m.chain is chain and m.kind == "pronoun" for m in inner)
+        return not any(m and m.cluster is cluster and m.kind == "pronoun" for m in inner)
 
     def _description(self, names: list[Name]) -> Name | None:
         """The first with the noun that the text uses most."""
         heads = [self.doc[name.source.head].lower_ for name in names if name.source]
         return names[heads.index(Counter(heads).most_common(1)[0][0])] if heads else None
 
-    def _known(self, chain: Chain) -> Name | None:
-        if not chain.known_name:
+    def _known(self, cluster: Cluster) -> Name | None:
+        if not cluster.known_name:
             return None
-        source = next((m for m in chain.mentions if m.kind != "pronoun"), chain.mentions[0])
-        return Name(chain.known_name, source, (), True, source.number == "plural")
+        source = next((m for m in cluster.mentions if m.kind != "pronoun"), cluster.mentions[0])
+        return Name(cluster.known_name, source, (), True, source.number == "plural")
 
-    def _joined(self, chain: Chain) -> Name | None:
+    def _joined(self, cluster: Cluster) -> Name | None:
         """The names of a plural's members: "Ines and Paulo"."""
-        at, threshold = chain.mentions[0].head, self.index.min_confidence
-        names = (self.best(member) for member in chain.members)
+        at, threshold = cluster.mentions[0].head, self.index.min_confidence
+        names = (self.best(member) for member in cluster.members)
         texts = [name and self.worded(name, at, threshold) for name in names]
         if len(texts) < 2 or not all(texts):
             return None
         text = " and ".join((", ".join(map(str, texts[:-1])), str(texts[-1])))
         return Name(text, None, (), is_proper=True, is_plural=True)
 
-    def _is_description(self, tokens: list[Token], chain: Chain) -> bool:
+    def _is_description(self, tokens: list[Token], cluster: Cluster) -> bool:
         """Whether what was tagged as a name is "the Supplier", "navy", or a headline's "Door"."""
         words = [token for token in tokens if token.lower_ not in FUNCTION_WORDS] or tokens
         if len(words) == 1 and words[0].lower_ in PARTY_ROLES:
-            return len(tokens) > 1 or self._has_other_name(chain)
+            return len(tokens) > 1 or self._has_other_name(cluster)
         if not any(token.text != token.lower_ for token in words):
             return len(words) < len(tokens) or (self.index.is_cased and not words[0].ent_type_)
-        return len(words) == 1 and words[0].lower_ in self._common_nouns(chain)
+        return len(words) == 1 and words[0].lower_ in self._common_nouns(cluster)
 
-    def _has_other_name(self, chain: Chain) -> bool:
-        if "has_name" not in chain.memo:
-            heads = (self.doc[m.head].lower_ for m in chain.mentions if m.kind == "name")
-            chain.memo["has_name"] = not PARTY_ROLES.issuperset(heads)
-        return chain.memo["has_name"]
+    def _has_other_name(self, cluster: Cluster) -> bool:
+        if "has_name" not in cluster.memo:
+            heads = (self.doc[m.head].lower_ for m in cluster.mentions if m.kind == "name")
+            cluster.memo["has_name"] = not PARTY_ROLES.issuperset(heads)
+        return cluster.memo["has_name"]
 
-    def _common_nouns(self, chain: Chain) -> set[str]:
-        if "nouns" not in chain.memo:
-            heads = (self.doc[m.head] for m in chain.mentions if m.kind == "noun")
-            chain.memo["nouns"] = {head.text for head in heads if head.is_lower}
-        return chain.memo["nouns"]
+    def _common_nouns(self, cluster: Cluster) -> set[str]:
+        if "nouns" not in cluster.memo:
+            heads = (self.doc[m.head] for m in cluster.mentions if m.kind == "noun")
+            cluster.memo["nouns"] = {head.text for head in heads if head.is_lower}
+        return cluster.memo["nouns"]
 
-    def _label(self, chain: Chain) -> Name | None:
+    def _label(self, cluster: Cluster) -> Name | None:
         """The label of the turns in which the entity says "I"."""
         labels = Counter(
             turn.label
-            for mention in chain.mentions
+            for mention in cluster.mentions
             if self.doc[mention.head].lower_ in FIRST_SINGULAR
             and (turn := self.index.turn_at(mention.head))
             and turn.label

@@ -46,7 +46,7 @@ def find_quotations(doc: Doc) -> list[Quotation]:
 
     def entity_at(position: int) -> Entity | None:
         mention = mention_naming(position, index)
-        return Entity(namer, mention.chain) if mention else None
+        return Entity(namer, mention.cluster) if mention else None
 
     # Docs that were saved without these details have only the speaker's position.
     details = read_info(doc).get("quotations") or [

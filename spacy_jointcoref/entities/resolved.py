@@ -16,7 +16,7 @@ from ..english.rewriting_words import (
 )
 from ..errors import CorefError
 from . import grammar
-from .index import Chain, Index, Mention, index_of
+from .index import Cluster, Index, Mention, index_of
 from .names import Name, Namer
 
 
@@ -102,7 +102,7 @@ def resolve_characters(
     rewriter = _Rewriter(span, index, options)
     first, last = bisect_left(index.starts, span.start), bisect_left(index.starts, span.end)
     for mention in index.mentions[first:last]:
-        if mention.end <= span.end and not (options.once and rewriter.has_named(mention.chain)):
+        if mention.end <= span.end and not (options.once and rewriter.has_named(mention.cluster)):
             rewriter.visit(mention)
     return _apply(rewriter.changes, index, start, end)
 
@@ -130,23 +130,25 @@ class _Rewriter:
         self.pronouns = THIRD_PERSON | PARTICIPANTS if participants else THIRD_PERSON
         self.descriptions = options.descriptions
         self.changes: list[_Change] = []
-        self.named: set[Chain] = set()
+        self.named: set[Cluster] = set()
         self._changed: set[int] = set()
 
-    def has_named(self, chain: Chain) -> bool:
-        return chain in self.named or (bool(chain.members) and self.named.issuperset(chain.members))
+    def has_named(self, cluster: Cluster) -> bool:
+        return cluster in self.named or (
+            bool(cluster.members) and self.named.issuperset(cluster.members)
+        )
 
     def visit(self, mention: Mention) -> None:
         if mention.kind == "pronoun":
             if mention.end - mention.start == 1 or self._is_alone(mention):
                 self._replace_pronoun(mention, self.doc[mention.head])
-        elif mention.kind != "verb" and mention.chain.id is not None:
-            name = self.namer.best(mention.chain)
+        elif mention.kind != "verb" and mention.cluster.id is not None:
+            name = self.namer.best(mention.cluster)
             if name is None:
                 return
             is_name = mention.kind == "name" and self.namer.name_of(mention).is_proper
             if is_name or mention is name.source or not name.is_proper:
-                self.named.add(mention.chain)
+                self.named.add(mention.cluster)
             elif self.descriptions:
                 self._replace_description(mention, name)
 
@@ -184,8 +186,8 @@ class _Rewriter:
             if end < self.span.end:
                 text += " " + (grammar.third_singular(verb) if turns_singular else verb)
                 end += 1
-        if self._add(_Change(pronoun.i, end, text, mention.chain.id, name.source, confidence)):
-            self.named.add(mention.chain)
+        if self._add(_Change(pronoun.i, end, text, mention.cluster.id, name.source, confidence)):
+            self.named.add(mention.cluster)
             for agreeing in grammar.agreeing_verbs(pronoun) if turns_singular else ():
                 form = grammar.third_singular(agreeing.text)
                 if agreeing.is_alpha and form != agreeing.text:
@@ -213,16 +215,16 @@ class _Rewriter:
         if not _may_describe(self.doc[mention.start : end], head, name):
             return
         confidence = min(
-            self._confidence(mention, name), self.namer.sameness(own, name, mention.chain)
+            self._confidence(mention, name), self.namer.sameness(own, name, mention.cluster)
         )
         text = self.namer.worded(name, mention.head, self.threshold)
         if text and confidence >= self.description_threshold:
             if has_clitic:
                 text = grammar.possessive(text, name.is_plural, self.index.apostrophe)
             text = grammar.capitalised_like(text, first)
-            named = (text, mention.chain.id, name.source, confidence)
+            named = (text, mention.cluster.id, name.source, confidence)
             if self._add(_Change(mention.start, end + has_clitic, *named)):
-                self.named.add(mention.chain)
+                self.named.add(mention.cluster)
 
     def _confidence(self, mention: Mention, name: Name) -> float:
         turn = self.index.turn_at(mention.head)
@@ -273,7 +275,7 @@ def _is_inside_own_entity(mention: Mention) -> bool:
     """As the "his" of "a man proud of his work"."""
     outer = mention.outer
     for _ in range(8):
-        if outer is None or outer.chain is mention.chain:
+        if outer is None or outer.cluster is mention.cluster:
             return outer is not None
         outer = outer.outer
     return False

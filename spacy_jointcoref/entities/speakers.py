@@ -8,8 +8,8 @@ from spacy.tokens import Span, Token
 from ..clusters import read_info
 from ..english.words import PARTICIPANT_PRONOUNS
 from .entity import as_span
-from .guesses import guess_reading
-from .index import Chain, Index, Mention, Turn, index_of
+from .guesses import guess_mention
+from .index import Cluster, Index, Mention, Turn, index_of
 from .names import Namer
 
 
@@ -36,7 +36,7 @@ def speaker_name(turn: Turn, namer: Namer) -> str | None:
         return turn.label or None
     index = namer.index
     if mention := mention_naming(turn.named_at, index):
-        name = _usual_name(mention.chain, namer) or namer.display(mention.chain, mention)
+        name = _usual_name(mention.cluster, namer) or namer.display(mention.cluster, mention)
     else:
         name = _words_at(turn.named_at, namer)
     # "I" is a name for the narrator alone. In a quotation, it and "you" name nobody.
@@ -44,22 +44,22 @@ def speaker_name(turn: Turn, namer: Namer) -> str | None:
     return name if is_narrator or name.lower() not in PARTICIPANT_PRONOUNS else None
 
 
-def _usual_name(chain: Chain, namer: Namer) -> str | None:
-    if chain.known_name:
-        return chain.known_name
-    if "usual_name" not in chain.memo:
+def _usual_name(cluster: Cluster, namer: Namer) -> str | None:
+    if cluster.known_name:
+        return cluster.known_name
+    if "usual_name" not in cluster.memo:
         stored = (
             name
             for position, name in read_info(namer.doc).get("usual_names", ())
-            if (mention := mention_naming(position, namer.index)) and mention.chain is chain
+            if (mention := mention_naming(position, namer.index)) and mention.cluster is cluster
         )
-        chain.memo["usual_name"] = next(stored, None) or _usual_description(chain, namer)
-    return chain.memo["usual_name"]
+        cluster.memo["usual_name"] = next(stored, None) or _usual_description(cluster, namer)
+    return cluster.memo["usual_name"]
 
 
-def _usual_description(chain: Chain, namer: Namer) -> str | None:
+def _usual_description(cluster: Cluster, namer: Namer) -> str | None:
     """For someone with no name, "the porter" rather than "a porter with a lamp"."""
-    names = namer.names(chain)
+    names = namer.names(cluster)
     counts = Counter(name.text for name in names if name.text.startswith("the "))
     if not counts or any(name.is_proper for name in names):
         return None
@@ -71,6 +71,6 @@ def _words_at(position: int, namer: Namer) -> str:
     doc, index = namer.doc, namer.index
     head = doc[position]
     start = head.left_edge.i if index.is_parsed else head.i
-    guess = guess_reading(doc[start : head.i + 1], index.is_parsed)
+    guess = guess_mention(doc[start : head.i + 1], index.is_parsed)
     known = (guess.kind, guess.type, guess.gender, guess.number, 1.0)
-    return namer.name_of(Mention(Chain(None), start, head.i + 1, head.i, *known)).text
+    return namer.name_of(Mention(Cluster(None), start, head.i + 1, head.i, *known)).text

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints, expand_ranges, gather, is_run_start
 from ..english.defining_words import HEREINAFTER, LEGAL_FORMS
-from ..english.labels import DEP, ENTITY, NAME_TAGS, NOUN_TAGS, TAG
+from ..english.labels import DEP, ENTITY, NAME_TAGS, TAG
 from ..english.tables import NOUN_SUPERSENSES, Lexicon
 from ..english.words import PERSONAL_PRONOUNS
 from ..text.tokens import Tokens
@@ -75,8 +75,9 @@ def _with_units(tokens: Tokens, found: Phrases, units: list[Range]) -> Phrases:
     is_part = (first >= 0) & (first == last) & (~is_whole | (found.source == COORDINATION))
     # A phrase that only begins in its unit hangs on a word that is not the unit's head.
     is_part |= (headed >= 0) & (widened.start < found.start)
+    # A plural after a unit is more often a verb that was mistagged: "The Seller ships".
     modifies = DEP.among(tokens.dep[head], "compound nmod") & TAG.among(
-        tokens.beside(tokens.tag, end - 1, 1), NOUN_TAGS
+        tokens.beside(tokens.tag, end - 1, 1), "NN NNP"
     )
     has_article = tokens.among(tokens.beside(tokens.word, start, -1), ("the", "this")) & ~modifies
     has_clitic = tokens.beside(tokens.tag, end - 1, 1) == TAG["POS"]

@@ -85,8 +85,8 @@ def _mentions(index: Index) -> dict[Extent, _Facts]:
     for mention in index.mentions:
         traits = (mention.kind, mention.type, mention.gender, mention.number)
         facts: _Facts = {"traits": " ".join(trait for trait in traits if trait != "unknown")}
-        if mention.chain.id is not None:
-            facts |= {"entity": mention.chain.id, "confidence": round(mention.confidence, 3)}
+        if mention.cluster.id is not None:
+            facts |= {"entity": mention.cluster.id, "confidence": round(mention.confidence, 3)}
         start, end = index.characters(mention.start, mention.end)
         if index.text[start:end].lower() in THIRD_PERSON:
             facts["passesOnDoubt"] = True

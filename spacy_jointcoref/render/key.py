@@ -49,6 +49,6 @@ def find_faults(doc: Doc, key: Doc) -> dict[Extent, Fault]:
 def _clusters(doc: Doc) -> list[list[Extent]]:
     index = index_of(doc)
     return [
-        [index.characters(mention.start, mention.end) for mention in chain.mentions]
-        for chain in index.chains
+        [index.characters(mention.start, mention.end) for mention in cluster.mentions]
+        for cluster in index.clusters
     ]

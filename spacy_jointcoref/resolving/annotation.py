@@ -78,7 +78,7 @@ def annotations(analysis: Analysis) -> list[Annotation]:
         (kinds.KINDS, mentions.kind), (kinds.TYPES, agreement.type), (GENDERS, agreement.gender),
         (NUMBERS, agreement.number),
     )  # fmt: skip
-    readings = zip(
+    described_mentions = zip(
         (mentions.tokens.position[mentions.head[kept]] - np.array(start, dtype=int)).tolist(),
         *(np.array(names, dtype=object)[codes[kept]].tolist() for names, codes in described),
         confidences[kept].tolist(),
@@ -86,11 +86,11 @@ def annotations(analysis: Analysis) -> list[Annotation]:
     )
     groups: dict[int, tuple[list[TokenRange], dict[str, Any]]] = {}
     ids: dict[int, int] = {}
-    for doc, label, span, reading in zip(
+    for doc, label, span, mention in zip(
         mentions.doc[kept].tolist(),
         np.where(clustered, labels, -1)[kept].tolist(),
         zip(start, end, strict=True),
-        readings,
+        described_mentions,
         strict=True,
     ):
         result = results[doc]
@@ -101,7 +101,7 @@ def annotations(analysis: Analysis) -> list[Annotation]:
             ids[label] = len(result.clusters)
         spans, attrs = groups.get(label, (result.singletons, result.info))
         spans.append(span)
-        attrs["mentions"].append(reading)
+        attrs["mentions"].append(mention)
     for plural, parts in members.items():
         groups[plural][1]["members"] = [ids[label] for label in labels[parts].tolist()]
     for doc, *name in _personal_names(mentions):

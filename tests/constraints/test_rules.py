@@ -20,7 +20,7 @@ class Rigged(Constrained):
 
 
 CHAT = "Nina: I agree.\nOmar: I do not.\nNina: I am sorry."
-TALK = '"Come in," said Anna.\n\n"Thanks," said Tom.\n\n"I was cold."\n\n"So was I," said Tom.'
+TALK = '"Come in," said Anna.\n\n"Thanks," said Tom.\n\n"Sit down, Tom. You look cold," said Anna.'
 LEASE = (
     'Korvo Ltd (the "Buyer") and Marlo Ltd (the "Seller") agree. The Buyer pays the Seller. '
     "We thank the Buyer."
@@ -32,7 +32,7 @@ CASES = [
     ("quoted_speaker", True, '"I am late," Clara said.', ("I", 0), ("Clara", 0)),
     ("correspondents", True, "Dear Anna,\n\nI got your note.", ("Dear Anna", 0), ("your", 0)),
     ("same_name", True, "Anna Novak came. Anna Novak left.", ("Anna Novak", 0), ("Anna Novak", 1)),
-    ("conversation", True, TALK, ("I", 1), ("Tom", 1)),
+    ("conversation", True, TALK, ("You", 0), ("Tom", 1)),
     ("narrator", False, '"Go," I said. "No," said Tom.', ("I", 0), ("Tom", 0)),
     ("defined_names", True, LEASE, ("The Buyer", 0), ("the Buyer", 0)),
     ("different_terms", False, LEASE, ("The Buyer", 0), ("the Seller", 0)),
