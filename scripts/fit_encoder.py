@@ -2,21 +2,31 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import spacy
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 
-from spacy_jointcoref.archive import pack
+from spacy_jointcoref.archive import pack, unpack
+from spacy_jointcoref.clusters import read_info
 from spacy_jointcoref.encoder.extras import library
 from spacy_jointcoref.encoder.pretrained import download, read_pretrained
-from spacy_jointcoref.encoder.settings import EncoderSettings
+from spacy_jointcoref.encoder.settings import EncoderSettings, Runtime
+from spacy_jointcoref.errors import CorefError
+from spacy_jointcoref.features.of_mentions import FORMS
 from spacy_jointcoref.models.bundled import bundled_model
-from spacy_jointcoref.pipeline.parts import make_model
+from spacy_jointcoref.models.encoder_scorer import MIX
+from spacy_jointcoref.models.model import CorefModel
+from spacy_jointcoref.models.recipe import Part
+from spacy_jointcoref.models.storage import SavedModel, load_model, save_model
+from spacy_jointcoref.pipeline.parts import ENCODER, make_model
 
 from .command import CORPUS, TRAINING, run
+from .parsing import load
 
 FOLDER = TRAINING / "encoder"
 WEIGHTS = FOLDER / "weights.bin"
@@ -32,10 +42,7 @@ def main(encoder: str) -> None:
     settings, vocab = EncoderSettings(), spacy.blank("en").vocab
     folder = encoder_folder(encoder)
     trainer = EncoderTrainer(read_pretrained(folder, settings.layers), settings, FOLDER)
-    corpora = {
-        name: list(DocBin().from_disk(CORPUS / f"train/{name}.spacy").get_docs(vocab))
-        for name in _PASSES
-    }
+    corpora = {name: load(CORPUS / f"train/{name}.spacy", vocab) for name in _PASSES}
     model = make_model()
     model.lexicon = bundled_model().lexicon
 
@@ -44,7 +51,31 @@ def main(encoder: str) -> None:
         return trainer.batch(mentions, model.suggest(mentions), docs)
 
     weights = trainer.train([partial(batch, docs) for docs in schedule(corpora)])
-    WEIGHTS.write_bytes(pack({}, weights))
+    sources = sorted({read_info(doc)["source"] for docs in corpora.values() for doc in docs})
+    WEIGHTS.write_bytes(pack({"settings": asdict(settings), "trained_on": sources}, weights))
+
+
+def with_encoder(
+    light: CorefModel, folder: str, weight: float = 0.0, scale: Any = 1.0, bias: Any = 0.0
+) -> CorefModel:
+    """The accurate model. By default the light model's scores do not count."""
+    if not WEIGHTS.exists():
+        raise CorefError("There is no trained encoder. Run `spacy project run fit-encoder`.")
+    header, learned = unpack(WEIGHTS.read_bytes(), str(WEIGHTS))
+    own, (networks, *others) = light.recipe, light.recipe.scorers
+    encoder = Part.of({"name": ENCODER, "settings": header["settings"]})
+    scorers = (encoder, Part.of(networks.setting | {"weight": weight}), *others)
+    recipe = replace(own, suggesters=(*own.suggesters, encoder), scorers=scorers)
+    saved = save_model(light)
+    for name, value in zip(MIX, (scale, bias), strict=True):
+        learned[f"mix/{name}"] = np.broadcast_to(value, len(FORMS))
+    # In the precision that is bundled, so that every use shares one merged encoder.
+    arrays = {f"weights/{ENCODER}/{name}": x.astype(np.float16) for name, x in learned.items()}
+    sources = sorted({*light.trained_on, *header["trained_on"]})
+    changed = {"recipe": recipe.to_dict(), "trained_on": sources}
+    model = load_model(SavedModel(str(WEIGHTS), saved.header | changed, saved.arrays | arrays))
+    model.scorers[ENCODER].attrs["encoder"].runtime = Runtime(Path(folder) if folder else None)
+    return model
 
 
 def encoder_folder(setting: str) -> Path:

@@ -1,6 +1,7 @@
 """Converts and parses the training, dev and test documents, into corpus/."""
 
 import json
+import random
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -12,13 +13,15 @@ from spacy.tokens import Doc
 from spacy_jointcoref.clusters import SPEAKERS_KEY
 from spacy_jointcoref.errors import CorefError
 
-from . import sources
+from . import augment, sources
 from .command import ABOUT, CORPUS, PARSES, is_on, run
 from .downloads import find_data
 from .parsing import Labelled, load_base, parse, save
 from .sample import read_sample
 
 _HELD_OUT_EVERY = {"ontogum": 14, "litbank": 20, "gap": 13, "tne": 30}
+_LOWERED_EVERY = {"ontogum": 4, "gap": 6, "tne": 40}
+_RENAMED = 600
 HELD_OUT = CORPUS / "held_out.spacy"
 SAMPLE_WARNING = (
     "No corpora were found, so this uses the small model-labelled sample in assets/. It shows that "
@@ -41,7 +44,6 @@ def main(data: str, train: str, dev: str, test: str, base: str, noncommercial: s
     elif folder:
         kind, held_out = "public", {"dev": sources.ontogum(folder, "dev")}
         parts = public_docs(folder, nlp, everything)
-        save(hold_out(parts), HELD_OUT)
     else:
         print(SAMPLE_WARNING)
         kind, held_out = "sample", {"dev": read_sample("dev")}
@@ -60,33 +62,41 @@ def main(data: str, train: str, dev: str, test: str, base: str, noncommercial: s
 
 
 def public_docs(data: Path, base: Language, noncommercial: bool) -> dict[str, list[Doc]]:
-    """The labelled documents that a model may train on, by corpus."""
-    ontogum = [
-        replace(item, entities=sources.gum_entities(data, item.name))
-        for item in sources.ontogum(data, "train")
-        if noncommercial or item.source == "ontogum"
+    """The training documents by corpus. Some are held out, to learn the two models' mix on."""
+    usable = [
+        "ontogum",
+        *([sources.NONCOMMERCIAL_SOURCE, sources.RESTRICTED_SOURCE] * noncommercial),
     ]
-    corpora = {
-        "ontogum": ontogum,
+    items = {
+        "ontogum": [
+            replace(item, entities=sources.gum_entities(data, item.name))
+            for item in sources.ontogum(data, "train")
+            if item.source in usable
+        ],
         "litbank": sources.litbank(data, "train"),
         "gap": sources.gap(data, "train"),
         "tne": sources.tne(data, "train"),
         "craft": sources.craft(data),
     }
-    docs = {name: parse(items, base, PARSES, name) for name, items in corpora.items()}
+    docs = {name: parse(own, base, PARSES, name) for name, own in items.items()}
     # Most users give no speakers, and some do.
     for doc in docs["ontogum"][::2]:
         doc.spans.pop(SPEAKERS_KEY, None)
-    return docs
-
-
-def hold_out(parts: dict[str, list[Doc]]) -> list[Doc]:
-    """Takes some documents out of each corpus, on which the two models' mix is learned."""
-    held: list[Doc] = []
+    held_out: list[Doc] = []
     for name, step in _HELD_OUT_EVERY.items():
-        held += parts[name][step // 2 :: step]
-        del parts[name][step // 2 :: step]
-    return held
+        held = slice(step // 2, None, step)
+        held_out += docs[name][held]
+        del docs[name][held], items[name][held]
+    save(held_out, HELD_OUT)
+
+    rng = random.Random(0)
+    renamed = [augment.with_unfamiliar_names(each, rng) for each in items["gap"][-_RENAMED:]]
+    lowered = [each for name, step in _LOWERED_EVERY.items() for each in items[name][::step]]
+    return docs | {
+        "gap_renamed": parse(renamed, base, PARSES, "GAP with invented names"),
+        "lower_case": parse(list(map(augment.in_lower_case, lowered)), base, PARSES, "lower case"),
+        "given_mentions": augment.with_given_mentions(docs["ontogum"], rng),
+    }
 
 
 def read_about() -> dict[str, Any]:

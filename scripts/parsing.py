@@ -10,6 +10,7 @@ from typing import cast
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
+from spacy.vocab import Vocab
 from tqdm import tqdm
 
 from spacy_jointcoref.clusters import CANNOT_LINK_PREFIX, SPEAKERS_KEY, write_clusters
@@ -80,6 +81,14 @@ def save(docs: Iterable[Doc], file: Path) -> None:
     partial = file.with_suffix(".partial")
     DocBin(docs=docs).to_disk(partial)
     partial.replace(file)
+
+
+def load(file: Path, vocab: Vocab) -> list[Doc]:
+    if not file.exists():
+        raise CorefError(
+            f"{file} is missing. Run `spacy project assets`, and then the command `corpus`."
+        )
+    return list(DocBin().from_disk(file).get_docs(vocab))
 
 
 def span_at(doc: Doc, start: int, end: int) -> Span:

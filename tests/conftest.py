@@ -10,7 +10,7 @@ from spacy_jointcoref.clusters import read_clusters
 from spacy_jointcoref.mentions.reading import read_mentions
 from spacy_jointcoref.pipeline.finder import default_finder
 
-pytest_plugins = ["tests.marked"]
+pytest_plugins = ["tests.marked", "tests.tiny_encoder"]
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -32,12 +32,12 @@ def _read(weights: str) -> SavedModel:
         raise damaged(source, error) from None
     if own.header["format"] == 1:  # TEMPORARY
         return save_model(load_model(own))
+    if weights == LIGHT:
+        return own
     # The accurate model's file holds only what it adds to the light one.
-    return (
-        own
-        if weights == LIGHT
-        else SavedModel(source, own.header, _read(LIGHT).arrays | own.arrays)
-    )
+    light = _read(LIGHT)
+    header = own.header | {"words": light.header["words"]}
+    return SavedModel(source, header, light.arrays | own.arrays)
 
 
 def extend_bundled(saved: SavedModel, light: Recipe, configured: Recipe) -> CorefModel:

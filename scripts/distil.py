@@ -1,0 +1,37 @@
+"""Labels more text with the trained encoder, for the light model to learn from.
+
+The corpora leave most links unlabelled: TNE has no "it", LitBank no things, and GAP one pronoun.
+"""
+
+import spacy
+from tqdm import tqdm
+
+from spacy_jointcoref.clusters import read_clusters, write_clusters
+from spacy_jointcoref.models.bundled import bundled_model
+from spacy_jointcoref.models.storage import load_model, save_model
+
+from .command import CORPUS, run
+from .fit_encoder import with_encoder
+from .parsing import load, save
+
+SOURCE = "distilled"
+# Of each corpus, every so many documents.
+_STEPS = {"craft": 1, "litbank": 3, "gap": 2, "tne": 2}
+
+
+def main(encoder: str) -> None:
+    nlp = spacy.blank("en")
+    teacher = with_encoder(load_model(bundled_model()), encoder)
+    resolver = nlp.add_pipe("joint_coref").from_bytes(save_model(teacher).to_bytes())  # type: ignore[attr-defined]
+    for name, step in _STEPS.items():
+        docs = load(CORPUS / f"train/{name}.spacy", nlp.vocab)[::step]
+        for doc in docs:
+            doc.spans.clear()
+        for doc in tqdm(resolver.pipe(docs), f"Labelling {name}", len(docs), mininterval=10):
+            clusters = [[(s.start, s.end) for s in group] for group in read_clusters(doc)]  # type: ignore[attr-defined]
+            write_clusters(doc, [own for own in clusters if len(own) > 1], source=SOURCE)
+        save(docs, CORPUS / f"train/{SOURCE}_{name}.spacy")
+
+
+if __name__ == "__main__":
+    run(main, encoder="")
