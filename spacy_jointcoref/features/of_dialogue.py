@@ -35,6 +35,7 @@ def block_length(m: Mentions) -> Ints:
 
 @mention_feature(("none", "asks", "answers", "in_asking_block", "in_answering_block"))
 def question(m: Mentions) -> Ints:
+    """Whether it is in a question or in the answer, where "you" turns into "I"."""
     tokens = m.tokens
     sentences, blocks = _asks(m, tokens.sentence), _asks(m, tokens.block)
     return first_true(

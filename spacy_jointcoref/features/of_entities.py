@@ -71,36 +71,43 @@ def _vote(one: Ints, other: Ints) -> Ints:
 
 @entity_feature(ranges(_SIZES))
 def entity_size(m: Mentions, e: Entities) -> Ints:
+    """An entity that is mentioned often is likelier to be mentioned again."""
     return bucket(e.size, _SIZES)
 
 
 @entity_feature(ranges(_MENTIONS))
 def followers(m: Mentions, e: Entities) -> Ints:
+    """How many later mentions link to the anaphor."""
     return bucket(e.followers(np.ones(len(m), dtype=bool)), _MENTIONS)
 
 
 @entity_feature(ranges(_DISTANCES))
 def entity_sentence_distance(m: Mentions, e: Entities) -> Ints:
+    """How many sentences ago the entity was last mentioned."""
     return bucket(m.sentence[e.i] - m.sentence[e.latest], _DISTANCES)
 
 
 @entity_feature(ranges(_MENTIONS))
 def entity_mention_distance(m: Mentions, e: Entities) -> Ints:
+    """How many mentions ago the entity was last mentioned."""
     return bucket(e.i - e.latest - 1, _MENTIONS)
 
 
 @entity_feature()
 def is_latest(m: Mentions, e: Entities) -> Bools:
+    """Whether the antecedent is the entity's last mention."""
     return e.latest == e.j
 
 
 @entity_feature(FORMS)
 def entity_first_form(m: Mentions, e: Entities) -> Ints:
+    """How the entity was introduced: by a name, with "a", or otherwise."""
     return form(m)[e.first[e.j]]
 
 
 @entity_feature(("none", *ranges(_DISTANCES)))
 def entity_last_subject(m: Mentions, e: Entities) -> Ints:
+    """How many sentences ago the entity was last a subject."""
     subject = e.last(m.syntax.role == kinds.SUBJECT)
     return (1 + bucket(m.sentence[e.i] - m.sentence[subject], _DISTANCES)) * (subject >= 0)
 
@@ -118,12 +125,14 @@ def entity_gender(m: Mentions, e: Entities) -> Ints:
 
 @entity_feature(AGREEMENTS)
 def entity_number(m: Mentions, e: Entities) -> Ints:
+    """Whether most of the entity's mentions have the anaphor's number."""
     one, many = (m.agreement.number == number for number in (SINGULAR, PLURAL))
     return compare(_vote(e.count(one), e.count(many)), m.agreement.number[e.i])
 
 
 @entity_feature(AGREEMENTS)
 def entity_animacy(m: Mentions, e: Entities) -> Ints:
+    """The entity's animacy against that of the anaphor and its followers."""
     live, dead = (m.agreement.animacy == value for value in (kinds.ANIMATE, kinds.INANIMATE))
     later = _vote(live[e.i] + e.followers(live), dead[e.i] + e.followers(dead))
     return compare(_vote(e.count(live), e.count(dead)), later)
@@ -137,6 +146,7 @@ def entity_pronoun(m: Mentions, e: Entities) -> Ints:
 
 @entity_feature(kinds.TYPES)
 def entity_kind(m: Mentions, e: Entities) -> Ints:
+    """The type of the entity's last name or description."""
     return gather(m.agreement.type, e.last(m.kind != kinds.PRONOUN))
 
 
@@ -150,23 +160,27 @@ def entity_name(m: Mentions, e: Entities) -> Ints:
 
 @entity_feature(AGREEMENTS)
 def entity_title(m: Mentions, e: Entities) -> Ints:
+    """Whether the entity's last title is the anaphor's."""
     title = m.names.title
     return compare(gather(title, e.last(title != 0)), title[e.i])
 
 
 @entity_feature(AGREEMENTS)
 def entity_party(m: Mentions, e: Entities) -> Ints:
+    """Whether the entity and the anaphor stand for one participant of a conversation."""
     party = m.parties.party
     return compare(gather(party, e.last(party != 0)), party[e.i])
 
 
 @entity_feature(("none", "same_words", "same_head"))
 def entity_string(m: Mentions, e: Entities) -> Ints:
+    """Whether the entity holds the last mention with the anaphor's words, or its head."""
     return first_true(e.holds(m.wording.previous_text), e.holds(m.wording.previous_head))
 
 
 @entity_feature(("none", "argument_of_subject", "own_subject", "outer_subject", "container"))
 def entity_binding(m: Mentions, e: Entities) -> Ints:
+    """Whether the entity is the subject of the anaphor's clause, or holds the anaphor."""
     syntax = m.syntax
     subject = e.holds(syntax.subject)
     return first_true(

@@ -67,6 +67,7 @@ def _neutral_words(m: Mentions, column: Ints) -> Ints:
 
 @mention_feature(WORD)
 def head_word(m: Mentions) -> Ints:
+    """The head's lemma, since some nouns are seldom taken up again."""
     return _neutral_words(m, m.tokens.lemma)[m.head] * (m.kind != kinds.PRONOUN)
 
 
@@ -90,21 +91,25 @@ _declare_context("premodifier", lambda m: m.head, -1)
 
 @mention_feature(TAG.names)
 def head_tag(m: Mentions) -> Ints:
+    """The head's part of speech."""
     return m.tokens.tag[m.head]
 
 
 @mention_feature(DEP.names)
 def dependency(m: Mentions) -> Ints:
+    """The head's relation to the word that it depends on."""
     return m.tokens.dep[m.head]
 
 
 @mention_feature(TAG.names)
 def governor_tag(m: Mentions) -> Ints:
+    """The part of speech of the word that the mention is an argument of."""
     return m.tokens.tag[m.syntax.governor]
 
 
 @mention_feature(tables.VERB_SUPERSENSES)
 def governor_supersense(m: Mentions) -> Ints:
+    """What sort of verb takes the mention, such as one of speech or of motion."""
     return m.look_up("verb_supersense", m.syntax.governor_word) * m.syntax.is_argument
 
 
@@ -126,11 +131,13 @@ def governor_animate_share(m: Mentions) -> Ints:
 
 @mention_feature([str(number) for number in range(tables.N_CLASSES)])
 def noun_class(m: Mentions) -> Ints:
+    """The head's branch of WordNet, which a rare noun shares with common ones."""
     return m.look_up("noun_class", m.wording.lemma) * (m.kind == kinds.NOUN)
 
 
 @mention_feature(tables.SHARES)
 def plural_share(m: Mentions) -> Ints:
+    """How often "they" takes up this word, as it does "team"."""
     return m.look_up("plural_share", m.wording.lemma) * (m.kind != kinds.PRONOUN)
 
 
@@ -139,16 +146,19 @@ _LENGTHS = (2, 3, 4, 5, 7, 10, 15, 25)
 
 @mention_feature(ranges(_LENGTHS))
 def length(m: Mentions) -> Ints:
+    """In tokens. A long phrase usually brings in something new."""
     return bucket(m.end - m.start, _LENGTHS)
 
 
 @mention_feature(("none", "1", "2", "3+", "titled"))
 def name_shape(m: Mentions) -> Ints:
+    """How many words its name has. A full name introduces, and a short one refers back."""
     return np.where(m.names.title != 0, 4, np.minimum(m.names.length, 3))
 
 
 @mention_feature(("none", "exact", "inside", "around"))
 def entity_overlap(m: Mentions) -> Ints:
+    """How its boundaries lie to those of the base's named entity."""
     start, end = entity_ranges(m.tokens)
     entity = np.searchsorted(start, m.head, side="right") - 1
     start, end, named = gather(start, entity), gather(end, entity), m.tokens.ent_type[m.head] != 0
@@ -160,6 +170,7 @@ def entity_overlap(m: Mentions) -> Ints:
 
 @mention_feature(("alone", "widest", "inner"))
 def shares_head(m: Mentions) -> Ints:
+    """Whether the finder offers another boundary for this head."""
     wider, narrower = neighbours(m.head + 1)
     return np.where(wider >= 0, 2, narrower >= 0)
 
@@ -194,6 +205,7 @@ def later_clause(m: Mentions) -> Ints:
 
 @mention_feature(("plain", "modal", "negated", "conditional"))
 def mood(m: Mentions) -> Ints:
+    """In a modal, negated or conditional clause, a phrase often names nothing real."""
     tokens = m.tokens
     marks = (tokens.tag == TAG["MD"], tokens.dep == DEP["neg"], tokens.among(tokens.word, ("if",)))
     return first_true(*(tokens.child(mark)[m.syntax.clause] >= 0 for mark in marks))
@@ -204,6 +216,7 @@ _PLACES = (1, 2, 3, 5, 9, 17)
 
 @mention_feature(ranges(_PLACES))
 def place_in_sentence(m: Mentions) -> Ints:
+    """In tokens. What comes first is more often already known."""
     return bucket(m.syntax.offset, _PLACES)
 
 
@@ -215,11 +228,13 @@ def place_in_text(m: Mentions) -> Ints:
 
 @mention_feature(ranges(_LENGTHS))
 def sentence_length(m: Mentions) -> Ints:
+    """In tokens. A very short sentence is often a heading."""
     return bucket(m.syntax.sentence_length, _LENGTHS)
 
 
 @mention_feature()
 def opens_block(m: Mentions) -> Bools:
+    """Whether its sentence is the first of a paragraph, a turn or a list item."""
     tokens = m.tokens
     return is_run_start(tokens.block)[is_run_start(tokens.sentence)][m.sentence]
 
@@ -255,6 +270,7 @@ def next_form(m: Mentions) -> Ints:
 
 @mention_feature(("other", "speaker", "addressee", "named_party"))
 def speech_part(m: Mentions) -> Ints:
+    """Whether it names a speaker or an addressee, or is an "I" or "you" whom the text names."""
     parties, own = m.parties, m.number_in_batch
     return first_true(
         np.isin(own, parties.speaker_mention),
@@ -265,6 +281,7 @@ def speech_part(m: Mentions) -> Ints:
 
 @mention_feature(("other", "subject", "argument", "possessive", "reflexive"))
 def case(m: Mentions) -> Ints:
+    """Its grammatical case, which for a pronoun says where the antecedent may stand."""
     syntax = m.syntax
     plain = first_true(syntax.role == kinds.SUBJECT, syntax.is_argument)
     return np.select([m.reflexive, m.possessive], [4, 3], plain)

@@ -44,27 +44,32 @@ _FEW = (1, 2, 3, 5)
 
 @pair_feature(ranges(_SENTENCES))
 def sentence_distance(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """Most antecedents of pronouns are in the same sentence or the one before."""
     return bucket(m.sentence[i] - m.sentence[j], _SENTENCES)
 
 
 @pair_feature(ranges(_MENTIONS))
 def mention_distance(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """How many mentions back the antecedent is."""
     return bucket(i - j, _MENTIONS)
 
 
 @pair_feature(ranges(_TOKENS))
 def word_distance(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """How many tokens lie between the two."""
     return bucket(m.start[i] - m.end[j], _TOKENS)
 
 
 @pair_feature(ranges(_FEW))
 def block_distance(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """How many paragraphs or turns back the antecedent is."""
     block = m.tokens.block[m.head]
     return bucket(block[i] - block[j], _FEW)
 
 
 @pair_feature(ranges(_FEW))
 def subjects_between(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """Each subject in between draws attention away from the antecedent."""
     before = m.syntax.subjects_before
     return bucket(before[i] - (before + (m.syntax.role == SUBJECT))[j], _FEW)
 
@@ -88,6 +93,7 @@ def rivals_between(m: Mentions, j: Ints, i: Ints) -> Ints:
 
 @pair_feature(("none", *ranges(_FEW)))
 def same_heads_between(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """How many nearer mentions have the same head word as the two."""
     key = np.where(m.kind == PRONOUN, -m.in_doc(m.pronoun + 1), m.wording.head_key)
     rank = np.argsort(np.argsort(key, kind="stable"))
     return (1 + bucket(rank[i] - rank[j] - 1, _FEW)) * same(key, j, i)
@@ -127,6 +133,7 @@ _declare_match(
 
 @pair_feature(("none", "same_words", "same_up_to_head", "same_head", "same_lemma", "same_pronoun"))
 def string_match(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """How much of their wording is the same."""
     wording = m.wording
     head = same(wording.head_key, j, i)
     return first_true(
@@ -175,12 +182,14 @@ def modifiers(m: Mentions, j: Ints, i: Ints) -> Ints:
 
 @pair_feature(_OVERLAPS)
 def complements(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """For one head, which mention has words after it, and whether they are the same."""
     table = m.wording.complements
     return only_where(same(m.wording.head_key, j, i), j, i, lambda j, i: _overlap(table, j, i))
 
 
 @pair_feature(("none", "head_in_antecedent", "head_in_anaphor", "other_word"))
 def shared_word(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """For two different heads, whether one mention holds a word of the other."""
     wording = m.wording
     lemma = m.tokens.lemma[m.head][:, None]
     others = np.hstack((wording.modifiers, wording.complements[:, :2]))
@@ -202,6 +211,7 @@ NAME_MATCHES = (
 
 @pair_feature(NAME_MATCHES)
 def name_match(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """How one name is a form of the other: a part, an acronym, a nickname."""
     names = m.names
     stems: dict[str, int] = {}
     stem = m.tokens.look_up(names.first, lambda word: stems.setdefault(word[:3], len(stems) + 1))
@@ -274,6 +284,7 @@ def describes_name(m: Mentions, j: Ints, i: Ints) -> Ints:
 
 @pair_feature(("none", "same_head", "apposition", "possessor", "inside"))
 def nesting(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """How the anaphor lies inside the antecedent, if it does."""
     def relate(j: Ints, i: Ints) -> Ints:
         role = m.syntax.role[i]
         direct = m.syntax.governor[i] == m.head[j]
@@ -319,6 +330,7 @@ def binding(m: Mentions, j: Ints, i: Ints) -> Ints:
 
 @pair_feature(("none", "same_verb_and_role", "same_role", "same_verb"))
 def parallelism(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """An anaphor tends to keep its antecedent's role, above all with the same verb."""
     role, verb = same(m.syntax.role, j, i), same(m.syntax.governor_word, j, i)
     return first_true(role & verb, role, verb)
 
@@ -350,6 +362,7 @@ def seen_with_verb(m: Mentions, j: Ints, i: Ints) -> Bools:
     )
 )
 def turn_taking(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """Whether the two are in narration or in speech, and whose."""
     parties = m.parties
     before, after = parties.segment[j], parties.segment[i]
     both = (before >= 0) & (after >= 0)
@@ -365,6 +378,7 @@ def turn_taking(m: Mentions, j: Ints, i: Ints) -> Ints:
 
 @pair_feature(("none", "named_by_antecedent", "named_by_anaphor", "speaker", "addressee"))
 def speech_link(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """Whether one names who says the other, or to whom it is said."""
     parties = m.parties
     return first_true(
         parties.named_by[i] == j,

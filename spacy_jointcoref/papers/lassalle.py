@@ -24,6 +24,7 @@ _OTHER_SUBTYPES = (
 
 @mention_feature(kinds.KINDS)
 def grammatical_type(m: Mentions) -> Ints:
+    """Whether it is a name, a common noun or a pronoun."""
     return m.kind
 
 
@@ -45,46 +46,55 @@ def grammatical_subtype(m: Mentions) -> Ints:
 
 @mention_feature(kinds.ROLES)
 def grammatical_role(m: Mentions) -> Ints:
+    """Its role in its clause."""
     return m.syntax.role
 
 
 @mention_feature(ENTITY.names)
 def named_entity_type(m: Mentions) -> Ints:
+    """The base's label for its named entity."""
     return m.names.entity_type
 
 
 @mention_feature(ranges(_LENGTHS))
 def word_count(m: Mentions) -> Ints:
+    """Its length in words."""
     return bucket(m.end - m.start, _LENGTHS)
 
 
 @mention_feature()
 def is_pronoun(m: Mentions) -> Bools:
+    """Whether it is a pronoun."""
     return m.kind == kinds.PRONOUN
 
 
 @mention_feature()
 def is_speech_pronoun(m: Mentions) -> Bools:
+    """Whether it is a pronoun of the first or second person."""
     return m.of_family("I", "we", "you")
 
 
 @mention_feature()
 def is_proper_name(m: Mentions) -> Bools:
+    """Whether it is a name."""
     return m.kind == kinds.NAME
 
 
 @mention_feature()
 def is_quantified(m: Mentions) -> Bools:
+    """Whether it has a quantifier."""
     return np.isin(m.wording.determiner, (kinds.QUANTIFIED, kinds.NEGATED, kinds.COUNTED))
 
 
 @mention_feature()
 def is_possessed(m: Mentions) -> Bools:
+    """Whether it has a possessor."""
     return m.wording.determiner == kinds.POSSESSED
 
 
 @mention_feature()
 def is_bare_noun(m: Mentions) -> Bools:
+    """Whether it is a noun with no determiner."""
     return (m.kind == kinds.NOUN) & (m.wording.determiner == kinds.BARE)
 
 
@@ -96,26 +106,31 @@ def mentions_before(m: Mentions) -> Ints:
 
 @mention_feature()
 def is_embedded(m: Mentions) -> Bools:
+    """Whether it lies inside another mention."""
     return m.syntax.container >= 0
 
 
 @mention_feature()
 def repeats_string(m: Mentions) -> Bools:
+    """Whether an earlier mention has the same words."""
     return neighbours(m.wording.text_key)[0] >= 0
 
 
 @mention_feature()
 def repeats_head(m: Mentions) -> Bools:
+    """Whether an earlier mention has the same head word."""
     return neighbours(head_keys(m))[0] >= 0
 
 
 @mention_feature()
 def is_apposed(m: Mentions) -> Bools:
+    """Whether it is an apposition."""
     return (m.syntax.role == kinds.APPOSITION) & (m.headed_by(m.syntax.governor) >= 0)
 
 
 @mention_feature()
 def abbreviates_earlier(m: Mentions) -> Bools:
+    """Whether it is the acronym of an earlier name."""
     names, own = m.names, m.number_in_batch
     spelled_out = (names.initials != 0) & ~names.is_acronym
     first = np.full(names.initials.max(initial=0) + 1, len(m))
@@ -125,31 +140,37 @@ def abbreviates_earlier(m: Mentions) -> Bools:
 
 @pair_feature()
 def in_apposition(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether one is in apposition to the other."""
     return (m.tokens.dep[m.head] == DEP["appos"])[i] & (m.tokens.head[m.head][i] == m.head[j])
 
 
 @pair_feature()
 def in_copula(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether a form of "be" equates the two."""
     return (m.syntax.role == kinds.PREDICATE)[i] & (m.syntax.subject[i] == j)
 
 
 @pair_feature(ranges(_WORDS))
 def words_between(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """How many words lie between the two."""
     return bucket(m.start[i] - m.end[j], _WORDS)
 
 
 @pair_feature(_AGREEMENTS)
 def gender_agreement(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """Whether the two agree in gender."""
     return agreement_of(m.agreement.gender, j, i)
 
 
 @pair_feature(_AGREEMENTS)
 def number_agreement(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """Whether the two agree in number."""
     return agreement_of(m.agreement.number, j, i)
 
 
 @pair_feature(_AGREEMENTS)
 def animacy_agreement(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """Whether the two agree in animacy."""
     return agreement_of(m.agreement.animacy, j, i)
 
 
@@ -176,6 +197,7 @@ def wordnet_relation(m: Mentions, j: Ints, i: Ints) -> Ints:
 
 @pair_feature()
 def same_family_name(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether two people's names end in the same word."""
     return equal(m.names.last * (m.agreement.type == kinds.PERSON), j, i)
 
 

@@ -22,46 +22,55 @@ _MENTIONS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 13, 16, 21, 31, 51)
 
 @mention_feature(("NOM", "NAM", "PRO"), name="mentionType")
 def mention_type(m: Mentions) -> Ints:
+    """Whether it is a name, a common noun or a pronoun."""
     return first_true(m.kind == kinds.NAME, m.kind == kinds.PRONOUN)
 
 
 @mention_feature(("UN", "PERSON", "ORG", "GPE"), name="entityType")
 def entity_type(m: Mentions) -> Ints:
+    """The type of entity, such as person or organization."""
     return first_true(*(m.names.entity_type == ENTITY[name] for name in ("PERSON", "ORG", "GPE")))
 
 
 @mention_feature(("UN", "MALE", "FEMALE", "NEUTRAL"), name="genderType")
 def gender_type(m: Mentions) -> Ints:
+    """Its gender."""
     return m.agreement.gender
 
 
 @mention_feature(("UN", "SINGULAR", "PLURAL"), name="numberType")
 def number_type(m: Mentions) -> Ints:
+    """Its number."""
     return m.agreement.number
 
 
 @mention_feature(WORD, name="hasHead")
 def has_head(m: Mentions) -> Ints:
+    """Its head word."""
     return m.tokens.word[m.head]
 
 
 @mention_feature(name="firstMention")
 def first_mention(m: Mentions) -> Bools:
+    """Whether it is the first mention of its sentence."""
     return is_run_start(m.sentence)
 
 
 @mention_feature()
 def definite(m: Mentions) -> Bools:
+    """Whether it has a definite determiner."""
     return m.wording.determiner == kinds.DEFINITE
 
 
 @mention_feature()
 def indefinite(m: Mentions) -> Bools:
+    """Whether it has an indefinite determiner."""
     return m.wording.determiner == kinds.INDEFINITE
 
 
 @mention_feature()
 def demonstrative(m: Mentions) -> Bools:
+    """Whether it has a demonstrative determiner."""
     return (m.wording.determiner == kinds.DEMONSTRATIVE) | m.of_family("this", "that", "these")
 
 
@@ -86,11 +95,13 @@ _DISJUNCTIONS = (
 
 @pair_feature(ranges(_MENTIONS), name="mentionDistance")
 def mention_distance(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """How many mentions back the antecedent is."""
     return bucket(i - j, _MENTIONS)
 
 
 @pair_feature(ranges(_SENTENCES), name="sentenceDistance")
 def sentence_distance(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """Most antecedents of pronouns are in the same sentence or the one before."""
     return bucket(m.sentence[i] - m.sentence[j], _SENTENCES)
 
 
@@ -102,12 +113,14 @@ def agreement_of(codes: Ints, j: Ints, i: Ints) -> Ints:
 
 @pair_feature(("AGREE_UN", "AGREE_YES", "AGREE_NO"), name="bothMatch")
 def both_match(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """Whether both gender and number agree."""
     gender, number = (agreement_of(c, j, i) for c in (m.agreement.gender, m.agreement.number))
     return first_true((gender == 1) & (number == 1), (gender == 2) | (number == 2))
 
 
 @pair_feature(("CAGREE_UN", "CAGREE_YES", "CAGREE_NO"), name="closestMatch")
 def closest_match(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """Whether the antecedent is the closest one that agrees."""
     gender, number = m.agreement.gender, m.agreement.number
     closest = neighbours(m.in_doc((3 * gender + number) * (gender * number != 0)))[0]
     return first_true(closest[i] == j, both_match(m, j, i) != 0)
@@ -115,26 +128,31 @@ def closest_match(m: Mentions, j: Ints, i: Ints) -> Ints:
 
 @pair_feature(name="exactStrMatch")
 def exact_string_match(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether the two have the same words."""
     return equal(m.wording.text_key, j, i)
 
 
 @pair_feature(name="pronounStrMatch")
 def pronoun_string_match(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether the two are the same pronoun."""
     return equal(m.wording.text_key * (m.kind == kinds.PRONOUN), j, i)
 
 
 @pair_feature(name="nopronounStrMatch")
 def no_pronoun_string_match(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether the two have the same words and are no pronouns."""
     return equal(m.wording.text_key * (m.kind != kinds.PRONOUN), j, i)
 
 
 @pair_feature(name="properStrMatch")
 def proper_string_match(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether the two are the same name."""
     return equal(m.wording.text_key * (m.kind == kinds.NAME), j, i)
 
 
 @pair_feature(name="headMatch")
 def head_match(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether the two have the same head word."""
     return equal(head_keys(m), j, i)
 
 
@@ -143,16 +161,19 @@ pair_feature(name="subStrMatch")(one_holds_the_other)
 
 @pair_feature(name="animacyMatch")
 def animacy_match(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether the two agree in animacy."""
     return equal(m.agreement.animacy, j, i)
 
 
 @pair_feature()
 def nested(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether one lies inside the other."""
     return m.end[i] <= m.end[j]
 
 
 @pair_feature()
 def c_command(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether the antecedent c-commands the anaphor."""
     first, last = m.syntax.domain
 
     def commands(one: Ints, other: Ints) -> Bools:
@@ -163,11 +184,13 @@ def c_command(m: Mentions, j: Ints, i: Ints) -> Bools:
 
 @pair_feature(name="sameSpeaker")
 def same_speaker(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether one speaker says both."""
     return equal(m.parties.speaker, j, i)
 
 
 @pair_feature(name="entityTypeMatch")
 def entity_type_match(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether the two are of one entity type."""
     return equal(entity_type(m), j, i)
 
 
@@ -197,6 +220,7 @@ def srl_match(m: Mentions, j: Ints, i: Ints) -> Bools:
 
 @pair_feature(name="verbMatch")
 def verb_match(m: Mentions, j: Ints, i: Ints) -> Bools:
+    """Whether the two are arguments of the same verb."""
     return equal(_verbs(m), j, i)
 
 
