@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from ..clusters import INFO_KEY, SPEAKERS_KEY, read_clusters, read_info, read_members
 from ..corpus import Document
-from ..corpus.document import Range
+from ..corpus.annotated_text import Range
 from ..corpus.spacy_docs import store_name
 from ..corpus.turns import Turn
 from ..corpus.writing import count_losses, encode_doc, encode_document, encode_record, to_record

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from .document import Range
+from .annotated_text import Range
 from .limits import MAX_OPEN_MENTIONS
 from .source import Source
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ..errors import FormatError
+from .annotated_text import Range
 from .chains import join_chains
-from .document import Document, Range
+from .document import Document
 from .files import brat_twin, suffix_of
 from .offsets import checked_span, place_spans, tokenize
 from .source import LINE_END, Source

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..errors import FormatError
+from .annotated_text import Range
 from .brackets import Opening, OpenMentions, parse_brackets
-from .document import Document, Range
+from .document import Document
 from .limits import MAX_WORDS
 from .source import Line, Source
 

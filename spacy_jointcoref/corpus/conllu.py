@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from ..errors import FormatError
+from .annotated_text import Range
 from .brackets import Opening, OpenMentions, parse_brackets
 from .conll import check_length
-from .document import Document, Range, split_key
+from .document import Document, split_key
 from .limits import MAX_WORDS
 from .source import Line, Source
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
+from .annotated_text import Range
 from .conllu import COLUMNS, NEW_DOCUMENT, REPEATS_IDS, SENTENCE_ID, SPACE_ESCAPES
-from .document import Document, Range
+from .document import Document
 from .universal import TAGS, Tree, universal_features
 
 NO_TREE = "trees, which were not given, so each word hangs from its sentence's first"

@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import accumulate
 
+from .annotated_text import Range
 from .brackets import format_brackets, writable_clusters
 from .conllu import ATTRIBUTES, PLACEHOLDERS
 from .conllu_sentences import NO_TAGS, NO_TREE, make_valid, new_sentences, old_sentences, one_line
-from .document import Document, Range
+from .document import Document
 
 BRIDGES = "bridging links (Bridge)"
 MEMBERS = "members of plural entities (SplitAnte)"

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .document import Document, Range
+from .annotated_text import Range
+from .document import Document
 
 _Mention = tuple[int, int, int]
 """A start, an end and a head."""

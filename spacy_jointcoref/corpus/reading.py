@@ -125,7 +125,7 @@ def _has_documents(source: Source) -> bool:
 def _reader(source: Source) -> Callable[[Source], Iterator[Document | FormatError]]:
     name = "brat" if not source.format and brat_twin(source.path) else detect_format(source)
     if name == "spacy":
-        from .spacy_docs import read_spacy
+        from .spacy_files import read_spacy
 
         return read_spacy
     if name is None:

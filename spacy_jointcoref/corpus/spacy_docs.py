@@ -1,7 +1,5 @@
-"""Documents as spaCy's Docs, and the .spacy files that hold them."""
+"""Documents as spaCy's Docs, and back."""
 
-import zlib
-from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
@@ -16,10 +14,7 @@ from ..clusters import (
     read_members,
     write_clusters,
 )
-from ..errors import CorefError, FormatError
-from .document import Document, Range
-from .limits import MAX_UNPACKED_BYTES
-from .source import Source, rest_unread
+from .annotated_text import AnnotatedText, Range
 from .universal import TAGS
 
 _NAME_KEY = "jointcoref_document"
@@ -33,7 +28,7 @@ _COLUMNS = {
 }
 
 
-def to_doc(document: Document, vocab: Vocab, syntax: bool) -> Doc:
+def to_doc(document: AnnotatedText, vocab: Vocab, syntax: bool) -> Doc:
     tokens, spaces, positions = _spell_out(document)
     arguments: dict[str, Any] = _syntax(document, len(tokens), positions) if syntax else {}
     # A file with one long sentence, like GUM's three columns, has not marked its sentences.
@@ -53,7 +48,7 @@ def to_doc(document: Document, vocab: Vocab, syntax: bool) -> Doc:
     return doc
 
 
-def _attrs(document: Document, place: int) -> dict[str, Any]:
+def _attrs(document: AnnotatedText, place: int) -> dict[str, Any]:
     attrs: dict[str, Any] = {}
     if document.types:
         attrs["types"] = [document.types.get(mention, "") for mention in document.clusters[place]]
@@ -69,7 +64,7 @@ def store_name(doc: Doc, name: str, part: int | None) -> None:
 def stored_name(doc: Doc) -> str | None:
     """The name that `store_name` stored, with its part."""
     stored = doc.user_data.get(_NAME_KEY)
-    return Document(stored["name"], [], part=stored["part"]).key if stored else None
+    return AnnotatedText(stored["name"], [], part=stored["part"]).key if stored else None
 
 
 def detached(doc: Doc) -> Doc:
@@ -77,11 +72,11 @@ def detached(doc: Doc) -> Doc:
     return next(DocBin(docs=[doc], store_user_data=True).get_docs(Vocab()))
 
 
-def from_doc(doc: Doc, name: str) -> Document:
+def fill_from_doc(document: AnnotatedText, doc: Doc) -> None:
     check_tokens(doc)
     stored = doc.user_data.get(_NAME_KEY, {})
     words = [token for token in doc if not token.is_space and not token.text.isspace()]
-    document = Document(stored.get("name", name), [word.text for word in words])
+    document.name, document.words = stored.get("name", document.name), [w.text for w in words]
     document.part, document.has_name = stored.get("part"), bool(stored)
     text = doc.text
     starts = [*(word.idx for word in words), len(text)]
@@ -120,46 +115,9 @@ def from_doc(doc: Doc, name: str) -> Document:
         for word in words:
             head = next((above for above in word.ancestors if is_word[above.i]), word)
             document.heads.append(before[head.i])
-    return document
 
 
-def read_spacy(source: Source) -> Iterator[Document | FormatError]:
-    for count, doc in enumerate(_read_docs(source), 1):
-        try:
-            document = from_doc(doc, f"{source.name}_{count}")
-        except CorefError as error:
-            yield source.error(None, f"document {count}: {error}")
-            continue
-        document.original["spacy"] = doc
-        yield document
-
-
-def _read_docs(source: Source) -> Iterator[Doc]:
-    with source.binary() as raw:
-        packed = raw.read()
-    try:
-        if not _unpacks_within_limit(packed):
-            cause = f"it unpacks to over {MAX_UNPACKED_BYTES:,} bytes, the limit. Split it."
-            raise source.error(None, cause)
-        yield from DocBin(store_user_data=True).from_bytes(packed).get_docs(Vocab())
-    except FormatError:
-        raise
-    except Exception as error:
-        # A damaged file fails in zlib, msgpack, NumPy or spaCy, each with its own exceptions.
-        cause = f"this is not a whole DocBin ({type(error).__name__}). Write the file again."
-        raise rest_unread(source.error(None, cause)) from None
-
-
-def _unpacks_within_limit(packed: bytes) -> bool:
-    unpacker, size, step = zlib.decompressobj(), 0, 1 << 16
-    for start in range(0, len(packed), step):
-        size += len(unpacker.decompress(packed[start : start + step]))
-        if size > MAX_UNPACKED_BYTES:
-            return False
-    return True
-
-
-def _spell_out(document: Document) -> tuple[list[str], list[bool], list[int]]:
+def _spell_out(document: AnnotatedText) -> tuple[list[str], list[bool], list[int]]:
     """Tokens as spaCy has them, whitespace included, and the position of each word among them."""
     tokens = [document.indent] if document.indent else []
     spaces = [False] * len(tokens)
@@ -174,7 +132,7 @@ def _spell_out(document: Document) -> tuple[list[str], list[bool], list[int]]:
     return tokens, spaces, positions
 
 
-def _syntax(document: Document, length: int, positions: list[int]) -> dict[str, Any]:
+def _syntax(document: AnnotatedText, length: int, positions: list[int]) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
     has_trees = _has_one_tree_a_sentence(document)
     for column, values in document.columns.items():
@@ -195,7 +153,7 @@ def _syntax(document: Document, length: int, positions: list[int]) -> dict[str, 
     return arguments
 
 
-def _has_one_tree_a_sentence(document: Document) -> bool:
+def _has_one_tree_a_sentence(document: AnnotatedText) -> bool:
     """spaCy reads sentences off the trees, and never returns from a cycle of heads."""
     heads = document.heads
     if not heads or not all(document.columns.get("dep", [""])):

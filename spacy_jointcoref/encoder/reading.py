@@ -79,6 +79,12 @@ def _move_boundaries(
     for side, column, step in (("start", reading.start, -1), ("end", reading.end, 1)):
         found = m.end[which] - 1 - m.head[which] if step > 0 else m.head[which] - m.start[which]
         movable, found = which[found < BOUNDARY_REACH[side]], found[found < BOUNDARY_REACH[side]]
-        scores = head.boundaries(words, side, boundary_choices(m, movable, side, window.rows))
+        choices = boundary_choices(m, movable, side, window.rows)
+        scores = head.boundaries(words, side, choices)
         scores[np.arange(len(movable)), found] += _BOUNDARY_MARGIN
+        inside, outside = (window.rows.start + rows for rows in (choices.inside, choices.outside))
+        cuts_name = (
+            m.tokens.capitalised[inside] & m.tokens.capitalised[outside] & (inside != outside)
+        )
+        scores[cuts_name & (np.arange(scores.shape[1]) != found[:, None])] = -np.inf
         column[movable] += step * (scores.argmax(axis=1) - found)

@@ -285,6 +285,7 @@ def describes_name(m: Mentions, j: Ints, i: Ints) -> Ints:
 @pair_feature(("none", "same_head", "apposition", "possessor", "inside"))
 def nesting(m: Mentions, j: Ints, i: Ints) -> Ints:
     """How the anaphor lies inside the antecedent, if it does."""
+
     def relate(j: Ints, i: Ints) -> Ints:
         role = m.syntax.role[i]
         direct = m.syntax.governor[i] == m.head[j]

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from spacy_jointcoref.corpus import conll, source, spacy_docs
+from spacy_jointcoref.corpus import conll, source, spacy_files
 from spacy_jointcoref.errors import FormatError
 
 FORMATS = ("conll", "conllu", "jsonl")
@@ -104,7 +104,7 @@ def test_a_file_of_another_kind(read, content, suffix, message):
 def test_limits_on_size(read, samples, monkeypatch):
     monkeypatch.setattr(source, "MAX_CHARACTERS", 100)
     monkeypatch.setattr(conll, "MAX_WORDS", 5)
-    monkeypatch.setattr(spacy_docs, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(spacy_files, "MAX_UNPACKED_BYTES", 100)
     for name, content in {**samples, "spacy": zlib.compress(bytes(1000))}.items():
         with pytest.raises(FormatError, match="limit"):
             read(content, name)
