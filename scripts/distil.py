@@ -16,12 +16,14 @@ from .parsing import load, save
 
 SOURCE = "distilled"
 # Of each corpus, every so many documents.
-_STEPS = {"craft": 1, "litbank": 3, "gap": 2, "tne": 2}
+_STEPS = {"tne": 2, "gap": 2, "craft": 1, "litbank": 3}
+# The encoder sees no gender, so it labels better with some help from the bundled light model.
+_MIX = {"weight": 0.3, "scale": 0.7, "bias": 0.5}
 
 
 def main(encoder: str) -> None:
     nlp = spacy.blank("en")
-    teacher = with_encoder(load_model(bundled_model()), encoder)
+    teacher = with_encoder(load_model(bundled_model()), encoder, **_MIX)
     resolver = nlp.add_pipe("joint_coref").from_bytes(save_model(teacher).to_bytes())  # type: ignore[attr-defined]
     for name, step in _STEPS.items():
         docs = load(CORPUS / f"train/{name}.spacy", nlp.vocab)[::step]
