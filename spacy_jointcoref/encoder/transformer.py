@@ -10,12 +10,14 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import CorefError
 from .extras import library
-from .graph import FUSED, TransformerGraph
+from .graph import TransformerGraph
 from .pretrained import MAPS
 from .settings import CPU
 
-# How much of the inputs' unevenness is moved into the weights. 0.7 gave the least error.
-_SMOOTHING = 0.7
+# How much of the inputs' unevenness is moved into the weights. 0.75 gave the least error.
+_SMOOTHING = 0.75
+# With larger weights, sums of products overflow on x86 processors without VNNI.
+_LARGEST_WEIGHT = 64
 
 
 def quantised(weights: Mapping[str, Floats], learned: Mapping[str, Floats]) -> dict[str, Any]:
@@ -25,7 +27,7 @@ def quantised(weights: Mapping[str, Floats], learned: Mapping[str, Floats]) -> d
     So each input is divided by a factor from its learned `range`, and its weights multiplied by it.
     """
     arrays = dict(weights)
-    arrays["words"], arrays["words/scale"] = _rounded(weights["words"], axis=1)
+    arrays["words"], arrays["words/scale"] = _rounded(weights["words"], 1, 127)
     for name in weights:
         stem, _, part = name.rpartition("/")
         if part == "weight" and stem.endswith(MAPS):
@@ -35,13 +37,14 @@ def quantised(weights: Mapping[str, Floats], learned: Mapping[str, Floats]) -> d
             largest = np.maximum(np.abs(weight).max(axis=1), 1e-3)
             size = np.maximum(learned[f"{stem}/range"], 1, dtype=np.float32)
             factor = size**_SMOOTHING / largest ** (1 - _SMOOTHING)
-            arrays[name], arrays[f"{stem}/scale"] = _rounded(weight * factor[:, None], axis=0)
+            weight = weight * factor[:, None]
+            arrays[name], arrays[f"{stem}/scale"] = _rounded(weight, 0, _LARGEST_WEIGHT)
             arrays[f"{stem}/input_scale"] = (1 / factor).astype(np.float32)
     return arrays
 
 
-def _rounded(weight: Floats, axis: int) -> tuple[Ints, Floats]:
-    scale = np.maximum(np.abs(weight).max(axis=axis, keepdims=True), 1e-8) / 127
+def _rounded(weight: Floats, axis: int, largest: int) -> tuple[Ints, Floats]:
+    scale = np.maximum(np.abs(weight).max(axis=axis, keepdims=True), 1e-8) / largest
     rounded = np.ascontiguousarray((weight / scale).round(), dtype=np.int8)
     return rounded, scale.ravel().astype(np.float32)
 
@@ -91,29 +94,11 @@ class Transformer:
                 f"This ONNX Runtime has no provider {min(missing)!r}. Choose from "
                 f"{', '.join(available)}, or install a build that has it, such as onnxruntime-gpu."
             )
-        options = _options(self.threads)
-        if _products_overflow():
-            options.add_session_config_entry("session.x64quantprecision", "1")
+        options = runtime.SessionOptions()
+        options.intra_op_num_threads, options.inter_op_num_threads = self.threads, 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.enable_mem_pattern = False
         # Only the CPU has the integer kernel.
         graph = TransformerGraph(self.weights, integers=self.providers[0] == CPU)
         graph.add_layers(self.layers, self.watched_layers, self.heads)
         return runtime.InferenceSession(graph.serialised(), options, list(self.providers))
-
-
-def _products_overflow() -> bool:
-    """They do on x86 processors without VNNI. The cure halves the speed, so only those get it."""
-    graph, size = TransformerGraph({}, integers=True), 64
-    weights = {"weight": np.full((size, size), 127, np.int8), "scale": np.ones(size, np.float32)}
-    inputs = ["embedded", *(graph.constant(name, array) for name, array in weights.items())]
-    graph.output(graph.node("DynamicQuantizeMatMul", inputs, "sums", domain=FUSED))
-    session = library("onnxruntime").InferenceSession(graph.serialised(), _options(1), [CPU])
-    inputs_by_name = {"embedded": np.ones((4, size), np.float32), "watched": np.zeros(0, np.int64)}
-    return not np.allclose(session.run(None, inputs_by_name)[0], 127 * size, rtol=0.01)
-
-
-def _options(threads: int) -> Any:
-    options = library("onnxruntime").SessionOptions()
-    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_mem_pattern = False
-    return options
