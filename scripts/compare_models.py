@@ -34,7 +34,10 @@ def main(data: str, encoder: str) -> None:
     base(texts[0])
     seconds = {"en_core_web_sm": _timed(lambda: docs.extend(base.pipe(texts)))}
     for weights in WEIGHTS:
-        config = {"weights": weights, "encoder": encoder if encoder and weights != "light" else None}
+        config = {
+            "weights": weights,
+            "encoder": encoder if encoder and weights != "light" else None,
+        }
         resolver = spacy.blank("en", vocab=base.vocab).add_pipe("joint_coref", config=config)
         resolver(docs[0])
         seconds[weights] = _timed(lambda: list(resolver.pipe(docs)))  # type: ignore[attr-defined]  # noqa: B023
@@ -42,7 +45,12 @@ def main(data: str, encoder: str) -> None:
     seconds[_PEER] = _peer_seconds(encoder_folder(encoder), texts)
     tokens, unit = sum(map(len, docs)), seconds["en_core_web_sm"]
     rows = [
-        (name, f"{tokens / own:,.0f}", f"{own / unit:.2f}", f"{scores[name]:.1f}" if name in scores else "")
+        (
+            name,
+            f"{tokens / own:,.0f}",
+            f"{own / unit:.2f}",
+            f"{scores[name]:.1f}" if name in scores else "",
+        )
         for name, own in seconds.items()
     ]
     print(markdown_table(("", "Tokens a second", "Time, over the base's", "CoNLL F1"), rows))
@@ -62,7 +70,9 @@ def _peer_seconds(folder: Path, texts: Sequence[str]) -> float:
     wide, size = weights["0/shrink/weight"].shape
     layers = torch.nn.Sequential()
     for n in range(_PEER_LAYERS):
-        layer = torch.nn.TransformerEncoderLayer(size, pretrained.heads, wide, 0, "gelu", batch_first=True)
+        layer = torch.nn.TransformerEncoderLayer(
+            size, pretrained.heads, wide, 0, "gelu", batch_first=True
+        )
         names = {
             "self_attn.in_proj_": "attention", "self_attn.out_proj.": "mix", "linear1.": "expand",
             "linear2.": "shrink", "norm1.": "mix_norm", "norm2.": "shrink_norm",
@@ -91,7 +101,11 @@ def _plot(times: dict[str, float], scores: dict[str, float]) -> None:
         axes.plot(times[name], score, "o")
         axes.annotate(name, (times[name], score), (7, -3), textcoords="offset points")
     axes.axvline(times[_PEER], color="grey", linestyle="--", label=_PEER)
-    axes.set(xscale="log", xlabel="CPU time, over that of en_core_web_sm", ylabel="CoNLL F1 on OntoGUM dev")
+    axes.set(
+        xscale="log",
+        xlabel="CPU time, over that of en_core_web_sm",
+        ylabel="CoNLL F1 on OntoGUM dev",
+    )
     axes.xaxis.set_major_formatter("{x:g}")
     axes.margins(0.15)
     axes.legend(loc="upper left", frameon=False)

@@ -66,7 +66,7 @@ def gather_evidence(model: CorefModel, light: CorefModel, docs: Sequence[Doc]) -
         gold, graph = read_gold(mentions, [doc]), model.graph(mentions)
         right, wrong = gold.judge(mentions, graph.j, graph.i)
         has_right = np.bincount(graph.i, right, len(mentions)) > 0
-        counts = gold.supervised & (has_right | ~gold.only_pronouns)
+        counts = gold.supervised & (has_right | ~gold.sparse)
         parts.append(
             Evidence(
                 graph.i + seen,

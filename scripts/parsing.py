@@ -4,8 +4,8 @@ import hashlib
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import cast
 
 import spacy
 from spacy.language import Language
@@ -16,6 +16,7 @@ from tqdm import tqdm
 from spacy_jointcoref.clusters import CANNOT_LINK_PREFIX, SPEAKERS_KEY, write_clusters
 from spacy_jointcoref.corpus import Document
 from spacy_jointcoref.errors import CorefError
+from spacy_jointcoref.training.examples import token_clusters, token_range
 from spacy_jointcoref.training.gold import COMPLETE, ENTITIES_KEY
 
 Range = tuple[int, int]
@@ -78,9 +79,9 @@ def parse(items: Sequence[Labelled], base: Language, cache: Path, title: str) ->
 
 def save(docs: Iterable[Doc], file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_suffix(".partial")
-    DocBin(docs=docs).to_disk(partial)
-    partial.replace(file)
+    scratch = file.with_suffix(".partial")
+    DocBin(docs=docs).to_disk(scratch)
+    scratch.replace(file)
 
 
 def load(file: Path, vocab: Vocab) -> list[Doc]:
@@ -91,17 +92,8 @@ def load(file: Path, vocab: Vocab) -> list[Doc]:
     return list(DocBin().from_disk(file).get_docs(vocab))
 
 
-def span_at(doc: Doc, start: int, end: int) -> Span:
-    """The tokens that these characters touch."""
-    return cast(Span, doc.char_span(start, end, alignment_mode="expand"))
-
-
 def _label(doc: Doc, item: Labelled) -> Doc:
-    def tokens(start: int, end: int) -> Range:
-        span = span_at(doc, start, end)
-        return span.start, span.end
-
-    clusters = [sorted({tokens(*mention) for mention in cluster}) for cluster in item.clusters]
+    tokens, clusters = partial(token_range, doc), token_clusters(doc, item.clusters)
     write_clusters(doc, clusters, name=item.name, source=item.source, scope=item.scope)
     if item.apart:
         doc.spans[CANNOT_LINK_PREFIX] = [Span(doc, *tokens(*mention)) for mention in item.apart]

@@ -16,11 +16,12 @@ from tqdm import tqdm
 
 from spacy_jointcoref import Chunk, CorefError, resolve_chunks
 from spacy_jointcoref.arrays import Floats
+from spacy_jointcoref.training.examples import span_at
 
 from . import sources
 from .command import METRICS, markdown_table, run
 from .downloads import find_data
-from .parsing import Labelled, Range, load_base, span_at
+from .parsing import Labelled, Range, load_base
 
 PRONOUN, DESCRIPTION, NAME, NO_ENTITY = KINDS = ("Pronoun", "Description", "Name", "No entity")
 _WORDS_A_QUERY = 2

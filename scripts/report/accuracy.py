@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from spacy.tokens import Doc
 
 from spacy_jointcoref.clusters import read_info
+from spacy_jointcoref.training.examples import span_at
 
 from ..command import markdown_table
-from ..parsing import Range, span_at
+from ..parsing import Range
 from ..sources import NONCOMMERCIAL_GENRES, genre_of
 from .bench import Bench, Clusters, conll_with_interval, f1_with_interval, key_of, response_of
 

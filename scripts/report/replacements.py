@@ -4,9 +4,10 @@ from spacy.tokens import Doc
 
 from spacy_jointcoref import resolve_text
 from spacy_jointcoref.entities.resolved import Edit
+from spacy_jointcoref.training.examples import span_at
 
 from ..command import markdown_table
-from ..parsing import Labelled, span_at
+from ..parsing import Labelled
 from .bench import Bench
 
 THRESHOLDS = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from .. import __version__
+from .book import book
 from .messages import note, print_result, warnings_to
 from .options import (
     DEFAULT_PIPELINE,
@@ -191,6 +192,45 @@ def annotate(
         n_process=n_process,
         scheduler=scheduler,
         skip_bad=skip_bad,
+    )
+
+
+app.command()(book)
+
+
+@app.command()
+def train(
+    corpora: Annotated[
+        list[Path],
+        typer.Argument(metavar="CORPUS", help="Corrected records or corpora: files or folders."),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the pipeline.")
+    ],
+    dev: Annotated[
+        Path | None,
+        typer.Option(metavar="CORPUS", help="Documents to score on. By default, some held out."),
+    ] = None,
+    pipeline: Pipeline = DEFAULT_PIPELINE,
+    weights: Weights = None,
+    encoder: Encoder = None,
+    format: Annotated[CorpusFormat | None, typer.Option(help=_FORMAT_HELP)] = None,
+    encoding: Encoding = None,
+    skip_bad: SkipBad = False,
+) -> None:
+    """Teach the model from your documents, and save a complete pipeline.
+
+    A few corrected documents are enough to teach the words of your field.
+    """
+    from .loading import make_settings
+    from .train import read_corpus, train
+
+    reading = (encoding, format.value if format else None, skip_bad)
+    train(
+        read_corpus(corpora, *reading),
+        read_corpus([dev], *reading) if dev else None,
+        output,
+        make_settings(pipeline, weights=weights, encoder=encoder),
     )
 
 

@@ -29,6 +29,10 @@ class Settings:
     version: str = __version__
 
     @property
+    def asks_for_encoder(self) -> bool:
+        return json.loads(self.resolver_config).get("weights") == "accurate"
+
+    @property
     def folders(self) -> list[Path]:
         """Those of the pipeline and the encoder, where the user gave them."""
         given = (self.pipeline, json.loads(self.resolver_config).get("encoder", ""))
@@ -71,7 +75,7 @@ def load_pipeline(settings: Settings) -> "Language":
             f"The pipeline {settings.pipeline} holds weights of its own, so --weights cannot "
             "choose them. Leave out --weights, or give a base such as en_core_web_sm."
         )
-    if not own and "encoder" in config and config.get("weights") != "accurate":
+    if not own and "encoder" in config and not settings.asks_for_encoder:
         raise CorefError("The light model has no encoder. Add --weights accurate to --encoder.")
     nlp = load_base(settings.pipeline, {"components": dict.fromkeys(own, config)} if own else {})
     if not names_of(nlp, RESOLVER):

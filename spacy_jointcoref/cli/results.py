@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -27,7 +28,11 @@ from .table_output import FinishedRow, encode_row
 _SOLVER_STATUS = ("optimal", "gap", "pieces", "optimal_pieces")
 
 
-def resolve_contents(nlp: Language, contents: list[RawText | Document]) -> list[Doc]:
+def resolve_contents(nlp: Language, contents: Sequence[RawText | Document]) -> list[Doc]:
+    return resolve_parsed(nlp, parse_contents(nlp, contents))
+
+
+def parse_contents(nlp: Language, contents: Sequence[RawText | Document]) -> list[Doc]:
     texts = {i: content for i, content in enumerate(contents) if isinstance(content, RawText)}
     given = {i: _as_doc(nlp, item) for i, item in enumerate(contents) if isinstance(item, Document)}
     from_text = parse(nlp, [text_pieces(nlp, text.text) for text in texts.values()], raw=True)
@@ -37,7 +42,7 @@ def resolve_contents(nlp: Language, contents: list[RawText | Document]) -> list[
         _mark_turns(docs[index], text.turns)
     for index, doc in given.items():
         _copy_groups(doc, docs[index], _input_keys(doc))
-    return resolve_parsed(nlp, [docs[index] for index in range(len(contents))])
+    return [docs[index] for index in range(len(contents))]
 
 
 def encode_result(

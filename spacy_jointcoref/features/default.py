@@ -66,4 +66,5 @@ DEFAULT_FEATURES = replace(
         "context_similarity",
     ),
     entity=(*FIRST_FEATURES.entity, "entity_person"),
+    min_documents=15,
 )

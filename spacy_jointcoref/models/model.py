@@ -58,6 +58,11 @@ class CorefModel(Model[Graph, Scores]):
     def finder(self) -> Finder:
         return Finder(self._find, self.filters, self.lexicon)
 
+    @property
+    def encoder(self) -> Any:
+        """The accurate model's `Encoder`, or None."""
+        return next((own.attrs["encoder"] for own in self.layers if "encoder" in own.attrs), None)
+
     def read(self, docs: Sequence[Doc]) -> Mentions:
         return read_mentions(docs, self.finder)
 

@@ -13,7 +13,7 @@ from ..errors import CorefError
 
 FINDER, NEARBY = "spacy_jointcoref.Finder.v2", "spacy_jointcoref.Nearby.v1"
 NETWORKS, REGROUPING = "spacy_jointcoref.Networks.v1", "spacy_jointcoref.Regrouping.v1"
-ENCODER = "spacy_jointcoref.Encoder.v1"
+ENCODER, OWN_WORDS = "spacy_jointcoref.Encoder.v1", "spacy_jointcoref.OwnWords.v1"
 
 
 @registry.architectures("spacy_jointcoref.Recipe.v1")
@@ -113,6 +113,13 @@ def make_regrouping() -> Any:
     from ..models.regrouping import build_regrouping
 
     return build_regrouping()
+
+
+@registry.misc(OWN_WORDS)
+def make_own_words() -> Any:
+    from ..models.own_words import build_own_words
+
+    return build_own_words()
 
 
 @registry.misc(ENCODER)

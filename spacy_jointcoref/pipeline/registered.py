@@ -67,7 +67,7 @@ def make_corpus(
 
 
 @registry.batchers("spacy_jointcoref.StableBatches.v1")
-def make_batcher(size: int = 1000) -> Callable[..., Any]:
+def make_batcher(size: int = 1000, repeats: dict[str, int] | None = None) -> Callable[..., Any]:
     from ..training.reader import StableBatches
 
-    return StableBatches(size)
+    return StableBatches(size, repeats or {})

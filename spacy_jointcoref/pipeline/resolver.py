@@ -24,7 +24,7 @@ from ..errors import CorefError, ModelError
 from ..mentions.finder import check_filters
 from ..models.bundled import bundled_model, extend_bundled
 from ..models.model import CorefModel, Thresholds
-from ..models.recipe import Recipe
+from ..models.recipe import Part, Recipe
 from ..models.storage import load_model, read_model, save_model
 from ..papers import features as _features  # noqa: F401 (importing declares them)
 from ..papers import rules as _rules  # noqa: F401 (importing declares them)
@@ -35,9 +35,10 @@ from ..resolving.explanation import Explanation
 from ..resolving.resolve import require_constraints, resolve
 from ..text.batches import batches
 from ..training.batch import Learner
+from ..training.fine_tuning import fine_tune
 from ..training.setup import BatchCache, start_from_scratch
 from .finder import MentionFinder
-from .parts import make_first_model, make_model
+from .parts import OWN_WORDS, make_first_model, make_model
 from .settings import check_confidence, check_prefix, check_weights
 
 MODEL_FILE = "model"
@@ -77,7 +78,7 @@ class Resolver(TrainablePipe):
         self._rules = DEFAULT_RULES if rules is None else check_rules(rules)
         self._filters = None if filters is None else check_filters(filters)
         self._known_names = KnownNames(known_names)
-        self._prefix = check_prefix(prefix)
+        self.prefix = check_prefix(prefix)
         self._min_confidence = check_confidence(min_confidence)
         if self._known_names:
             require_constraints(self._decoder)
@@ -107,7 +108,7 @@ class Resolver(TrainablePipe):
         least = self.loaded_model.thresholds if own is None else Thresholds(own, own)
         for doc, annotation in zip(docs, scores, strict=True):
             annotation.write(
-                doc, self._prefix, least.pronouns, min_description_confidence=least.descriptions
+                doc, self.prefix, least.pronouns, min_description_confidence=least.descriptions
             )
 
     def explain(self, span: Span) -> Explanation:
@@ -120,7 +121,7 @@ class Resolver(TrainablePipe):
         return explain_mentions(analysis, range(len(analysis.labels)))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        return self.scorer(examples, **{"prefix": self._prefix, **kwargs}) if self.scorer else {}
+        return self.scorer(examples, **{"prefix": self.prefix, **kwargs}) if self.scorer else {}
 
     def initialize(
         self,
@@ -161,12 +162,20 @@ class Resolver(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         if examples:
             model = self.loaded_model
-            batch = self._batches.get(examples, model, self._rules, self._prefix)
+            batch = self._batches.get(examples, model, self._rules, self.prefix)
             set_dropout_rate(model, drop)
             losses[self.name] += self._learner.update(model, batch)
         if sgd:
             self.finish_update(sgd)
         return losses
+
+    def fine_tune(self, examples: Iterable[Example], *, progress: bool = False) -> None:
+        """Learns from a few parsed documents and forgets little, as `jointcoref train` does."""
+        examples = list(examples)
+        validate_examples(examples, "joint_coref.fine_tune")
+        settings = (self._learner, self._rules, self.prefix, progress)
+        model = fine_tune(self.loaded_model, Part.of(OWN_WORDS), examples, *settings)
+        self._use(model, "The trained model")
 
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:  # type: ignore[override]
         with self.loaded_model.use_params(params):
@@ -204,9 +213,8 @@ class Resolver(TrainablePipe):
             )
         if self._filters is not None:
             model.filters = self._filters
-        for scorer in model.layers:
-            if "encoder" in scorer.attrs:
-                scorer.attrs["encoder"].runtime = self._runtime
+        if model.encoder:
+            model.encoder.runtime = self._runtime
         self.model, self._is_loaded, self._batches = model, True, BatchCache()
 
     def _analyse(self, docs: Sequence[Doc]) -> Analysis:

@@ -15,7 +15,9 @@ _HEADING = re.compile(
     r"|[IVXLC]+\.$"
 )
 _BARE_NUMBER = re.compile(r"(?:[IVXLC]+|\d{1,3})(?:\.?$|\.? +[A-Z][^a-z]{2,70}$)")
-_PARAGRAPH_OPENING = re.compile(r"(?:\A\s{0,80}|\n[^\S\n]*\n)[ \t#]{0,80}([^\s#][^\n]{0,90})(?![^\n])")
+_PARAGRAPH_OPENING = re.compile(
+    r"(?:\A\s{0,80}|\n[^\S\n]*\n)[ \t#]{0,80}([^\s#][^\n]{0,90})(?![^\n])"
+)
 _FIRST = re.compile(r"(?:\w+ +)??(?:1|i|one)\b", re.IGNORECASE)
 _SHORTEST_CHAPTER = 200
 """In characters. Headings that stand closer are a table of contents, or a part and its chapter."""

@@ -1,13 +1,22 @@
 """The scorer that `spacy train` and `spacy evaluate` call."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
 
-from ..clusters import DEFAULT_PREFIX, INFO_KEY, read_clusters
+from ..clusters import (
+    CANNOT_LINK_PREFIX,
+    DEFAULT_PREFIX,
+    INFO_KEY,
+    groups_under,
+    read_clusters,
+    read_info,
+)
 from ..metrics import CONLL_NAMES, conll_f1, evaluate
+from .gold import LINKS
 
 _Clusters = list[list[tuple[int, int]]]
 _LABELS = {"muc": "muc", "bcub": "bcub", "ceafe": "ceafe", "mentions": "mention"}
@@ -21,7 +30,7 @@ def score_coref(
     for example in examples:
         reference, predicted = example.reference, example.predicted
         key = read_clusters(reference) or read_clusters(reference, prefix)
-        if key or INFO_KEY in reference.spans:
+        if (key or INFO_KEY in reference.spans) and read_info(reference).get("scope") != LINKS:
             response = read_clusters(predicted, prefix)
             pairs.append((_by_offsets(reference, key), _by_offsets(predicted, response)))
     scores = evaluate(pairs, (*CONLL_NAMES, "mentions"))
@@ -32,6 +41,22 @@ def score_coref(
         result[f"coref_{label}_f"] = scores[name].f1
     result["coref_anaphoricity_accuracy"] = _anaphoricity_accuracy(pairs)
     return {name: value if pairs else None for name, value in result.items()}
+
+
+def score_judged_links(examples: Iterable[Example]) -> float | None:
+    """Of the links that a user judged singly, the share that the clusters agree with."""
+    agreed = []
+    for example in examples:
+        reference = example.reference
+        if read_info(reference).get("scope") == LINKS:
+            clusters = enumerate(read_clusters(example.predicted))
+            entity = {(s.start_char, s.end_char): n for n, group in clusters for s in group}
+            wrong = groups_under(reference, CANNOT_LINK_PREFIX)
+            for groups, is_right in ((read_clusters(reference), True), (wrong, False)):
+                for group in groups:
+                    for a, b in pairwise((span.start_char, span.end_char) for span in group):
+                        agreed.append((entity.get(a, -1) == entity.get(b, -2)) == is_right)
+    return sum(agreed) / len(agreed) if agreed else None
 
 
 def _by_offsets(doc: Doc, groups: list[SpanGroup]) -> _Clusters:

@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..arrays import Bools, Ints, gather
+from ..arrays import Bools, Ints, gather, neighbours
 from ..clusters import CANNOT_LINK_PREFIX, DEFAULT_PREFIX, groups_under, read_clusters, read_info
 from ..english.labels import DEP
 from ..english.words import PLURAL
 from ..errors import CorefError
+from ..features.candidates import Links
 from ..mentions.kinds import (
     ANIMATE,
     APPOSITION,
@@ -31,12 +32,19 @@ from ..text.tokens import Tokens
 
 ENTITIES_KEY = "coref_typed_mentions"
 """In a reference: every mention, singletons too, labelled with its entity type."""
-COMPLETE, MARKED, LISTED, PRONOUNS = SCOPES = ("complete", "marked", "listed", "pronouns")
+COMPLETE, MARKED, LISTED, PRONOUNS, LINKS = SCOPES = (
+    "complete",
+    "marked",
+    "listed",
+    "pronouns",
+    "links",
+)
 """How much a reference annotates, as `scope` in its `coref_info`.
 
 complete: every link. marked: every link among the mentions it marks, singletons included.
 listed: the same, but a mention that it does not mark may belong to any cluster.
 pronouns: for a pronoun, a name that it refers to, and in cannot-links the names that it does not.
+links: some right links as clusters, and each wrong one as a cannot-link group of two mentions.
 """
 
 Groups = Sequence[Sequence[Iterable[Span]]]
@@ -49,25 +57,28 @@ class Gold:
     """Each mention's gold cluster, from 1, or 0 for none."""
     supervised: Bools
     """Whether the reference tells the mention's antecedents."""
-    only_pronouns: Bools
-    """Whether the mention's Doc has the scope `PRONOUNS`."""
+    sparse: Bools
+    """Whether the mention's Doc judges only single links: the scopes `PRONOUNS` and `LINKS`."""
     excluded: Ints
     """Equal for a pronoun and the names that it does not refer to, or 0."""
     unknown: Bools
     """Whether the reference says nothing of links to the mention."""
     complete: Bools
     """Whether the mention's Doc has the scope `COMPLETE`."""
+    wrong_links: Links
+    """Those of the scope `LINKS`."""
 
     def needed(self, mentions: Mentions) -> Bools:
         """The anaphors worth scoring: the supervised, and the people whose clusters they see."""
         people = (mentions.agreement.animacy == ANIMATE) | (mentions.kind == NAME)
-        return self.supervised | (people & self.only_pronouns)
+        return self.supervised | (people & self.sparse)
 
     def judge(self, mentions: Mentions, j: Ints, i: Ints) -> tuple[Bools, Bools]:
         """Which pairs are right, and which are wrong. Of the rest, nothing is known."""
         right = (self.labels[i] != 0) & (self.labels[j] == self.labels[i]) & self.supervised[i]
         wrong = ~right & self.supervised[i] & ~self.unknown[j]
-        partial = np.flatnonzero(self.only_pronouns[i] & wrong)
+        refused = self._refuses(j, i) & ~right
+        partial = np.flatnonzero(self.sparse[i] & wrong)
         j, i, agreement = j[partial], i[partial], mentions.agreement
         # An unlabelled person may be the one meant, unless that one is named and this is another.
         may_be_meant = ((agreement.animacy == ANIMATE) & (agreement.number != PLURAL))[j]
@@ -75,7 +86,16 @@ class Gold:
         may_be_meant &= (mentions.kind[j] != PRONOUN) | (agreement.gender[j] == agreement.gender[i])
         may_be_meant &= (self.excluded[j] != self.excluded[i]) | (self.excluded[i] == 0)
         wrong[partial] = ~may_be_meant
-        return right, wrong
+        return right, wrong | refused
+
+    def _refuses(self, j: Ints, i: Ints) -> Bools:
+        """A wrong link holds for all the known mentions of its two ends."""
+        n = len(self.labels)
+        entity = np.where(self.labels != 0, n + self.labels, np.arange(n))
+        a, b = (entity[side] for side in self.wrong_links)
+        width = entity.max(initial=0) + 1
+        refused = np.isin(entity[j] * width + entity[i], [a * width + b, b * width + a])
+        return refused & self.supervised[i]
 
 
 def read_gold(mentions: Mentions, references: Sequence[Doc], prefix: str = DEFAULT_PREFIX) -> Gold:
@@ -91,20 +111,33 @@ def read_gold(mentions: Mentions, references: Sequence[Doc], prefix: str = DEFAU
     supervised = (scope == COMPLETE) | (
         ((scope == MARKED) | is_listed) & (labels != 0) & carries_over
     )
-    only_pronouns, excluded = scope == PRONOUNS, np.zeros_like(labels)
-    if only_pronouns.any():
-        is_pronoun = mentions.kind == PRONOUN
-        labels = np.where(
-            only_pronouns, _spread_over_names(mentions, labels * only_pronouns), labels
-        )
-        apart = align(mentions, [groups_under(d, CANNOT_LINK_PREFIX) for d in references]).group  # type: ignore[misc]
-        excluded = _spread_over_names(mentions, apart * only_pronouns) * (
-            (labels == 0) | is_pronoun
-        )
-        supervised |= only_pronouns & is_pronoun & ((labels != 0) | (excluded != 0))
-    return Gold(
-        labels, supervised, only_pronouns, excluded, is_listed & (labels == 0), scope == COMPLETE
-    )
+    of_pronouns, of_links, excluded = scope == PRONOUNS, scope == LINKS, np.zeros_like(labels)
+    sparse, unknown = of_pronouns | of_links, is_listed & (labels == 0)
+    wrong_links = (labels[:0], labels[:0])
+    if sparse.any():
+        apart: Any = [groups_under(doc, CANNOT_LINK_PREFIX) for doc in references]
+        is_pronoun, is_later = mentions.kind == PRONOUN, neighbours(labels)[0] >= 0
+        labels = np.where(sparse, _spread_over_names(mentions, labels * sparse), labels)
+        excluded = _spread_over_names(mentions, align(mentions, apart).group * of_pronouns)
+        excluded *= (labels == 0) | is_pronoun
+        supervised |= of_pronouns & is_pronoun & ((labels != 0) | (excluded != 0))
+        j, i = _mention_pairs(mentions, apart)
+        wrong_links = j[of_links[i]], i[of_links[i]]
+        supervised |= of_links & is_later
+        supervised[wrong_links[1]] = True
+        unknown |= of_links
+    return Gold(labels, supervised, sparse, excluded, unknown, scope == COMPLETE, wrong_links)
+
+
+def _mention_pairs(mentions: Mentions, groups: Groups) -> Links:
+    """The two mentions of each group of two spans. A span may be in several groups."""
+    start, end, group = _rows(mentions.tokens, groups)
+    spans, place = np.unique(np.column_stack((start, end)), axis=0, return_inverse=True)
+    mention = np.full(len(spans) + 1, -1)
+    mention[_matching_spans(mentions, *spans.T)] = mentions.number_in_batch
+    ends = mention[place.ravel() + 1][np.bincount(group)[group] == 2].reshape(-1, 2)
+    j, i = np.sort(ends[(ends >= 0).all(axis=1)], axis=1).T
+    return j, i
 
 
 def _scope(reference: Doc) -> str:

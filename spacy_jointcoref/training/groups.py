@@ -22,7 +22,7 @@ def learn_regrouping(model: Scorer, batch: Batch, scores: Scores) -> None:
     keys, gains = earlier * len(gold.labels) + later, gains[evidence.pairs]
     order = np.lexsort((-gains, keys))
     best = order[is_run_start(keys[order])]
-    is_known = gold.supervised & ~gold.only_pronouns & ~graph.mentions.chosen
+    is_known = gold.supervised & ~gold.sparse & ~graph.mentions.chosen
     best = best[np.bincount(evidence.groups, is_known)[later[best]] > 0]
     if not len(best):
         return

@@ -55,7 +55,7 @@ class LatentTree:
         i, gold, (right, wrong) = batch.graph.i, batch.gold, batch.verdicts
         has_right = np.bincount(i, right, len(roots)) > 0
         # A pronoun that is known only not to mean some names may mean anything else.
-        is_open = gold.only_pronouns & ~has_right
+        is_open = gold.sparse & ~has_right
         allowed = right | (~wrong & is_open[i])
         cost = np.where(has_right[i], self.wrong_link_cost, self.false_link_cost) * wrong
         pairs, new, total = choice_probabilities(
@@ -77,5 +77,5 @@ class LatentTree:
         weights = np.where(
             right, _RIGHT_PAIR_WEIGHT / np.sqrt(np.maximum(counts[j], counts[i])), wrong
         )
-        weights *= ~batch.gold.only_pronouns[i]
+        weights *= ~batch.gold.sparse[i]
         return (self.pair_weight * weights * (expit(gains + _CAUTION) - right)).astype(np.float32)

@@ -1,15 +1,16 @@
 """A reader and a batcher for `spacy train`, with which the base pipeline need not run again."""
 
 import random
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
-from ..clusters import MENTIONS_KEY, SPEAKERS_KEY, read_clusters
+from ..clusters import MENTIONS_KEY, SPEAKERS_KEY, read_clusters, read_info
 from ..errors import FormatError
 
 
@@ -59,20 +60,32 @@ class StableBatches:
     """
 
     size: int
+    repeats: Mapping[str, int] = field(default_factory=dict)
+    """How often an epoch reads the documents of a `source`, if not once."""
 
     def __call__(self, examples: Iterable[Example]) -> Iterator[list[Example]]:
         batches: list[list[Example]] = []
+        for source, own in groupby(sorted(examples, key=_stable_order), _source):
+            batches += self._filled(own) * self.repeats.get(source, 1)
+        random.shuffle(batches)
+        yield from batches
+
+    def _filled(self, examples: Iterable[Example]) -> list[list[Example]]:
+        batches: list[list[Example]] = []
         filled = self.size
-        for example in sorted(examples, key=_stable_order):
-            if filled + len(example.reference) > self.size:
+        for example in examples:
+            if not batches or filled + len(example.reference) > self.size:
                 batches.append([])
                 filled = 0
             batches[-1].append(example)
             filled += len(example.reference)
-        random.shuffle(batches)
-        yield from batches
+        return batches
 
 
-def _stable_order(example: Example) -> tuple[list[str], int, str]:
+def _source(example: Example) -> str:
+    return read_info(example.reference).get("source", "")
+
+
+def _stable_order(example: Example) -> tuple[str, bool, int, str]:
     doc = example.reference
-    return sorted(example.predicted.spans), len(doc), doc[:40].text
+    return _source(example), MENTIONS_KEY in example.predicted.spans, len(doc), doc[:40].text

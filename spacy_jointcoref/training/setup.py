@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..archive import damaged, unpack
-from ..clusters import read_clusters, read_info
+from ..clusters import CANNOT_LINK_PREFIX, groups_under, read_clusters, read_info
 from ..english.tables import Lexicon
 from ..errors import CorefError
 from ..models.bundled import bundled_model
@@ -30,9 +30,8 @@ def start_from_scratch(
     """`earlier` are the components before the resolver, which parse what has no parse."""
     model.lexicon = _read_lexicon(Path(lexicon)) if lexicon else bundled_model().lexicon
     examples = list(examples)
-    if not any(read_clusters(example.reference) for example in examples):
-        raise _no_clusters()
-    model.start(map(model.read, batches(_parsed(example, earlier) for example in examples)))
+    check_examples(examples)
+    model.start(map(model.read, batches(parsed(example, earlier) for example in examples)))
 
 
 def _read_lexicon(path: Path) -> Lexicon:
@@ -42,7 +41,7 @@ def _read_lexicon(path: Path) -> Lexicon:
         raise damaged(str(path), error) from None
 
 
-def _parsed(example: Example, components: Sequence[Any] = ()) -> Doc:
+def parsed(example: Example, components: Sequence[Any] = ()) -> Doc:
     """Best is the parse that the pipeline predicts, since users have no other."""
     if example.predicted.has_annotation("DEP"):
         return example.predicted
@@ -52,6 +51,14 @@ def _parsed(example: Example, components: Sequence[Any] = ()) -> Doc:
     for component in components:
         doc = component(doc)
     return doc
+
+
+def check_examples(examples: Sequence[Example]) -> None:
+    for example in examples:
+        _check_texts(example)
+    references = [example.reference for example in examples]
+    if not any(read_clusters(doc) or groups_under(doc, CANNOT_LINK_PREFIX) for doc in references):
+        raise _no_clusters()
 
 
 def _no_clusters() -> CorefError:
@@ -85,7 +92,7 @@ class BatchCache:
         if batch is None or held != state:
             for example in examples:
                 _check_texts(example)
-            mentions = model.read(list(map(_parsed, examples)))
+            mentions = model.read(list(map(parsed, examples)))
             gold = read_gold(mentions, references, prefix)
             batch = Batch(model.graph(mentions, gold.needed(mentions)), gold, rules)
             sources = {read_info(doc).get("source", "user") for doc in references}

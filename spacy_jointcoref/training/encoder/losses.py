@@ -149,7 +149,7 @@ class Losses:
             "pairs": functional.binary_cross_entropy_with_logits(
                 found,
                 self._floats(right),
-                self._floats(weights * ~gold.only_pronouns[i]),
+                self._floats(weights * ~gold.sparse[i]),
                 reduction="sum",
             ),
         }
@@ -158,7 +158,7 @@ class Losses:
         """The marginal likelihood of each anaphor's right choices. The root scores 0."""
         gold, (right, wrong) = batch.gold, batch.gold.judge(batch.mentions, j, i)
         has_right = np.bincount(i, right, len(gold.labels)) > 0
-        allowed = right | (~wrong & (gold.only_pronouns & ~has_right)[i])
+        allowed = right | (~wrong & (gold.sparse & ~has_right)[i])
         column = 1 + np.arange(len(i)) - np.searchsorted(i, i)
         table = scores.new_zeros(len(has_right), 1 + column.max(initial=0))
         table[i, column] = scores
@@ -169,7 +169,7 @@ class Losses:
             return (table + self._floats(mask)).logsumexp(dim=1)
 
         losses = total(allowed | wrong, np.ones_like(has_right)) - total(allowed, ~has_right)
-        return losses @ self._floats(np.where(gold.only_pronouns, _LONE_PRONOUN_WEIGHT, 1))
+        return losses @ self._floats(np.where(gold.sparse, _LONE_PRONOUN_WEIGHT, 1))
 
     def _boundary_loss(self, batch: EncoderBatch, head: Head, words: Tensor, side: str) -> Tensor:
         m, spans = batch.mentions, batch.spans

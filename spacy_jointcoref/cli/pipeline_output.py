@@ -1,0 +1,71 @@
+"""Saves a pipeline in a folder, which appears whole or not at all."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .. import __version__
+from ..errors import FormatError
+from .loading import RESOLVER, names_of
+from .outputs import beside
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_OWN_FILES = {"config.cfg", "meta.json", "tokenizer", "vocab"}
+
+
+def check_folder(output: Path) -> None:
+    """Only an earlier pipeline is replaced, and only if nothing else is kept in its folder."""
+    from spacy.util import load_config
+
+    if output.exists() and not output.is_dir():
+        raise FormatError(f"The output {output} is a file. Give the name of a folder.")
+    if output.is_dir():
+        config = output / "config.cfg"
+        own = {*_OWN_FILES, *load_config(config).get("components", ())} if config.exists() else ()
+        others = sorted(entry.name for entry in output.iterdir() if entry.name not in own)
+        if others := [name for name in others if name != ".DS_Store"]:
+            raise FormatError(
+                f"The output {output} holds {others[0]}, which is no part of a pipeline and would "
+                "be lost. Give a new folder, or move that away."
+            )
+    # Now, so that a place that cannot be written does not cost a whole run.
+    (probe := beside(output, f"{os.getpid()}.tmp")).mkdir(parents=True, exist_ok=True)
+    probe.rmdir()
+
+
+def save_pipeline(nlp: "Language", output: Path) -> None:
+    real = output.resolve()
+    _describe(nlp, real.name)
+    scratch, earlier = (beside(real, f"{os.getpid()}.{end}") for end in ("tmp", "old"))
+    try:
+        nlp.to_disk(scratch)
+        if real.exists():
+            real.rename(earlier)
+        scratch.rename(real)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(output)) from None
+    finally:
+        if earlier.exists() and not real.exists():
+            earlier.rename(real)
+        for folder in (scratch, earlier):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _describe(nlp: "Language", name: str) -> None:
+    """Under a name of its own, so that its package does not replace the base."""
+    others = [r for r in nlp.meta.get("requirements", ()) if not r.startswith("spacy-jointcoref")]
+    resolvers = names_of(nlp, RESOLVER)
+    extra = "[accurate]" * any(nlp.get_pipe(n).loaded_model.encoder is not None for n in resolvers)  # type: ignore[attr-defined]
+    nlp.meta |= {
+        "name": re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_") or "jointcoref",
+        "version": "1.0.0",
+        "description": "An English pipeline with coreference resolution, trained on own documents",
+        "requirements": [*others, f"spacy-jointcoref{extra}>={__version__}"],
+    }
+    for resolver in resolvers:
+        # The pipeline holds the encoder now, and the folder is this machine's.
+        nlp.get_pipe_config(resolver)["encoder"] = None
