@@ -2,21 +2,19 @@
 
 import random
 from collections.abc import Sequence
-from pathlib import Path
 from statistics import mean
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import spacy
 from spacy.tokens import Doc
-from spacy.training.initialize import init_nlp
+from spacy.training import Example
 
 from spacy_jointcoref.errors import CorefError
-from spacy_jointcoref.training.reader import ParsedCorpus
 
 from . import sources
-from .command import CONFIGS, PARSES, markdown_table, run
+from .command import PARSES, markdown_table, run
 from .downloads import find_data
-from .parsing import load_base, parse, save
+from .parsing import load_base, parse
 
 _FOLDS = 3
 _CURVES = {
@@ -53,22 +51,18 @@ def main(data: str) -> None:
 
 
 def _score(train: Sequence[Doc], held_out: Sequence[Doc]) -> float:
-    """Trains as configs/finetune.cfg says, without `spacy train`'s evaluations."""
-    with TemporaryDirectory() as folder:
-        paths = {
-            f"paths.{split}": str(Path(folder, f"{split}.spacy")) for split in ("train", "dev")
-        }
-        save(train, Path(paths["paths.train"]))
-        save(held_out, Path(paths["paths.dev"]))
-        nlp = init_nlp(spacy.util.load_config(CONFIGS / "finetune.cfg", overrides=paths))
-        examples, dev = (list(ParsedCorpus(path, False, False)(nlp)) for path in paths.values())
-    training = nlp.config.interpolate()["training"]
-    parts = spacy.registry.resolve({key: training[key] for key in ("optimizer", "batcher")})
-    for _ in range(training["max_epochs"]):
-        for batch in parts["batcher"](examples):
-            nlp.update(batch, drop=training["dropout"], sgd=parts["optimizer"])
-    with nlp.use_params(parts["optimizer"].averages):
-        return 100 * nlp.evaluate(dev)["coref_f"]
+    """Trains as `jointcoref train` does."""
+    nlp = spacy.blank("en", vocab=held_out[0].vocab)
+    resolver: Any = nlp.add_pipe("joint_coref")
+    if train:
+        resolver.fine_tune(map(_example, train))
+    return 100 * nlp.evaluate(list(map(_example, held_out)))["coref_f"]
+
+
+def _example(reference: Doc) -> Example:
+    doc = reference.copy()
+    doc.spans.clear()
+    return Example(doc, reference)
 
 
 if __name__ == "__main__":
