@@ -9,7 +9,7 @@ from ..errors import ModelError
 from ..features.space import GROUPS
 from .model import CorefModel
 from .recipe import Recipe
-from .storage import SavedModel, load_model, load_weights, read_model, save_model
+from .storage import SavedModel, load_weights, read_model
 
 LIGHT, ACCURATE = WEIGHTS = ("light", "accurate")
 _LOCK = threading.RLock()
@@ -30,8 +30,6 @@ def _read(weights: str) -> SavedModel:
         own = read_model((files("spacy_jointcoref") / f"data/{weights}.bin").read_bytes(), source)
     except OSError as error:
         raise damaged(source, error) from None
-    if own.header["format"] == 1:  # TEMPORARY
-        return save_model(load_model(own))
     if weights == LIGHT:
         return own
     # The accurate model's file holds only what it adds to the light one.
