@@ -8,6 +8,9 @@ from spacy.cli.train import train
 
 from spacy_jointcoref import __version__
 from spacy_jointcoref.errors import CorefError
+from spacy_jointcoref.models.model import Thresholds
+from spacy_jointcoref.models.regrouping import set_eagerness
+from spacy_jointcoref.pipeline.parts import REGROUPING
 
 from . import evaluate
 from .command import CONFIGS, CORPUS, LEXICON, PIPELINE, TRAINING, run
@@ -18,6 +21,9 @@ STARTS = {"scratch": "default.cfg", "bundled": "finetune.cfg"}
 _TOKENS_A_STEP = 1300
 _LEAST_STEPS_FROM_SCRATCH = 200
 _EVALUATIONS = 6
+# Both were chosen on the dev sets: for F0.5 of the resolved text, and for CoNLL F1.
+_THRESHOLDS = Thresholds(0.5, 0.5)
+_EAGERNESS = {"the": 1.0, "he/she": 2.0, "it": 0.7, "they": 1.0}
 
 
 def main(start: str) -> None:
@@ -39,7 +45,11 @@ def main(start: str) -> None:
 
     # The last model, so that dev chooses nothing. Loading the base keeps its lookup tables.
     nlp = load_base(about["base"])
-    nlp.add_pipe("joint_coref", source=spacy.load(TRAINING / "resolver" / "model-last"))
+    trained = spacy.load(TRAINING / "resolver" / "model-last")
+    resolver: Any = nlp.add_pipe("joint_coref", source=trained)
+    if about["kind"] == "public":
+        resolver.model.thresholds = _THRESHOLDS
+        set_eagerness(resolver.model.scorers[REGROUPING], _EAGERNESS)
     nlp.config["initialize"]["components"].pop("joint_coref", None)
     nlp.meta |= {
         "description": f"{nlp.meta['lang']}_{nlp.meta['name']} with coreference resolution",

@@ -5,13 +5,20 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc
 
-from spacy_jointcoref.clusters import read_info
+from spacy_jointcoref.clusters import read_clusters, read_info
 from spacy_jointcoref.training.examples import span_at
 
-from ..command import markdown_table
-from ..parsing import Range
-from ..sources import NONCOMMERCIAL_GENRES, genre_of
-from .bench import Bench, Clusters, conll_with_interval, f1_with_interval, key_of, response_of
+from ..parsing import Labelled, Range
+from ..sources import NONCOMMERCIAL_GENRES, genre_of, tne
+from .bench import (
+    Bench,
+    Clusters,
+    Column,
+    conll_with_interval,
+    f1_with_interval,
+    key_of,
+    response_of,
+)
 
 _PRONOUN_KINDS = {
     "he, him, his": "he him his himself",
@@ -24,8 +31,8 @@ _PRONOUN_KINDS = {
 _KINDS = (*_PRONOUN_KINDS, "names", "other phrases")
 
 
-def overall(bench: Bench) -> str:
-    rows = []
+def overall(bench: Bench) -> Column:
+    column: Column = {}
     for title, items, decoder, given in (
         ("OntoGUM", bench.ontogum, "constrained", ""),
         ("OntoGUM", bench.ontogum, "best_first", ""),
@@ -36,21 +43,33 @@ def overall(bench: Bench) -> str:
     ):
         docs = bench.resolve(items, decoder, given)
         proved = sum(bool(read_info(doc)["optimal"]) for doc in docs)
-        note = f", {proved} of {len(docs)} proved optimal" if decoder == "ilp" else ""
+        note = f", {proved} proved optimal" if decoder == "ilp" else ""
         pairs = zip(map(key_of, items), map(response_of, docs), strict=True)
-        rows.append((title, f"`{decoder}`{note}", conll_with_interval(pairs)))
-    return markdown_table(("Dev set", "Decoder", "CoNLL F1"), rows)
+        column[title, f"`{decoder}`"] = conll_with_interval(pairs) + note
+    news = tne(bench.data, "dev")
+    pairs = zip(map(key_of, news), map(_on_listed, news, bench.resolve(news)), strict=True)
+    return column | {("TNE", "`constrained`"): conll_with_interval(pairs)}
 
 
-def by_genre(bench: Bench) -> str:
+def _on_listed(item: Labelled, doc: Doc) -> Clusters:
+    """The corpus's own phrases, each in the entity of the shortest mention with its head word."""
+    mentions = [(span, n) for n, group in enumerate(read_clusters(doc)) for span in group]  # type: ignore[attr-defined]
+    entity = {span.root: n for span, n in sorted(mentions, key=lambda pair: -len(pair[0]))}
+    clusters = defaultdict(set)
+    for phrase in set().union(*item.clusters):
+        if (head := span_at(doc, *phrase).root) in entity:
+            clusters[entity[head]].add(phrase)
+    return [cluster for cluster in clusters.values() if len(cluster) > 1]
+
+
+def by_genre(bench: Bench) -> Column:
     parts: dict[str, list[tuple[Clusters, Clusters]]] = defaultdict(list)
-    for item, doc in zip(bench.ontogum, bench.resolve(bench.ontogum), strict=True):
+    for item, doc in zip(bench.ontogum, bench.resolved_ontogum, strict=True):
         parts[genre_of(item.name)] += _independent_parts(key_of(item), response_of(doc))
-    rows = [
-        (genre, "no" if genre in NONCOMMERCIAL_GENRES else "yes", conll_with_interval(parts[genre]))
-        for genre in sorted(parts)
-    ]
-    return markdown_table(("Genre", "Trained on", "CoNLL F1"), rows)
+    return {
+        (genre, "no" if genre in NONCOMMERCIAL_GENRES else "yes"): conll_with_interval(own)
+        for genre, own in sorted(parts.items())
+    }
 
 
 def _independent_parts(key: Clusters, response: Clusters) -> list[tuple[Clusters, Clusters]]:
@@ -62,9 +81,9 @@ def _independent_parts(key: Clusters, response: Clusters) -> list[tuple[Clusters
     return [([c for c in key if c <= part], [c for c in response if c <= part]) for part in parts]
 
 
-def by_kind(bench: Bench) -> str:
+def by_kind(bench: Bench) -> Column:
     tallies: dict[str, list[list[int]]] = {kind: [] for kind in _KINDS}
-    for item, doc in zip(bench.ontogum, bench.resolve(bench.ontogum), strict=True):
+    for item, doc in zip(bench.ontogum, bench.resolved_ontogum, strict=True):
         key = key_of(item)
         cluster_of = {mention: cluster for cluster in key for mention in cluster}
         for counts in tallies.values():
@@ -74,10 +93,7 @@ def by_kind(bench: Bench) -> str:
         for mention, previous in _links(response_of(doc)):
             tallies[_kind(doc, mention)][-1][2] += 1
             tallies[_kind(doc, mention)][-1][0] += previous in cluster_of.get(mention, ())
-    rows = [
-        (kind, sum(t[1] for t in each), f1_with_interval(each)) for kind, each in tallies.items()
-    ]
-    return markdown_table(("Anaphor", "In the key", "Link F1"), rows)
+    return {(kind, sum(t[1] for t in own)): f1_with_interval(own) for kind, own in tallies.items()}
 
 
 def _links(clusters: Clusters) -> Iterator[tuple[Range, Range]]:

@@ -1,7 +1,7 @@
 """What the report's sections share: the parsed dev sets, the resolver, and intervals."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +17,19 @@ from ..command import PARSES
 from ..parsing import Labelled, Range, load_base, parse
 
 Clusters = list[set[Range]]
+Column = dict[tuple[object, ...], str]
+"""A model's figures, by the labels of their rows."""
 _RESAMPLES = 1000
 
 
 class Bench:
-    def __init__(self, data: Path, pipeline: Path | None) -> None:
-        self.data, self.pipeline, self.base = data, pipeline, load_base("en_core_web_sm")
+    def __init__(self, data: Path, model: str | Path) -> None:
+        """`model` is the name of bundled weights, or a pipeline's folder."""
+        self.data, self.model, self.base = data, model, load_base("en_core_web_sm")
+
+    @cached_property
+    def resolved_ontogum(self) -> list[Doc]:
+        return self.resolve(self.ontogum)
 
     @cached_property
     def ontogum(self) -> list[Labelled]:
@@ -33,8 +40,10 @@ class Bench:
         return sources.litbank(self.data, "dev")
 
     def resolver(self, decoder: str = "constrained") -> Any:
-        resolver = spacy.blank("en").add_pipe("joint_coref", config={"decoder": decoder})
-        return resolver.from_disk(self.pipeline / "joint_coref") if self.pipeline else resolver  # type: ignore[attr-defined]
+        add = partial(spacy.blank("en").add_pipe, "joint_coref")
+        if isinstance(self.model, str):
+            return add(config={"decoder": decoder, "weights": self.model})
+        return add(config={"decoder": decoder}).from_disk(self.model / "joint_coref")  # type: ignore[attr-defined]
 
     def resolve(
         self, items: Sequence[Labelled], decoder: str = "constrained", given: str = ""

@@ -6,18 +6,17 @@ from spacy_jointcoref import resolve_text
 from spacy_jointcoref.entities.resolved import Edit
 from spacy_jointcoref.training.examples import span_at
 
-from ..command import markdown_table
 from ..parsing import Labelled
-from .bench import Bench
+from .bench import Bench, Column
 
-THRESHOLDS = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+THRESHOLDS = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _PRONOUNS = "he him his she her hers it its they them their theirs"
 
 
-def by_threshold(bench: Bench) -> str:
-    docs = bench.resolve(bench.ontogum)
+def by_threshold(bench: Bench) -> Column:
+    docs = bench.resolved_ontogum
     n_pronouns = sum(token.lower_ in _PRONOUNS.split() for doc in docs for token in doc)
-    rows = []
+    column: Column = {}
     for threshold in THRESHOLDS:
         verdicts = [
             _is_right(edit, doc, item)
@@ -26,9 +25,8 @@ def by_threshold(bench: Bench) -> str:
             if edit.entity_id is not None
         ]
         right, replaced = sum(verdicts) / max(len(verdicts), 1), len(verdicts) / n_pronouns
-        rows.append((threshold, f"{right:.1%}", f"{replaced:.1%}"))
-    header = ("`min_confidence`", "Replacements right", f"Of {n_pronouns:,} pronouns, replaced")
-    return markdown_table(header, rows)
+        column[(threshold,)] = f"{right:.1%} right, {replaced:.1%} replaced"
+    return column
 
 
 def _is_right(edit: Edit, doc: Doc, item: Labelled) -> bool:

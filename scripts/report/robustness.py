@@ -8,16 +8,15 @@ from itertools import accumulate
 
 from spacy.tokens import Doc
 
-from ..command import markdown_table
 from ..parsing import Labelled, load_base
-from .bench import Bench, conll, key_of, response_of
+from .bench import Bench, Column, conll, key_of, response_of
 
 _ITALIC_SHARE = 0.01
 # One changed parse can split a novel's hero, so one draw of italics says little.
-_DRAWS = 5
+_DRAWS = 3
 
 
-def litbank(bench: Bench) -> str:
+def litbank(bench: Bench) -> Column:
     clean, rng = bench.litbank, random.Random(0)
     messy, joined = [as_an_old_ebook(item, rng) for item in clean * _DRAWS], [as_one_text(clean)]
     preparing = load_base("en_core_web_sm")
@@ -26,17 +25,14 @@ def litbank(bench: Bench) -> str:
     def prepared(items: list[Labelled]) -> list[Doc]:
         return list(bench.resolver().pipe(preparing(item.text) for item in items))
 
-    rows = [
-        (title, f"{conll(zip(map(key_of, items), map(response_of, docs), strict=True)):.1f}")
+    return {
+        (title,): f"{conll(zip(map(key_of, items), map(response_of, docs), strict=True)):.1f}"
         for title, items, docs in (
-            ("Clean", clean, bench.resolve(clean)),
-            ("Clean, with `joint_coref_prepare`", clean, prepared(clean)),
             ("Wrapped, CRLF, other quotes, italics", messy, bench.resolve(messy)),
             ("The same, with `joint_coref_prepare`", messy, prepared(messy)),
             ("Ten novels joined into one text", joined, bench.resolve(joined)),
         )
-    ]
-    return markdown_table(("LitBank dev", "CoNLL F1"), rows)
+    }
 
 
 def as_an_old_ebook(item: Labelled, rng: random.Random) -> Labelled:

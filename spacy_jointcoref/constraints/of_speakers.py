@@ -6,7 +6,7 @@ from ..arrays import Ints, first_true, gather, is_run_start, neighbours
 from ..decoders.problem import Constraints
 from ..english.words import SINGULAR
 from ..mentions.kinds import SUBJECT
-from ..mentions.parties import GIVEN_TURN, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
+from ..mentions.parties import GIVEN_TURN, INFERRED_QUOTE, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
 from ..mentions.phrases import LABEL
 from ..mentions.table import Mentions
 from ..mentions.wording import shared_words
@@ -101,7 +101,9 @@ def third_person(m: Mentions) -> Constraints:
     parties = m.parties
     starts = np.array([segment.start for segment in m.speech.segments], dtype=np.int64)
     is_sentence = gather(gather(m.tokens.capitalised, starts + 1), parties.segment)
-    is_other = m.of_family("he/she") & (parties.voice == TAGGED_QUOTE) & is_sentence
+    block = m.tokens.block[m.head]
+    goes_on = (parties.voice == INFERRED_QUOTE) & (gather(block, parties.speaker_mention) == block)
+    is_other = m.of_family("he/she") & ((parties.voice == TAGGED_QUOTE) | goes_on) & is_sentence
     return Constraints(cannot_links=links_to(np.where(is_other, parties.speaker_mention, -1)))
 
 

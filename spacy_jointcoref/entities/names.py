@@ -167,7 +167,9 @@ class Namer:
             text = spell(tokens, self.index, is_name=False)
             name = replace(name, text=text, positions=tuple(token.i for token in tokens))
         worded = self.worded(name, at, threshold, depth)
-        return worded and possessive(worded, name.is_plural, self.index.apostrophe)
+        # The tagger takes "the Sharks" for one thing.
+        is_plural = name.is_plural or pronoun.lower_ in ("their", "theirs")
+        return worded and possessive(worded, is_plural, self.index.apostrophe)
 
     def _inner_name(
         self, inner: Mention, outer: Name, at: int | None, threshold: float, depth: int

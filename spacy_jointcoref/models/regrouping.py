@@ -2,9 +2,12 @@
 
 A tree gives a mention one link, so one slip splits a character in two or joins two. Here the sure
 links form groups, and the first mention of each chooses again, on behalf of its whole group.
+
+A link pays in CoNLL F1 before it is likelier than not, so this scorer also adds a model's
+`eagerness`: a margin for each form of anaphor. Neither changes a link's confidence.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,6 +16,7 @@ from thinc.api import Model
 
 from ..arrays import Floats, Ints, choice_probabilities, gather, places_in
 from ..decoders.best_first import best_antecedents, tree_solution
+from ..features.of_mentions import FORMS, form
 from ..features.space import Graph
 from ..mentions.kinds import PRONOUN
 from .model import Scorer
@@ -54,6 +58,10 @@ def build_regrouping() -> Scorer:
     return Model("regrouping", _forward, init=_init)
 
 
+def set_eagerness(model: Scorer, margins: Mapping[str, float]) -> None:
+    model.set_param("eagerness", model.ops.asarray1f([margins.get(name, 0) for name in FORMS]))
+
+
 def _init(model: Scorer, X: Any = None, Y: Any = None) -> None:
     model.set_param("regrouping", model.ops.alloc1f(len(EVIDENCE)))
 
@@ -63,11 +71,15 @@ def _forward(
 ) -> tuple[Scores, Callable[[Gradient], None]]:
     """It has a loss of its own, in `training.groups`, so in training it adds nothing."""
     if not is_train:
-        weights = np.asarray(model.get_param("regrouping"))
-        evidence = final_evidence(scores.graph, scores.gains, weights)
-        scores.corrections = np.zeros_like(scores.pairs)
-        scores.corrections[evidence.pairs] = evidence.weighed(weights)
-        scores.pairs += scores.corrections
+        graph, weights = scores.graph, np.asarray(model.get_param("regrouping"))
+        margins = np.zeros_like(scores.pairs)
+        if model.has_param("eagerness"):
+            margins += np.asarray(model.get_param("eagerness"))[form(graph.mentions)][graph.i]
+            scores.add("eagerness", pairs=margins)
+        evidence = final_evidence(graph, scores.gains, weights)
+        scores.pairs[evidence.pairs] += evidence.weighed(weights)
+        scores.corrections = margins.copy()
+        scores.corrections[evidence.pairs] += evidence.weighed(weights)
         scores.terms.append(_GroupTerms(evidence, weights))
     return scores, lambda gradient: None
 

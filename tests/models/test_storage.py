@@ -11,7 +11,7 @@ from scripts.make_fixtures import UNRULED, scores_of
 from spacy_jointcoref import CorefError, ModelError
 from spacy_jointcoref.archive import pack, unpack
 from spacy_jointcoref.clusters import DOC_FORMAT
-from spacy_jointcoref.models.bundled import bundled_model
+from spacy_jointcoref.models.bundled import WEIGHTS, bundled_model
 from spacy_jointcoref.models.storage import MODEL_FORMAT
 
 TEXT = "Marta Okafor runs a small ferry company. She bought it from her uncle."
@@ -110,5 +110,7 @@ def test_loading_never_unpickles(component, saved, monkeypatch):
         component().from_bytes(data.getvalue())
 
 
-def test_the_bundled_model_saw_no_noncommercial_text():
-    assert bundled_model().header["trained_on"] == ["drills", "gap", "litbank", "ontogum"]
+@pytest.mark.parametrize("weights", WEIGHTS)
+def test_the_bundled_models_saw_no_noncommercial_text(weights):
+    sources = bundled_model(weights).header["trained_on"]
+    assert sources == ["craft", "distilled", "gap", "litbank", "ontogum", "tne"]
