@@ -31,7 +31,7 @@ from .parsing import load
 FOLDER = TRAINING / "encoder"
 WEIGHTS = FOLDER / "weights.bin"
 # How often training reads each corpus. The short texts of the last two are read together.
-_PASSES = {"ontogum": 9.0, "litbank": 2.0, "craft": 0.8, "tne": 1.0, "gap": 2.6}
+_PASSES = {"ontogum": 7.0, "litbank": 1.6, "craft": 0.5, "tne": 1.0, "gap": 2.0}
 _TOKENS_A_STEP = 800
 
 

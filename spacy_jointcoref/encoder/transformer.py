@@ -88,17 +88,21 @@ class Transformer:
         return self._sessions[os.getpid()].run(outputs, inputs)
 
     def _session(self) -> Any:
-        runtime = library("onnxruntime")
-        if missing := set(self.providers) - set(available := runtime.get_available_providers()):
-            raise CorefError(
-                f"This ONNX Runtime has no provider {min(missing)!r}. Choose from "
-                f"{', '.join(available)}, or install a build that has it, such as onnxruntime-gpu."
-            )
-        options = runtime.SessionOptions()
-        options.intra_op_num_threads, options.inter_op_num_threads = self.threads, 1
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_mem_pattern = False
         # Only the CPU has the integer kernel.
         graph = TransformerGraph(self.weights, integers=self.providers[0] == CPU)
         graph.add_layers(self.layers, self.watched_layers, self.heads)
-        return runtime.InferenceSession(graph.serialised(), options, list(self.providers))
+        return session_of(graph, self.threads, self.providers)
+
+
+def session_of(graph: TransformerGraph, threads: int, providers: Sequence[Any] = (CPU,)) -> Any:
+    runtime = library("onnxruntime")
+    if missing := set(providers) - set(available := runtime.get_available_providers()):
+        raise CorefError(
+            f"This ONNX Runtime has no provider {min(missing)!r}. Choose from "
+            f"{', '.join(available)}, or install a build that has it, such as onnxruntime-gpu."
+        )
+    options = runtime.SessionOptions()
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_mem_pattern = False
+    return runtime.InferenceSession(graph.serialised(), options, list(providers))

@@ -52,7 +52,7 @@ CASES = [
     (
         "reflexive_subject",
         True,
-        "The court heard that the miners armed themselves.",
+        "The court heard that the miners had hidden themselves in a barn.",
         ("the miners", 0),
         ("themselves", 0),
     ),

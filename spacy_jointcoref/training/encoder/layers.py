@@ -9,6 +9,7 @@ from torch.nn import functional
 from ...encoder.graph import NORM_EPSILON
 from ...encoder.pretrained import MAPS, Pretrained
 from ...encoder.settings import EncoderSettings
+from .integer_maps import IntegerMap
 
 Tensor = Any
 _DROPOUT = 0.1
@@ -58,6 +59,13 @@ class UpperLayers:
             if name.split("/")[0] in map(str, self._layers)
         }
         self._drop = Dropout(_DROPOUT, device, self.dtype)
+        self._wants_integers = device == "cpu" and self.dtype == torch.float32
+        self._integer_maps: dict[str, IntegerMap] = {}
+
+    def use_where_faster(self, quantised: Mapping[str, Any]) -> None:
+        if self._wants_integers:
+            names = (f"{layer}/{name}" for layer in self._layers for name in MAPS)
+            self._integer_maps = {name: IntegerMap(quantised, name) for name in names}
 
     def __call__(
         self, windows: Sequence[Tensor], learned: Mapping[str, Tensor], watched: Any
@@ -81,7 +89,10 @@ class UpperLayers:
 
     def _map(self, x: Tensor, name: str, learned: Mapping[str, Tensor]) -> Tensor:
         down, up = (learned[f"{name}/{part}"].to(self.dtype) for part in ("down", "up"))
-        frozen = torch.addmm(self._frozen[f"{name}/bias"], x, self._frozen[f"{name}/weight"])
+        if self._integer_maps:
+            frozen = self._integer_maps[name](x)
+        else:
+            frozen = torch.addmm(self._frozen[f"{name}/bias"], x, self._frozen[f"{name}/weight"])
         return frozen.addmm_(x @ down, up)
 
     def _add_and_norm(

@@ -52,9 +52,8 @@ class EncoderTrainer:
         self._pretrained, self._settings, self._folder = pretrained, settings, folder
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._tokenizer = WordPieces(pretrained.tokenizer)
-        self._losses = Losses(
-            UpperLayers(pretrained, settings, self._device), settings, self._device
-        )
+        self._upper = UpperLayers(pretrained, settings, self._device)
+        self._losses = Losses(self._upper, settings, self._device)
         self._ranges = {n: array for n, array in (start or {}).items() if n.endswith("/range")}
         shapes = low_rank_shapes(pretrained, settings) | head_shapes(
             pretrained.weights["words"].shape[1],
@@ -149,6 +148,7 @@ class EncoderTrainer:
         frozen_layers = self._settings.layers - self._settings.trained_layers
         if self._frozen is None:
             weights = quantised(self._pretrained.weights, self._ranges)
+            self._upper.use_where_faster(weights)
             self._frozen = Transformer(
                 weights, self._pretrained.heads, frozen_layers, threads=torch.get_num_threads()
             )
