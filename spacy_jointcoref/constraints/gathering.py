@@ -9,10 +9,9 @@ from ..arrays import Ints, expand_ranges, running_count
 from ..clusters import given_mentions
 from ..decoders.problem import Constraints
 from ..decoders.reconcile import Contradiction, reconcile
-from ..english.tables import Lexicon
 from ..errors import ConstraintError
 from ..mentions.columns import MentionColumns
-from ..mentions.finder import span_rows, with_ranges
+from ..mentions.finder import Finder, span_rows, with_ranges
 from ..mentions.phrases import Phrases
 from ..mentions.reading import read_phrases
 from ..mentions.table import Mentions
@@ -25,10 +24,10 @@ USER_LINKS, KNOWN_NAMES = "user_links", "known_names"
 
 
 def read_with_knowledge(
-    docs: Sequence[Doc], lexicon: Lexicon, filters: Sequence[str], names: KnownNames
+    docs: Sequence[Doc], finder: Finder, names: KnownNames
 ) -> tuple[Mentions, dict[str, Constraints]]:
     """The mentions, which include whatever the user links or names, and the user's constraints."""
-    tokens, phrases, speech = read_phrases(docs, filters)
+    tokens, phrases, speech = read_phrases(docs, finder)
     own_mentions = np.array([given_mentions(doc) is not None for doc in docs])
     linking = [number for number, doc in enumerate(docs) if user_groups(doc)]
     for number in linking:
@@ -40,8 +39,8 @@ def read_with_knowledge(
         matches = start, end, _ = names.match(tokens)
         new = ~_holds_head(tokens, phrases, start, end) & ~own_mentions[tokens.doc[start]]
         phrases = with_ranges(tokens, phrases, start[new], end[new])
-        known = names.identify(MentionColumns(tokens, phrases, speech, lexicon), matches)
-    mentions = Mentions(tokens, phrases, speech, lexicon, names.stated(known) if names else None)
+        known = names.identify(MentionColumns(tokens, phrases, speech, finder.lexicon), matches)
+    mentions = Mentions(tokens, phrases, speech, finder, names.stated(known) if names else None)
     knowledge = {}
     if linking:
         knowledge[USER_LINKS] = user_links(mentions, linking)

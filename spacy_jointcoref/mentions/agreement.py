@@ -55,7 +55,12 @@ class Stated:
 
 class Agreement:
     def __init__(
-        self, mentions: MentionColumns, names: Names, lemma: Ints, stated: Stated | None
+        self,
+        mentions: MentionColumns,
+        names: Names,
+        lemma: Ints,
+        stated: Stated | None,
+        follows_cast: bool,
     ) -> None:
         self._names, self._lemma = names, lemma
         self.supersense: Ints = np.where(
@@ -68,7 +73,8 @@ class Agreement:
         self.number: Ints = _numbers(mentions)
         self.gender, self.certainty = self._genders(mentions)
         self._inherit_from_full_names(mentions)
-        self._inherit_from_cast(mentions)
+        if follows_cast:
+            self._inherit_from_cast(mentions)
         if stated:
             self._take_stated(stated)
         # An animal, or a noun such as "cleaner", may be "it" or "she".

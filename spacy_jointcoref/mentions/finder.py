@@ -23,6 +23,11 @@ class Finder(NamedTuple):
     filters: Sequence[str]
     lexicon: Lexicon
 
+    @property
+    def follows_cast(self) -> bool:
+        """Whether a name takes its gender and type from the whole text, or from its words alone."""
+        return self.find is not find_parsed_phrases
+
 
 def find_parsed_phrases(tokens: Tokens, lexicon: Lexicon) -> Phrases:
     """What the parse alone shows."""

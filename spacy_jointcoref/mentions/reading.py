@@ -20,4 +20,4 @@ def read_phrases(docs: Sequence[Doc], finder: Finder) -> tuple[Tokens, Phrases, 
 
 
 def read_mentions(docs: Sequence[Doc], finder: Finder) -> Mentions:
-    return Mentions(*read_phrases(docs, finder), finder.lexicon)
+    return Mentions(*read_phrases(docs, finder), finder)

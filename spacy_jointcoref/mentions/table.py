@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
-from ..english.tables import Lexicon
 from ..speech.finder import Speech
 from ..text.tokens import Tokens
 from .agreement import Agreement, Stated
 from .columns import MentionColumns
+from .finder import Finder
 from .names import Names
 from .parties import Parties
 from .phrases import Phrases
@@ -22,11 +22,11 @@ class Mentions(MentionColumns):
         tokens: Tokens,
         phrases: Phrases,
         speech: Speech,
-        lexicon: Lexicon,
+        finder: Finder,
         stated: Stated | None = None,
     ) -> None:
-        super().__init__(tokens, phrases, speech, lexicon)
-        self._stated = stated
+        super().__init__(tokens, phrases, speech, finder.lexicon)
+        self._stated, self._follows_cast = stated, finder.follows_cast
 
     @cached_property
     def syntax(self) -> Syntax:
@@ -42,7 +42,7 @@ class Mentions(MentionColumns):
 
     @cached_property
     def agreement(self) -> Agreement:
-        return Agreement(self, self.names, self.wording.lemma, self._stated)
+        return Agreement(self, self.names, self.wording.lemma, self._stated, self._follows_cast)
 
     @cached_property
     def parties(self) -> Parties:

@@ -29,7 +29,7 @@ def resolve(
     rules: Sequence[str],
     known_names: KnownNames,
 ) -> Analysis:
-    mentions, of_user = read_with_knowledge(docs, model.lexicon, model.finder, known_names)
+    mentions, of_user = read_with_knowledge(docs, model.finder, known_names)
     if of_user:
         require_constraints(decoder)
     graph = model.graph(mentions)
