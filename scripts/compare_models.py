@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 os.environ["OMP_NUM_THREADS"] = "1"  # numpy and torch read it when they are imported
 
@@ -30,7 +31,8 @@ def main(data: str, encoder: str) -> None:
     if (folder := find_data(data)) is None:
         raise CorefError("The comparison needs the corpora. Run `spacy project assets` first.")
     items, base = sources.ontogum(folder, "dev"), spacy.load("en_core_web_sm")
-    texts, docs, scores = [item.text for item in items], [], {}
+    texts, scores = [item.text for item in items], {}
+    docs: list[Any] = []
     base(texts[0])
     seconds = {"en_core_web_sm": _timed(lambda: docs.extend(base.pipe(texts)))}
     for weights in WEIGHTS:

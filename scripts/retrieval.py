@@ -59,8 +59,8 @@ def main(data: str, weights: str, size: str, base: str) -> None:
     parsed = nlp.pipe((item.text for item in items), batch_size=8)
     docs = list(tqdm(parsed, "Resolving", len(items), unit="doc", mininterval=2))
     rows = list(compare(items, docs, int(size)))
-    header = ("Query", "Queries", "Plain", "Resolved", "Gain", "95% interval")
-    header += ("All options", "Gold links")
+    header = ["Query", "Queries", "Plain", "Resolved", "Gain", "95% interval"]
+    header += ["All options", "Gold links"]
     print(f"Percent of queries whose answer comes first ({weights}, chunks of {size}):\n")
     print(markdown_table(header, rows))
     METRICS.mkdir(exist_ok=True)

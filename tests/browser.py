@@ -37,6 +37,8 @@ def show(tab, tmp_path):
     problems = []
     listeners = {
         "pageerror": lambda error: problems.append(error),
+        # Without a standing listener, a chooser can open before the browser is told to report it.
+        "filechooser": lambda chooser: None,
         "request": lambda request: request.url == path.as_uri() or problems.append(request),
         "dialog": lambda dialog: (load.dialogs.append(dialog.type), dialog.accept()),
     }

@@ -29,7 +29,7 @@ def _base_and_resolver(**config: Any) -> tuple[Language, Any]:
 
 
 def _copies(docs: list[Doc], count: int) -> Doc:
-    return Doc.from_docs(docs * count, exclude=["tensor"])
+    return Doc.from_docs(docs * count, exclude=["tensor"])  # type: ignore[call-arg]
 
 
 def cannot_link_group(trial: Trial) -> tuple[float, str]:

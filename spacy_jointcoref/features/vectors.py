@@ -37,7 +37,7 @@ def _nouns(m: Mentions) -> Ints:
 
 def _similarity(m: Mentions, earlier: Ints, later: Ints, j: Ints, i: Ints) -> Ints:
     vectors = m.word_vectors
-    is_known = vectors.any(axis=1)
+    is_known = np.count_nonzero(vectors, axis=1) > 0
 
     def level(j: Ints, i: Ints) -> Ints:
         cosines = np.einsum("ij,ij->i", vectors[earlier[j]], vectors[later[i]])

@@ -56,9 +56,9 @@ class Parties:
         self.tags: Ints = mentions.headed_by(np.array([party.row for party in tagged], np.int64))
         """The mention in each quotation's tag, or -1."""
         self.confidence = self.confidence.astype(float)
-        for party, tag in zip(tagged, self.tags.tolist(), strict=True):
+        for speaker, tag in zip(tagged, self.tags.tolist(), strict=True):
             if tag >= 0:
-                self.person[tag], self.confidence[tag] = party.person, party.confidence
+                self.person[tag], self.confidence[tag] = speaker.person, speaker.confidence
         for doc, (person, *_) in self.attribution.narrators.items():
             tells = first & (self.segment < 0) & (mentions.doc == doc)
             self.person[tells], self.confidence[tells] = person, 1.0

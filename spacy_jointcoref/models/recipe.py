@@ -24,7 +24,7 @@ class Part:
     @classmethod
     def of(cls, setting: PartSetting) -> "Part":
         options = dict(setting) if isinstance(setting, Mapping) else {"name": setting}
-        name = options.pop("name", None)
+        name: Any = options.pop("name", None)
         try:
             arguments = inspect.signature(_maker(name)).bind(**options)
             arguments.apply_defaults()
@@ -65,7 +65,7 @@ class Recipe:
                 "A recipe needs a suggester and a scorer, and may list none twice. Correct its "
                 "`suggesters` and `scorers`."
             )
-        templates = {group: tuple(getattr(features, group)) for group in GROUPS}
+        templates: dict[str, Any] = {group: tuple(getattr(features, group)) for group in GROUPS}
         plain = FeatureSet(**templates, min_documents=features.min_documents)
         return cls(Part.of(finder), parts[0], plain, parts[1])
 

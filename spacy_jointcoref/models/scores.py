@@ -60,7 +60,8 @@ class Scores:
 
     @classmethod
     def zeros(cls, graph: Graph) -> "Scores":
-        return cls(graph, *(np.zeros(len(x), np.float32) for x in (graph.i, graph.mentions)))
+        pairs, roots = (np.zeros(len(x), np.float32) for x in (graph.i, graph.mentions))
+        return cls(graph, pairs, roots)
 
     @property
     def gains(self) -> Floats:

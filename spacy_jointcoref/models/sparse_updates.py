@@ -21,7 +21,7 @@ def add_row_gradient(model: Model[Any, Any], name: str, x: csr_array, gradient: 
     model.attrs.setdefault(_PENDING, {}).setdefault(name, []).append((x, gradient))
 
 
-def row_gradient(model: Model[Any, Any], name: str) -> tuple[Any, Floats]:
+def row_gradient(model: Model[Any, Any], name: str) -> tuple[Any, Any]:
     """The rows used since the last update, and their gradients."""
     batches = model.attrs[_PENDING][name]
     is_used = np.zeros(batches[0][0].shape[1], dtype=bool)

@@ -114,9 +114,9 @@ class _Attributor:
             for stranger in range(N_STRANGERS):
                 ids.pop(stranger, None)
                 participants.members[stranger].rows = []
-            for utterance, (speaker, *_) in zip(utterances[span], exchanges, strict=True):
-                if speaker < N_STRANGERS:
-                    scene.members[speaker].rows += utterance.tags
+            for utterance, (member, *_) in zip(utterances[span], exchanges, strict=True):
+                if member < N_STRANGERS:
+                    scene.members[member].rows += utterance.tags
             speaking = {exchange.speaker for exchange in exchanges}
             for utterance, call, exchange in zip(
                 utterances[span], calls[span], exchanges, strict=True

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -31,4 +32,5 @@ def tokenize(text: str, tokenizer: Callable[[str], Doc]) -> Doc:
     ]
     tokens = [token for doc in docs for token in doc]
     joined = Doc(vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
-    return joined.from_array(["NORM"], np.array([t.norm for t in tokens], dtype=np.uint64))
+    norms: Any = np.array([t.norm for t in tokens], dtype=np.uint64)
+    return joined.from_array(["NORM"], norms)

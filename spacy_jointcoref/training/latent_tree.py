@@ -32,7 +32,7 @@ class LatentTree:
         losses, gradients = zip(
             *(self._loss(batch, member) for member in scores.members), strict=True
         )
-        backprop(Gradient.of(gradients))
+        backprop(Gradient.of(gradients))  # type: ignore[arg-type]
         for scorer in model.layers:
             if scorer.has_param("regrouping"):
                 learn_regrouping(scorer, batch, scores)

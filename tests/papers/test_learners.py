@@ -95,7 +95,8 @@ def test_maxent_reaches_its_optimum_and_applies_the_threshold(system, batch_for,
     MaxEnt(variance=2.0, threshold=0.5).update(model, batch)
     weights = weights_of(model, "pair")
     gradient = pairs.inputs.T @ (expit(pairs.inputs @ weights) - pairs.positive) + weights / 2
-    assert np.abs(gradient).max() < 0.05
+    at_zero = pairs.inputs.T @ (0.5 - pairs.positive)
+    assert np.abs(gradient).max() < 1e-3 * np.abs(at_zero).max()
     MaxEnt(variance=2.0, threshold=0.2).update(model, batch)
     shift = pairs.inputs @ (weights_of(model, "pair") - weights)
     np.testing.assert_allclose(shift, -logit(0.2), atol=0.05)

@@ -76,7 +76,7 @@ def test_batches_keep_their_members_whatever_the_order(examples):
 
 def test_features_that_do_not_match_the_weights(base, component):
     features = {
-        "@misc": "spacy_jointcoref.Features.v1",
+        "@misc": "spacy_jointcoref.Features.v2",
         "pair": ["j.role & i.role"],
         "without": ["mood"],
     }

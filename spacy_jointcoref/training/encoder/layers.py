@@ -99,8 +99,8 @@ class UpperLayers:
         self, x: Tensor, inner: Tensor, name: str, learned: Mapping[str, Tensor]
     ) -> Tensor:
         x = x + self._drop(self._map(inner, name, learned))
-        norm = (self._frozen[f"{name}_norm/{part}"] for part in ("weight", "bias"))
-        return functional.layer_norm(x, x.shape[1:], *norm, eps=NORM_EPSILON)
+        weight, bias = (self._frozen[f"{name}_norm/{part}"] for part in ("weight", "bias"))
+        return functional.layer_norm(x, x.shape[1:], weight, bias, eps=NORM_EPSILON)
 
 
 def _attend(parts: Tensor) -> Tensor:
