@@ -6,7 +6,7 @@ from pathlib import Path
 from spacy_jointcoref.errors import CorefError
 from spacy_jointcoref.models.bundled import ACCURATE, LIGHT
 from spacy_jointcoref.models.storage import SavedModel, read_model
-from spacy_jointcoref.pipeline.parts import ENCODER
+from spacy_jointcoref.pipeline.parts import ENCODER, REGROUPING
 from spacy_jointcoref.pipeline.resolver import MODEL_FILE
 
 from .command import run
@@ -29,7 +29,8 @@ def main(target: str) -> None:
     else:
         accurate = _read(ACCURATE_PIPELINE)
         # The rest is the light model's, and the pretrained encoder is never bundled.
-        own = {k: x for k, x in accurate.arrays.items() if k.startswith(f"weights/{ENCODER}/")}
+        parts = (f"weights/{ENCODER}/", f"weights/{REGROUPING}/")
+        own = {name: x for name, x in accurate.arrays.items() if name.startswith(parts)}
         models[ACCURATE] = replace(accurate, arrays=own)
     for name, saved in models.items():
         (file := Path(target, f"{name}.bin")).write_bytes(saved.compacted().to_bytes())

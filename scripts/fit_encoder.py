@@ -22,8 +22,9 @@ from spacy_jointcoref.models.bundled import bundled_model
 from spacy_jointcoref.models.encoder_scorer import MIX
 from spacy_jointcoref.models.model import CorefModel
 from spacy_jointcoref.models.recipe import Part
+from spacy_jointcoref.models.regrouping import set_eagerness
 from spacy_jointcoref.models.storage import SavedModel, load_model, save_model
-from spacy_jointcoref.pipeline.parts import ENCODER, make_model
+from spacy_jointcoref.pipeline.parts import ENCODER, REGROUPING, make_model
 
 from .command import CORPUS, TRAINING, run
 from .parsing import load
@@ -75,6 +76,7 @@ def with_encoder(
     changed = {"recipe": recipe.to_dict(), "trained_on": sources}
     model = load_model(SavedModel(str(WEIGHTS), saved.header | changed, saved.arrays | arrays))
     model.scorers[ENCODER].attrs["encoder"].runtime = Runtime(Path(folder) if folder else None)
+    set_eagerness(model.scorers[REGROUPING], {})
     return model
 
 

@@ -21,6 +21,7 @@ from .sample import read_sample
 
 _HELD_OUT_EVERY = {"ontogum": 14, "litbank": 20, "gap": 13, "tne": 30}
 _LOWERED_EVERY = {"ontogum": 4, "gap": 6, "tne": 40}
+_EXCERPTS_EVERY = {"ontogum": 1, "litbank": 1, "tne": 6}
 _RENAMED = 600
 HELD_OUT = CORPUS / "held_out.spacy"
 SAMPLE_WARNING = (
@@ -92,7 +93,9 @@ def public_docs(data: Path, base: Language, noncommercial: bool) -> dict[str, li
     rng = random.Random(0)
     renamed = [augment.with_unfamiliar_names(each, rng) for each in items["gap"][-_RENAMED:]]
     lowered = [each for name, step in _LOWERED_EVERY.items() for each in items[name][::step]]
+    excerpted = [doc for name, step in _EXCERPTS_EVERY.items() for doc in docs[name][::step]]
     return docs | {
+        "excerpts": [each for doc in excerpted for each in augment.excerpts(doc, rng)],
         "gap_renamed": parse(renamed, base, PARSES, "GAP with invented names"),
         "lower_case": parse(list(map(augment.in_lower_case, lowered)), base, PARSES, "lower case"),
         "given_mentions": augment.with_given_mentions(docs["ontogum"], rng),
