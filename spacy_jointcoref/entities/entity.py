@@ -35,11 +35,11 @@ class Entity:
     @property
     def aliases(self) -> list[str]:
         """Its other names and descriptions, in order of first use."""
-        spellings = {self.name.lower(): self.name}
+        spellings = {self.name.lower().removeprefix("the "): self.name}
         best = self._namer.best(self._cluster)
         for name in self._namer.names(self._cluster):
             if best is None or name.text != best.text:
-                spellings.setdefault(name.text.lower(), name.text)
+                spellings.setdefault(name.text.lower().removeprefix("the "), name.text)
         return list(spellings.values())[1:]
 
     @property

@@ -2,14 +2,16 @@ import random
 import re
 
 import pytest
+from spacy.tokens import Doc
 
 from scripts import sources
-from scripts.augment import with_unfamiliar_names
+from scripts.augment import excerpts, with_unfamiliar_names
 from scripts.parsing import Labelled
 from scripts.report.bench import with_interval
 from scripts.report.robustness import as_an_old_ebook, as_one_text
 from scripts.sample import read_sample
 from scripts.wordnet import read_wordnet
+from spacy_jointcoref.clusters import read_clusters, write_clusters
 from spacy_jointcoref.english.tables import FRAMES, NOUN_SUPERSENSES, key_of
 
 
@@ -25,6 +27,16 @@ def test_invented_names_keep_the_labels_in_place():
     other = renamed.text[slice(*renamed.apart[1])]
     assert renamed.text == f"{name} met {other}. {name.split()[2]} said {pronoun} left."
     assert not {"Anna", "Hale", "Beth"} & set(renamed.text.replace(".", "").split())
+
+
+def test_an_excerpt_has_a_link_and_no_pronoun_without_its_name(base, monkeypatch):
+    monkeypatch.setattr("scripts.augment._EXCERPT_SENTENCES", (1,))
+    words = "Rain fell . Ida hid her map . She lost her way .".split()
+    doc = Doc(base.vocab, words, sent_starts=[n in (0, 3, 8) for n in range(len(words))])
+    write_clusters(doc, [[(3, 4), (5, 6), (8, 9), (10, 11)]], source="tne", scope="listed")
+    [excerpt] = excerpts(doc, random.Random(0))
+    assert [[span.text for span in group] for group in read_clusters(excerpt)] == [["Ida", "her"]]
+    assert excerpt.spans["coref_info"].attrs["scope"] == "listed"
 
 
 def test_messy_and_joined_texts_keep_their_mentions():
