@@ -23,8 +23,9 @@ from .scores import Gradient, Scores
 TERM = "own_words"
 _SLOTS = 1 << 18
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
-# How much faster than the networks' these weights move.
-_PACE = 80.0
+# How much faster than the networks' these weights move. Pronouns are in every text, so
+# theirs must not.
+_PACE, _PRONOUN_SHARE = 20.0, 0.1
 _SUGGESTED_NAMES = 6
 
 
@@ -63,10 +64,11 @@ def _forward(
     model: Scorer, scores: Scores, is_train: bool
 ) -> tuple[Scores, Callable[[Gradient], None]]:
     weights, slots = np.asarray(model.get_param("weights")), _pair_slots(scores.graph)
-    scores.add(TERM, pairs=_PACE * weights[slots].sum(axis=0))
+    shares = np.where(scores.graph.mentions.kind == PRONOUN, _PRONOUN_SHARE, 1)[scores.graph.i]
+    scores.add(TERM, pairs=(_PACE * shares * weights[slots].sum(axis=0)).astype(np.float32))
 
     def backprop(gradient: Gradient) -> None:
-        sums = np.bincount(slots.ravel(), np.tile(gradient.pairs, len(slots)), _SLOTS)
+        sums = np.bincount(slots.ravel(), np.tile(shares * gradient.pairs, len(slots)), _SLOTS)
         model.inc_grad("weights", model.ops.asarray_f(sums))  # type: ignore[arg-type]
 
     return scores, backprop

@@ -28,8 +28,10 @@ from .setup import check_examples, parsed
 _EPOCHS = 8
 # Few documents get more epochs, and a large corpus fewer.
 _LEAST_STEPS, _MOST_STEPS, _LEAST_EPOCHS = 80, 4000, 3
-_LEARN_RATE = 0.0007
-_DROPOUT = 0.4
+_LEARN_RATE = 0.003
+_DROPOUT = 0.5
+# The old weights count as much as this many documents, and never for more than half.
+_DOCUMENTS_OF_TRUST = 20
 _ENCODER_EPOCHS = 3
 _ENCODER_RATE = 0.3
 
@@ -59,6 +61,7 @@ def fine_tune(
     ]
     # First, since an encoder that had learned the documents would leave nothing to learn here.
     _tune_scorers(model, [batch for batch in batches if len(batch.graph.i)], learner, progress)
+    _pull_back(model, start, own_words, len(examples))
     if model.encoder:
         references = [example.reference for example in examples]
         _tune_encoder(model.encoder, batches, references, progress)
@@ -94,6 +97,16 @@ def _tune_scorers(
         optimizer.learn_rate = _LEARN_RATE * min(2 * (1 - done / len(steps)), 1)
         learner.update(model, batch)
         model.finish_update(optimizer)
+
+
+def _pull_back(model: CorefModel, start: CorefModel, own_words: Part, documents: int) -> None:
+    """Weights between the old and the new forget less, and are as good on the user's texts."""
+    share = min(_DOCUMENTS_OF_TRUST / (_DOCUMENTS_OF_TRUST + documents), 0.5)
+    for name in start.scorers.keys() - {own_words.name}:
+        for new, old in zip(model.scorers[name].walk(), start.scorers[name].walk(), strict=True):
+            for param in old.param_names:
+                weights = new.get_param(param)
+                new.set_param(param, weights + share * (old.get_param(param) - weights))
 
 
 def _tune_encoder(
