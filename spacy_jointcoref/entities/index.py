@@ -28,6 +28,7 @@ from ..clusters import (
 )
 from ..errors import CorefError
 from ..text.layout import read_layout
+from ..text.line_ends import with_line_feeds
 from ..text.placeholders import find_placeholders
 from .guesses import guess_mention
 
@@ -169,6 +170,12 @@ class Index:
     def is_cased(self) -> bool:
         """Whether the writer uses capitals, so that a word without one is no name."""
         return re.search(r"[a-z] [A-Z][a-z]", self.text) is not None
+
+    @cached_property
+    def headline_end(self) -> int:
+        """The character at which a first paragraph of one line with no full stop ends, or 0."""
+        found = re.match(r".{1,150}\w *\n *\n", with_line_feeds(self.text[:200]).replace("\r", " "))
+        return found.end() if found else 0
 
     @cached_property
     def apostrophe(self) -> str:

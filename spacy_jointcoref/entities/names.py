@@ -30,6 +30,7 @@ _FORMS_OF_ADDRESS = {
     *("dear", "folks", "guys", "my dear", "my dear fellow", "my love", "you guys"),
 }
 """These call someone, or have lost their article, and cannot stand for a pronoun."""
+_PLAIN_PEOPLE = (MASCULINE_NOUNS | FEMININE_NOUNS) - KIN_NOUNS
 _DEEPEST_NESTING = 2
 """As in "Ann's brother's wife"."""
 
@@ -122,6 +123,8 @@ class Namer:
         # The tagger takes many a name for a noun, but only a name is a bare capitalised "she".
         if len(tokens) == 1 and tokens[0].is_title and mention.kind == "noun" and not is_proper:
             is_proper = self._is_gendered(mention.cluster) and tokens[0].lower_ not in QUANTIFIERS
+        if len(tokens) == 1 and self._is_clipped_noun(tokens[0]):
+            return Name(tokens[0].lower_, mention, positions, False, is_plural)
         text = spell(tokens, self.index, is_proper)
         if positions[0] in self.index.placeholders and positions[-1] in self.index.placeholders:
             is_proper = True
@@ -138,6 +141,8 @@ class Namer:
             return name.text
         tokens = [self.doc[position] for position in name.positions]
         swapped = _definite(tokens) if not name.is_proper else {}
+        if not swapped and self._lacks_article(name):
+            swapped[tokens[0].i] = f"the {name.text[: len(tokens[0])]}"
         for token in tokens:
             word = plain(token)
             inner = self.index.mention_at(token.i)
@@ -182,6 +187,23 @@ class Namer:
             return None
         return self.in_place_of(self.doc[inner.head], name, at, threshold, depth + 1)
 
+    def _lacks_article(self, name: Name) -> bool:
+        """A headline leaves it out before "driver", and the text then says "he"."""
+        if name.is_proper or name.is_plural or not name.source:
+            return False
+        head = self.doc[name.source.head]
+        before = self.doc[name.positions[0] : head.i]
+        is_bare = not any(token.tag_ in ("DT", "PRP$", "POS", "CD") for token in before)
+        in_headline = head.idx < self.index.headline_end
+        return is_bare and in_headline and self._is_gendered(name.source.cluster)
+
+    def _is_clipped_noun(self, token: Token) -> bool:
+        """As in the headline "Man held": only its place gives the word a capital."""
+        text = self.index.text
+        if token.i or not self.index.headline_end or text.count(token.text) > 1:
+            return False
+        return token.is_title and (token.lower_ in _PLAIN_PEOPLE or f" {token.lower_} " in text)
+
     def _is_gendered(self, cluster: Cluster) -> bool:
         if "gendered" not in cluster.memo:
             cluster.memo["gendered"] = any(
@@ -211,7 +233,7 @@ class Namer:
         if len(name.positions) == 1 and self.doc[name.positions[0]].tag_ in ("JJ", "DT", "RB"):
             return name.is_proper
         if not name.is_proper and name.text.lower() in _FORMS_OF_ADDRESS:
-            return False
+            return self._lacks_article(name)
         inner = (self.index.mention_at(position) for position in name.positions)
         return not any(m and m.cluster is cluster and m.kind == "pronoun" for m in inner)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span, Token
 
+from ..english.defining_words import NAMING_VERBS
 from ..english.rewriting_words import (
     DEFINITE_ARTICLES,
     FIRST_PLURAL,
@@ -18,6 +19,8 @@ from ..errors import CorefError
 from . import grammar
 from .index import Cluster, Index, Mention, index_of
 from .names import Name, Namer
+
+_INTRODUCTION_TOKENS = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,8 +198,7 @@ class _Rewriter:
 
     def _replace_description(self, mention: Mention, name: Name) -> None:
         first, head = self.doc[mention.start], self.doc[mention.head]
-        # "Acme is the maker" and "Acme, the maker," say something that the name would not.
-        if first.lower_ not in DEFINITE_ARTICLES or head.dep_ in ("attr", "appos", "oprd"):
+        if first.lower_ not in DEFINITE_ARTICLES or _says_something(first, head):
             return
         own = self.namer.name_of(mention)
         end = own.positions[-1] + 1
@@ -207,6 +209,8 @@ class _Rewriter:
             len(rest) == has_clitic or (rest[0].text == "," and not _holds_name(rest[1:3]))
         )
         if own.is_proper or not is_whole or _is_inside_own_entity(mention):
+            return
+        if self._introduces_name(mention, end):
             return
         if name.source and mention.start <= name.source.head < mention.end:
             return
@@ -225,6 +229,17 @@ class _Rewriter:
             named = (text, mention.cluster.id, name.source, confidence)
             if self._add(_Change(mention.start, end + has_clitic, *named)):
                 self.named.add(mention.cluster)
+
+    def _introduces_name(self, mention: Mention, end: int) -> bool:
+        """As in "the airline, Qantas" or "the man named Lee", which the parser often splits."""
+        for token in self.doc[end : end + _INTRODUCTION_TOKENS]:
+            named = self.index.mention_at(token.i)
+            if named and named.cluster is mention.cluster and named.kind == "name":
+                return True
+            is_verb = token.pos_ in ("VERB", "AUX") and token.lower_ not in NAMING_VERBS
+            if token.is_sent_start or (is_verb and token.tag_ != "VBG"):
+                break
+        return False
 
     def _confidence(self, mention: Mention, name: Name) -> float:
         turn = self.index.turn_at(mention.head)
@@ -257,9 +272,18 @@ def _can_stand_for(name: Name, pronoun: str) -> bool:
     )
 
 
+def _says_something(first: Token, head: Token) -> bool:
+    """Whether a name would lose what is said: "is the maker", "as the maker", "the best pub"."""
+    is_role = first.i > 0 and first.nbor(-1).lower_ == "as" and head.dep_ == "pobj"
+    is_ranked = any(token.tag_ in ("JJS", "RBS") for token in head.doc[first.i : head.i])
+    return is_role or is_ranked or head.dep_ in ("attr", "appos", "oprd")
+
+
 def _may_describe(description: Span, head: Token, name: Name) -> bool:
     """Not so "the Green party" for "the Labour Party", nor "the bush" for "George Bush"."""
     words = name.text.lower().split()
+    if description[1:].text == name.text:
+        return False
     if head.lower_ not in words:
         return True
     if name.source and name.source.type == "person" and head.lower_ == words[-1]:

@@ -161,6 +161,35 @@ def test_a_description_keeps_what_a_comma_sets_off(annotate):
     assert resolve_text(doc, descriptions=True).text == "Acme grew. Acme, which makes hats, hired."
 
 
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "{Qantas|a} grew. {The national airline|a}, {Qantas|a} has a new chief.",
+        "{Lee|a} fled. {The young clerk|a} named {Lee|a} was never seen again.",
+        "{Acme|a} grew. It acts as {the supplier|a}.",
+        "{Mosul|a} fell. Troops entered {the largest city|a}.",
+        "{XR-7|a} flew. {The XR-7|a} landed.",
+    ],
+)
+def test_a_description_stays_where_the_name_would_repeat_or_lose_something(annotate, marked):
+    edits = resolve_text(doc := annotate(marked), descriptions=True).edits
+    assert [doc.text[edit.start : edit.end] for edit in edits] == []
+
+
+@pytest.mark.parametrize(
+    ("marked", "ending"),
+    [
+        ("{Man|a} held after fire\n\nPolice say {he|a} ran.", "say the man ran."),
+        ("{Man|a} held\r\n\r\n{The suspect|a} says {he|a} ran.", "says the suspect ran."),
+        ("{Local teacher|a} wins prize\n\n{She|a} is glad.", "The local teacher is glad."),
+        ("{Bush|a} visits farm\n\n{Bush|a} saw a bush and {he|a} left.", "and Bush left."),
+        ("{Water|a} runs short\n\nSoon {it|a} may be gone.", "ater may be gone."),
+    ],
+)
+def test_a_noun_in_a_headline_is_no_name_and_gets_its_article_back(annotate, marked, ending):
+    assert resolve_text(annotate(marked)).text.endswith(ending)
+
+
 def test_threshold(annotate):
     doc = annotate("{Ann|a} met Mia. {She|a:0.3} smiled, and {she|a:0.8} left.")
     assert resolve_text(doc, min_confidence=0).text.count("Ann") == 3
