@@ -239,6 +239,7 @@ class Namer:
 
     def _description(self, names: list[Name]) -> Name | None:
         """The first with the noun that the text uses most."""
+        names = [name for name in names if not self._lacks_article(name)] or names
         heads = [self.doc[name.source.head].lower_ for name in names if name.source]
         return names[heads.index(Counter(heads).most_common(1)[0][0])] if heads else None
 
