@@ -7,7 +7,7 @@ from ..decoders.problem import Constraints
 from ..english.labels import DEP, TAG
 from ..english.words import REFLEXIVES
 from ..mentions import kinds
-from ..mentions.plurals import find_split_plurals
+from ..mentions.plurals import find_listed_names, find_split_plurals
 from ..mentions.table import Mentions
 from .of_definitions import definition_codes
 from .registry import chain, links_to, rule
@@ -86,6 +86,12 @@ def pronoun_before_name(m: Mentions) -> Constraints:
             is_main &= (m.kind[fitting] == kinds.NAME) | (m.head[fitting] == subject[pronoun])
             links += [(pronoun, later) for later in fitting[is_main][:1]]
     return Constraints(must_links=np.array(links, dtype=np.int64).reshape(-1, 2))
+
+
+@rule
+def they_for_list(m: Mentions) -> Constraints:
+    """After "Hugo and Celia", "they" is those two. Most corpora do not mark such lists."""
+    return Constraints(must_links=links_to(find_listed_names(m)))
 
 
 @rule

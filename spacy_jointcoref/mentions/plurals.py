@@ -1,10 +1,10 @@
-"""Finds a "they" that stands for entities named apart: "Ines met Paulo. They shared a taxi."."""
+"""Finds a "they" that stands for several entities, which the text has listed or named apart."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, neighbours, running_count
+from ..arrays import Bools, Ints, neighbours, running_count
 from ..english.labels import DEP
 from ..english.rewriting_words import HUMAN_VERBS, RECIPROCAL_VERBS, RECIPROCAL_WORDS
 from ..english.tables import FRAMES, VERB_SUPERSENSES
@@ -17,6 +17,8 @@ from .table import Mentions
 _MOST_MENTIONS_BACK = 14
 _REACH = 25
 """In tokens. In longer sentences too many others are about."""
+_LONGEST_LIST = 12
+"""In tokens. The parser gets longer lists wrong too often."""
 
 
 class SplitPlural(NamedTuple):
@@ -29,9 +31,65 @@ class SplitPlural(NamedTuple):
     """The plural things before it, which its verb rules out."""
 
 
+def find_listed_names(m: Mentions) -> Ints:
+    """For a "they" just after a list such as "Ines and Paulo", that list; and otherwise -1."""
+    agreement, found = m.agreement, np.full(len(m), -1)
+    is_subject, is_person = m.syntax.role == kinds.SUBJECT, agreement.type == kinds.PERSON
+    is_list = m.coordinated & ((is_subject & (m.kind == kinds.NAME)) | is_person)
+    is_list &= ~m.of_family("I", "we", "you") & (m.end - m.start <= _LONGEST_LIST)
+    pronouns = np.flatnonzero(m.of_family("they") & ~m.reflexive & ~m.coordinated)
+    first = np.searchsorted(m.sentence, m.sentence[pronouns] - 1)
+    first = np.maximum(
+        first, np.maximum(m.doc_starts[m.doc[pronouns]], pronouns - _MOST_MENTIONS_BACK)
+    )
+    lists = running_count(is_list)
+    near = lists[pronouns] > lists[first]
+    is_plural = (agreement.number == PLURAL) & (agreement.type != kinds.TIME)
+    is_plural = (is_plural | m.coordinated) & ~m.of_family("we", "you")
+    for start, pronoun in zip(first[near].tolist(), pronouns[near].tolist(), strict=True):
+        before = np.arange(start, pronoun)
+        before = before[m.end[before] <= m.start[pronoun]]
+        if not is_list[before].any():
+            continue
+        listed = before[is_list[before]][-1]
+        outside = (m.head[before] < m.start[listed]) | (m.head[before] >= m.end[listed])
+        rivals = before[is_plural[before] & outside]
+        if _is_in_reach(m, listed, pronoun) and _outranks(m, listed, rivals, pronoun):
+            found[pronoun] = listed
+    return found
+
+
+def _is_in_reach(m: Mentions, listed: int, pronoun: int) -> bool:
+    syntax, block, words = m.syntax, m.tokens.block, m.tokens.word[m.start[listed] : m.end[listed]]
+    is_own_object = syntax.is_argument[pronoun] and syntax.role[pronoun] != kinds.SUBJECT
+    is_own_object &= syntax.governor[pronoun] == syntax.governor[listed]
+    return bool(
+        block[m.head[listed]] == block[m.head[pronoun]]
+        and m.parties.segment[listed] == m.parties.segment[pronoun]
+        and m.head[pronoun] - m.end[listed] <= _REACH
+        and not is_own_object
+        and (m.sentence[listed] == m.sentence[pronoun] or _leads_sentence(m, pronoun))
+        and not m.tokens.among(words, ("i", "me", "you", "or")).any()
+    )
+
+
+def _leads_sentence(m: Mentions, pronoun: int) -> bool:
+    is_first = m.sentence[pronoun - 1] != m.sentence[pronoun]
+    return bool(is_first or m.syntax.role[pronoun] == kinds.SUBJECT)
+
+
+def _outranks(m: Mentions, listed: int, rivals: Ints, pronoun: int) -> bool:
+    """A list of subjects beats plural things, where the pronoun's verb is one for people."""
+    if not len(rivals):
+        return True
+    are_things = (m.kind[rivals] == kinds.NOUN) & (m.agreement.animacy[rivals] == kinds.INANIMATE)
+    is_subject = m.syntax.role[listed] == kinds.SUBJECT
+    return bool(is_subject and are_things.all() and _is_people(m, pronoun))
+
+
 @once_per_batch
 def find_split_plurals(m: Mentions) -> list[SplitPlural]:
-    """Only where two people have just taken part in one event, and no group of people has."""
+    """As in "Ines met Paulo. They left.": two people have just acted together, and no group has."""
     pronouns = np.flatnonzero(m.of_family("they") & ~m.reflexive)
     if not len(pronouns):
         return []

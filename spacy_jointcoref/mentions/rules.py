@@ -115,10 +115,10 @@ def _extent(tokens: Tokens, heads: Ints, children: Bools) -> tuple[Ints, Ints]:
     last_word = np.maximum.accumulate(np.where(loose, -1, own))
     start = np.minimum(next_word[first[heads]], heads)
     end = np.maximum(last_word[last[heads]], heads) + 1
-    return _balanced(tokens, start, end)
+    return balanced(tokens, start, end)
 
 
-def _balanced(tokens: Tokens, start: Ints, end: Ints) -> tuple[Ints, Ints]:
+def balanced(tokens: Tokens, start: Ints, end: Ints) -> tuple[Ints, Ints]:
     """Takes in the bracket or quote beside a range, where its partner is inside."""
     opens, closes = tokens.among(tokens.word, _PAIRS), tokens.among(tokens.word, _PAIRS.values())
     quotes = tokens.among(tokens.word, ('"',))

@@ -48,6 +48,7 @@ CASES = [
         ("The kitchen door", 0),
         ("The garden door", 0),
     ),
+    ("they_for_list", True, "Laura and David left. They ran.", ("Laura and David", 0), ("They", 0)),
     ("they_for_two", False, "Laura met David. They laughed.", ("Laura", 0), ("They", 0)),
     (
         "reflexive_subject",

@@ -29,3 +29,29 @@ def test_a_plural_is_named_by_its_members(nlp):
     assert [member.name for member in plural.members] == ["Laura", "David"]
     assert (plural.name, plural.number) == ("Laura and David", "plural")
     assert doc._.coref_resolved == "Laura married David. Laura and David's son is two."
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("Jack and Sue are coming. They will be late.", "Jack and Sue will be late."),
+        ("Ann and Paul sold their flat.", "sold Ann and Paul's flat."),
+        ("We visited Tom and Mary. They were well.", "Tom and Mary were well."),
+        ("Tom and Mary bought apples. They laughed.", "Tom and Mary laughed."),
+        ("France and Spain said that they would sign.", "that France and Spain would sign."),
+    ],
+)
+def test_they_after_a_list_of_names(nlp, text, ending):
+    assert nlp(text)._.coref_resolved.endswith(ending)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tom and Mary bought apples. They were rotten.",
+        "The guards stopped Tom and Mary. They asked for a ticket.",
+        "Tom and Mary saw them.",
+    ],
+)
+def test_a_list_of_names_gives_way_to_a_better_plural(nlp, text):
+    assert nlp(text)._.coref_resolved.count("Tom and Mary") == 1
