@@ -6,6 +6,7 @@ from ..arrays import Ints, is_run_start
 from ..clusters import MENTIONS_KEY
 from ..constraints.user_links import user_groups
 from ..decoders.best_first import best_antecedents
+from ..mentions.rules import balanced
 from ..models.scores import Scores
 
 
@@ -29,7 +30,7 @@ def best_boundaries(scores: Scores, must_links: Ints) -> Ints:
 def corrected_boundaries(scores: Scores, labels: Ints) -> tuple[Ints, Ints]:
     """A scorer's boundaries for the linked mentions, unless those are the user's or would clash."""
     m = scores.graph.mentions
-    start, end = scores.boundaries or (m.start, m.end)
+    start, end = balanced(m.tokens, *scores.boundaries) if scores.boundaries else (m.start, m.end)
     is_listed = np.array(
         [MENTIONS_KEY in doc.spans or bool(user_groups(doc)) for doc in m.tokens.docs]
     )[m.doc]

@@ -5,6 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 from spacy.training import Example
@@ -15,6 +16,7 @@ from spacy_jointcoref.encoder.pretrained import download
 from spacy_jointcoref.encoder.settings import EncoderSettings
 from spacy_jointcoref.models.storage import save_model
 from spacy_jointcoref.pipeline.parts import ENCODER
+from spacy_jointcoref.resolving.boundaries import corrected_boundaries
 from tests.tiny_encoder import write_encoder
 
 TEXT = "Marta Okafor runs a small ferry company. She bought it from her uncle, and he misses it."
@@ -151,3 +153,16 @@ def test_the_real_encoder_reads_context_and_no_stereotype():
     twins = [f"The welder rang the typist because {word} was late." for word in ("he", "she")]
     he, she = ([e.confidences for e in doc._.coref_entities] for doc in nlp.pipe(twins))
     assert he == she != []
+
+
+@pytest.mark.parametrize("inn", ["the “Old Mill”", "the inn (a mill)"])
+def test_a_corrected_boundary_leaves_no_quote_or_bracket_open(base, resolver, inn):
+    doc = base(f"Marta bought {inn} in May, and she loves it.")
+    last = doc.char_span(13, 13 + len(inn)).end - 1
+    scores = resolver()._analyse([doc]).scores
+    m = scores.graph.mentions
+    (noun, *_), pronoun = np.flatnonzero(m.start == 2), len(m) - 1
+    labels, end = m.number_in_batch.copy(), m.end.copy()
+    labels[pronoun], end[noun] = noun, last
+    scores.boundaries = m.start, end
+    assert corrected_boundaries(scores, labels)[1][noun] == last + 1
