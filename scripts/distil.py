@@ -19,7 +19,7 @@ from .parsing import load, save
 
 SOURCE = "distilled"
 # Of each corpus, every so many documents.
-_STEPS = {"tne": 2, "gap": 2, "craft": 1, "litbank": 3}
+_STEPS = {"tne": 1, "gap": 2, "craft": 1, "litbank": 3}
 _EXCERPTS_EVERY = 2
 # The encoder sees no gender, so it labels better with some help from the bundled light model.
 _MIX = {"weight": 0.3, "scale": 0.7, "bias": 0.5}

@@ -22,8 +22,10 @@ _TOKENS_A_STEP = 1300
 _LEAST_STEPS_FROM_SCRATCH = 200
 _EVALUATIONS = 6
 # Both were chosen on the dev sets: for F0.5 of the resolved text, and for CoNLL F1.
-_THRESHOLDS = Thresholds(0.5, 0.5)
-_EAGERNESS = {"the": 1.0, "he/she": 2.0, "it": 0.7, "they": 1.0}
+_THRESHOLDS = Thresholds(0.6, 0.3)
+_EAGERNESS = {
+    "he/she": 1.5, "they": 1.0, "it": 0.5, "the": -0.5, "a": -1.0, "bare": -1.0, "possessed": -1.0,
+}  # fmt: skip
 
 
 def main(start: str) -> None:

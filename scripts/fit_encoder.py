@@ -31,8 +31,11 @@ from .parsing import load
 
 FOLDER = TRAINING / "encoder"
 WEIGHTS = FOLDER / "weights.bin"
-# How often training reads each corpus. The short texts of the last two are read together.
-_PASSES = {"ontogum": 7.0, "litbank": 1.6, "craft": 0.5, "tne": 1.0, "gap": 2.0}
+# The short texts of the last two are read together.
+_CORPORA = ("ontogum", "litbank", "craft", "tne", "gap")
+# Each round's share of the learning rates, and how often it reads each corpus. The second starts
+# from the first's averaged weights.
+_ROUNDS = ((1.0, (7.0, 1.6, 0.5, 1.0, 2.0)), (0.6, (3.0, 1.4, 0.5, 0.6, 0.7)))
 _TOKENS_A_STEP = 800
 
 
@@ -41,17 +44,21 @@ def main(encoder: str) -> None:
     from spacy_jointcoref.training.encoder.trainer import EncoderTrainer
 
     settings, vocab = EncoderSettings(), spacy.blank("en").vocab
-    folder = encoder_folder(encoder)
-    trainer = EncoderTrainer(read_pretrained(folder, settings.layers), settings, FOLDER)
-    corpora = {name: load(CORPUS / f"train/{name}.spacy", vocab) for name in _PASSES}
+    pretrained = read_pretrained(encoder_folder(encoder), settings.layers)
+    corpora = {name: load(CORPUS / f"train/{name}.spacy", vocab) for name in _CORPORA}
     model = make_model()
     model.lexicon = bundled_model().lexicon
 
-    def batch(docs: tuple[Doc, ...]) -> Any:
+    def batch(trainer: EncoderTrainer, docs: tuple[Doc, ...]) -> Any:
         mentions = model.read(docs)
         return trainer.batch(mentions, model.suggest(mentions), docs)
 
-    weights = trainer.train([partial(batch, docs) for docs in schedule(corpora)])
+    weights: dict[str, Any] = {}
+    for number, (rate, passes) in enumerate(_ROUNDS, 1):
+        print(f"Round {number} of {len(_ROUNDS)}")
+        trainer = EncoderTrainer(pretrained, settings, FOLDER / f"round-{number}", weights)
+        steps = schedule(corpora, dict(zip(_CORPORA, passes, strict=True)))
+        weights = trainer.train([partial(batch, trainer, docs) for docs in steps], rate)
     sources = sorted({read_info(doc)["source"] for docs in corpora.values() for doc in docs})
     WEIGHTS.write_bytes(pack({"settings": asdict(settings), "trained_on": sources}, weights))
 
@@ -86,11 +93,11 @@ def encoder_folder(setting: str) -> Path:
     )
 
 
-def schedule(corpora: dict[str, list[Doc]]) -> list[tuple[Doc, ...]]:
+def schedule(corpora: dict[str, list[Doc]], passes: dict[str, float]) -> list[tuple[Doc, ...]]:
     """Each corpus is spread evenly over the steps."""
     rng, timed = random.Random(0), []
     for names in (["ontogum"], ["litbank"], ["craft"], ["tne", "gap"]):
-        docs = _spread([list(_repeated(corpora[name], _PASSES[name], rng)) for name in names], rng)
+        docs = _spread([list(_repeated(corpora[name], passes[name], rng)) for name in names], rng)
         timed.append(list(_grouped(docs)))
     return _spread(timed, rng)
 

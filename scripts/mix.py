@@ -12,10 +12,12 @@ from spacy.tokens import Doc
 from spacy_jointcoref.arrays import Bools, Floats, Ints, choice_probabilities
 from spacy_jointcoref.clusters import read_info
 from spacy_jointcoref.features.of_mentions import FORMS, form
+from spacy_jointcoref.mentions.kinds import FAMILIES
 from spacy_jointcoref.models.model import CorefModel, Thresholds
+from spacy_jointcoref.models.regrouping import set_eagerness
 from spacy_jointcoref.models.scores import Scores
 from spacy_jointcoref.models.storage import save_model
-from spacy_jointcoref.pipeline.parts import ENCODER, NETWORKS
+from spacy_jointcoref.pipeline.parts import ENCODER, NETWORKS, REGROUPING
 from spacy_jointcoref.pipeline.resolver import MODEL_FILE
 from spacy_jointcoref.training.gold import read_gold
 
@@ -26,7 +28,15 @@ from .make_corpus import HELD_OUT
 from .parsing import load
 
 ACCURATE_PIPELINE = TRAINING / "accurate"
-THRESHOLDS = Thresholds(0.5, 0.5)
+# These three were chosen on the dev sets: for F0.5 of the resolved text, and for CoNLL F1.
+THRESHOLDS = Thresholds(0.5, 0.3)
+_EAGERNESS = (
+    dict.fromkeys(FORMS, 0.75)
+    | dict.fromkeys((*FAMILIES[1:], "demonstrative"), 1.25)
+    | dict.fromkeys(("bare", "a", "possessed"), 0.25)
+)
+# Regrouping was learned for the light model's scores, which need more mending than the mix's.
+_REGROUPING_SHARE = 0.5
 # The few documents that label every link show the conventions that the output should follow.
 _SOURCE_WEIGHTS = {"ontogum": 4.0, "gap": 3.0}
 # Pulls each form's scale and bias to those of all forms, since some forms are rare.
@@ -52,7 +62,9 @@ def main(encoder: str) -> None:
     weight, scale, bias = fit_mix(gather_evidence(model, light, load(HELD_OUT, nlp.vocab)))
     print(f"The light model's weight is {weight:.2f}, and the encoder's {scale.mean():.2f}.")
     model = with_encoder(light, encoder, weight, scale, bias)
-    model.thresholds = THRESHOLDS
+    model.thresholds, regrouping = THRESHOLDS, model.scorers[REGROUPING]
+    set_eagerness(regrouping, _EAGERNESS)
+    regrouping.set_param("regrouping", _REGROUPING_SHARE * regrouping.get_param("regrouping"))
     nlp.config["components"]["joint_coref"]["weights"] = "accurate"
     nlp.to_disk(ACCURATE_PIPELINE)
     Path(ACCURATE_PIPELINE, "joint_coref", MODEL_FILE).write_bytes(save_model(model).to_bytes())

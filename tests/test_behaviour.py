@@ -94,6 +94,9 @@ def test_one_head_is_never_used_with_two_boundaries(nlp, shared_data):
 def test_an_apposition_does_not_split_its_antecedents_confidence(nlp):
     doc = nlp("Her colleague Tobias Lindgren handles releases. He says so.")
     explanation = nlp.get_pipe("joint_coref").explain(doc[7:8])
-    wide, narrow = (np.exp(c.score) for c in explanation.candidates if "Lindgren" in str(c.span))
-    total = sum(np.exp(candidate.score) for candidate in explanation.candidates)
-    assert explanation.confidence == pytest.approx((wide + narrow) / total, abs=0.01)
+    odds = {
+        str(c.span): np.exp(c.score - c.contributions.get("eagerness", 0))
+        for c in explanation.candidates
+    }
+    wide, narrow = (value for span, value in odds.items() if "Lindgren" in span)
+    assert explanation.confidence == pytest.approx((wide + narrow) / sum(odds.values()), abs=0.01)
