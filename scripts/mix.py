@@ -29,7 +29,7 @@ from .parsing import load
 
 ACCURATE_PIPELINE = TRAINING / "accurate"
 # These three were chosen on the dev sets: for F0.5 of the resolved text, and for CoNLL F1.
-THRESHOLDS = Thresholds(0.5, 0.3)
+THRESHOLDS = Thresholds(0.5, 0.4)
 _EAGERNESS = (
     dict.fromkeys(FORMS, 0.75)
     | dict.fromkeys((*FAMILIES[1:], "demonstrative"), 1.25)

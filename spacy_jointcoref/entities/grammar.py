@@ -52,6 +52,11 @@ def starts_sentence(token: Token) -> bool:
     return False
 
 
+def is_role(first: Token, head: Token) -> bool:
+    """Whether the phrase says what something serves as: "her job as head cook"."""
+    return first.i > 0 and first.nbor(-1).lower_ == "as" and head.dep_ == "pobj"
+
+
 def is_coordinated(head: Token, phrase: Iterable[Token]) -> bool:
     """Whether an "and" follows the head before any clause or preposition does."""
     for token in phrase:

@@ -18,7 +18,7 @@ from ..english.rewriting_words import (
     THIRD_PERSON,
 )
 from ..english.words import FEMININE_NOUNS, KIN_NOUNS, MASCULINE_NOUNS, word_set
-from .grammar import is_possessive, plain, possessive
+from .grammar import is_possessive, is_role, plain, possessive
 from .index import Cluster, Index, Mention
 from .phrases import core_tokens, is_well_formed, owner_tokens, spell
 from .usual_name import share_a_word, usual_name
@@ -27,7 +27,7 @@ _LONGEST_NAME = 16
 _SURELY_THE_SAME = 0.8
 _FORMS_OF_ADDRESS = {
     *(KIN_NOUNS | MASCULINE_NOUNS | FEMININE_NOUNS) - word_set("dad daddy mom mum mamma mama papa"),
-    *("dear", "folks", "guys", "my dear", "my dear fellow", "my love", "you guys"),
+    *("dear", "folks", "guys", "my dear", "my dear fellow", "my love", "one", "you guys"),
 }
 """These call someone, or have lost their article, and cannot stand for a pronoun."""
 _PLAIN_PEOPLE = (MASCULINE_NOUNS | FEMININE_NOUNS) - KIN_NOUNS
@@ -86,6 +86,9 @@ class Namer:
             return [best] if best else []
         # Where a cluster may have merged two entities, the name last used is the safer one.
         last = usable[place - 1]
+        first = self.doc[last.positions[0]]
+        if not last.is_proper and last.source and is_role(first, self.doc[last.source.head]):
+            return [best]
         if last.is_proper:
             is_other = not share_a_word(last.text, best.text)
         else:

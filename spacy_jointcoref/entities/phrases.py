@@ -73,6 +73,7 @@ def is_well_formed(name: str) -> bool:
     words = name.lower().split()
     is_balanced = all(name.count(one) == name.count(other) for one, other in ("()", "[]", "{}"))
     is_cut = words[-1] in _NEVER_LAST and not name.endswith((" A", " OR", " IN"))
+    is_cut = is_cut or (name.endswith("-") and name[-2:-1].islower())
     return is_balanced and not is_cut and words[0] not in ("and", "or", "not", "&")
 
 

@@ -274,15 +274,14 @@ def _can_stand_for(name: Name, pronoun: str) -> bool:
 
 def _says_something(first: Token, head: Token) -> bool:
     """Whether a name would lose what is said: "is the maker", "as the maker", "the best pub"."""
-    is_role = first.i > 0 and first.nbor(-1).lower_ == "as" and head.dep_ == "pobj"
     is_ranked = any(token.tag_ in ("JJS", "RBS") for token in head.doc[first.i : head.i])
-    return is_role or is_ranked or head.dep_ in ("attr", "appos", "oprd")
+    return grammar.is_role(first, head) or is_ranked or head.dep_ in ("attr", "appos", "oprd")
 
 
 def _may_describe(description: Span, head: Token, name: Name) -> bool:
     """Not so "the Green party" for "the Labour Party", nor "the bush" for "George Bush"."""
     words = name.text.lower().split()
-    if description[1:].text == name.text:
+    if description[1:].text.lower().split() == words[words[0] in DEFINITE_ARTICLES :]:
         return False
     if head.lower_ not in words:
         return True

@@ -5,6 +5,7 @@ import pytest
 from spacy.tokens import Doc, DocBin
 
 from spacy_jointcoref.clusters import write_clusters
+from spacy_jointcoref.entities.phrases import is_well_formed
 from spacy_jointcoref.entities.resolved import resolve_text
 from spacy_jointcoref.errors import CorefError
 
@@ -168,6 +169,7 @@ def test_a_description_keeps_what_a_comma_sets_off(annotate):
         "{Lee|a} fled. {The young clerk|a} named {Lee|a} was never seen again.",
         "{Acme|a} grew. It acts as {the supplier|a}.",
         "{Mosul|a} fell. Troops entered {the largest city|a}.",
+        "You may copy {this Package|a}. Keep {the package|a} whole, and name {the Package|a}.",
         "{XR-7|a} flew. {The XR-7|a} landed.",
     ],
 )
@@ -188,6 +190,16 @@ def test_a_description_stays_where_the_name_would_repeat_or_lose_something(annot
 )
 def test_a_noun_in_a_headline_is_no_name_and_gets_its_article_back(annotate, marked, ending):
     assert resolve_text(annotate(marked)).text.endswith(ending)
+
+
+def test_a_role_does_not_stand_in_for_a_name(annotate):
+    doc = annotate("{Ida Roth|a} served as {head cook|a:0.6}. Later {she|a} left.")
+    assert resolve_text(doc).text.endswith("Later Ida Roth left.")
+
+
+def test_a_name_that_breaks_off_at_a_hyphen_is_not_well_formed():
+    assert not is_well_formed("al-")
+    assert is_well_formed("al-Farabi") and is_well_formed("Grade A-")
 
 
 def test_threshold(annotate):
