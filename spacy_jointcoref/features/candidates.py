@@ -47,10 +47,12 @@ def likely_antecedents(mentions: Mentions, noun_reach: int, pronoun_reach: int) 
 
 
 def within_chapter(mentions: Mentions, j: Ints, i: Ints) -> Bools:
-    """A narrator's "I" and "we" run on through the chapters."""
-    chapter = chapter_numbers(mentions.tokens)[mentions.start]
-    narrates = mentions.of_family("I", "we")
-    return (chapter[j] == chapter[i]) | (narrates[j] & narrates[i])
+    """A narrator's "I" and "we" run on through the chapters. "Chapter 3" itself is no "he"."""
+    numbers = chapter_numbers(mentions.tokens)
+    chapter, is_heading = numbers[mentions.start], np.diff(numbers, prepend=0)[mentions.start] > 0
+    narrates, is_person = mentions.of_family("I", "we"), mentions.of_family("he/she")
+    is_within = (chapter[j] == chapter[i]) & ~(is_heading[j] & is_person[i])
+    return is_within | (narrates[j] & narrates[i])
 
 
 def distinct(mentions: Mentions, links: Iterable[Links]) -> Links:
@@ -77,6 +79,8 @@ def nearest(offered: list[Ints], wanted: list[Ints], count: int) -> Links:
     keys, wants = np.concatenate(offered), np.concatenate(wanted)
     n = max(len(offered[0]), 1)
     places, anaphors = np.flatnonzero(keys), np.flatnonzero(wants)
+    if not (len(places) and len(anaphors)):
+        return places[:0], anaphors[:0]
     query, antecedents = nearest_before(
         keys[places], places % n, wants[anaphors], anaphors % n, count
     )

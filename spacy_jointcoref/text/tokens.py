@@ -90,7 +90,8 @@ class Tokens:
 
     def beside(self, column: Ints, rows: Ints, step: int) -> Ints:
         """A column's values `step` tokens away, or 0 outside the sentence."""
-        moved = np.clip(rows + step, 0, len(self) - 1)
+        # On a short text, np.clip's own checks cost more than the work.
+        moved = np.minimum(np.maximum(rows + step, 0), len(self) - 1)
         inside = (moved == rows + step) & (self.sentence[moved] == self.sentence[rows])
         return np.where(inside, column[moved], 0)
 
