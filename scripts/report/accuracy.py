@@ -9,7 +9,7 @@ from spacy_jointcoref.clusters import read_clusters, read_info
 from spacy_jointcoref.training.examples import span_at
 
 from ..parsing import Labelled, Range
-from ..sources import NONCOMMERCIAL_GENRES, genre_of, tne
+from ..sources import genre_of, ontogum, tne
 from .bench import (
     Bench,
     Clusters,
@@ -66,8 +66,10 @@ def by_genre(bench: Bench) -> Column:
     parts: dict[str, list[tuple[Clusters, Clusters]]] = defaultdict(list)
     for item, doc in zip(bench.ontogum, bench.resolved_ontogum, strict=True):
         parts[genre_of(item.name)] += _independent_parts(key_of(item), response_of(doc))
+    train = ontogum(bench.data, "train")
+    trained = {genre_of(item.name) for item in train if item.source == "ontogum"}
     return {
-        (genre, "no" if genre in NONCOMMERCIAL_GENRES else "yes"): conll_with_interval(own)
+        (genre, "yes" if genre in trained else "no"): conll_with_interval(own)
         for genre, own in sorted(parts.items())
     }
 
