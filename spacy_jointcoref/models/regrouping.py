@@ -3,7 +3,7 @@
 A tree gives a mention one link, so one slip splits a character in two or joins two. Here the sure
 links form groups, and the first mention of each chooses again, on behalf of its whole group.
 
-A link pays in CoNLL F1 before it is likelier than not, so this scorer also adds a model's
+The point at which a link pays in CoNLL F1 differs by form, so this scorer also adds a model's
 `eagerness`: a margin for each form of anaphor. Neither changes a link's confidence.
 """
 
