@@ -195,10 +195,11 @@ class Namer:
         if name.is_proper or name.is_plural or not name.source:
             return False
         head = self.doc[name.source.head]
+        if head.idx >= self.index.headline_end:
+            return False
         before = self.doc[name.positions[0] : head.i]
         is_bare = not any(token.tag_ in ("DT", "PRP$", "POS", "CD") for token in before)
-        in_headline = head.idx < self.index.headline_end
-        return is_bare and in_headline and self._is_gendered(name.source.cluster)
+        return is_bare and self._is_gendered(name.source.cluster)
 
     def _is_clipped_noun(self, token: Token) -> bool:
         """As in the headline "Man held": only its place gives the word a capital."""

@@ -38,10 +38,7 @@ def find_listed_names(m: Mentions) -> Ints:
     is_list = m.coordinated & ((is_subject & (m.kind == kinds.NAME)) | is_person)
     is_list &= ~m.of_family("I", "we", "you") & (m.end - m.start <= _LONGEST_LIST)
     pronouns = np.flatnonzero(m.of_family("they") & ~m.reflexive & ~m.coordinated)
-    first = np.searchsorted(m.sentence, m.sentence[pronouns] - 1)
-    first = np.maximum(
-        first, np.maximum(m.doc_starts[m.doc[pronouns]], pronouns - _MOST_MENTIONS_BACK)
-    )
+    first = np.maximum(_first_in_view(m, pronouns), pronouns - _MOST_MENTIONS_BACK)
     lists = running_count(is_list)
     near = lists[pronouns] > lists[first]
     is_plural = (agreement.number == PLURAL) & (agreement.type != kinds.TIME)
@@ -59,8 +56,14 @@ def find_listed_names(m: Mentions) -> Ints:
     return found
 
 
+def _first_in_view(m: Mentions, pronouns: Ints) -> Ints:
+    """The first mention from the sentence before each pronoun's on, within its Doc."""
+    first = np.searchsorted(m.sentence, m.sentence[pronouns] - 1)
+    return np.maximum(first, m.doc_starts[m.doc[pronouns]])
+
+
 def _is_in_reach(m: Mentions, listed: int, pronoun: int) -> bool:
-    syntax, block, words = m.syntax, m.tokens.block, m.tokens.word[m.start[listed] : m.end[listed]]
+    syntax, block = m.syntax, m.tokens.block
     is_own_object = syntax.is_argument[pronoun] and syntax.role[pronoun] != kinds.SUBJECT
     is_own_object &= syntax.governor[pronoun] == syntax.governor[listed]
     return bool(
@@ -69,7 +72,7 @@ def _is_in_reach(m: Mentions, listed: int, pronoun: int) -> bool:
         and m.head[pronoun] - m.end[listed] <= _REACH
         and not is_own_object
         and (m.sentence[listed] == m.sentence[pronoun] or _leads_sentence(m, pronoun))
-        and not m.tokens.among(words, ("i", "me", "you", "or")).any()
+        and {"i", "me", "you", "or"}.isdisjoint(m.tokens.words[m.start[listed] : m.end[listed]])
     )
 
 
@@ -105,8 +108,7 @@ def find_split_plurals(m: Mentions) -> list[SplitPlural]:
     is_member = _may_be_member(m) | (
         is_name & (role == kinds.SUBJECT) & (neighbours(m.head + 1)[0] < 0)
     )
-    first = np.searchsorted(m.sentence, m.sentence[pronouns] - 1)
-    first = np.maximum(first, m.doc_starts[m.doc[pronouns]])
+    first = _first_in_view(m, pronouns)
     members = running_count(is_member)
     fits = (groups[pronouns] == groups[first]) & (members[pronouns] - members[first] > 1)
     fits &= pronouns - first <= _MOST_MENTIONS_BACK
