@@ -7,7 +7,7 @@ LOWEST := build/lowest
 # On Linux, PyPI's torch brings gigabytes of CUDA. If pip knows of a CPU build, the tests take that.
 CPU_TORCH ?= torch==2.13.0+cpu
 # Between them, these call every library that the package depends on.
-LOWEST_TESTS ?= tests/cli tests/corpus tests/decoders tests/pipeline tests/encoder
+LOWEST_TESTS ?= tests/cli tests/corpus tests/decoders tests/pipeline tests/model/encoder
 
 .PHONY: demo test lint torch test-integrations test-lowest
 

@@ -84,99 +84,99 @@ commands:
   - name: "verify"
     help: "Unpack the fetched corpora, and check them against assets/checksums.txt"
     script:
-      - "python -m scripts.downloads"
+      - "python -m scripts.data.downloads"
 
   - name: "corpus"
     help: "Convert and parse the corpora, into corpus/"
     script:
-      - 'python -m scripts.make_corpus "--data=${vars.data}" "--train=${vars.train}" "--dev=${vars.dev}" "--test=${vars.test}" "--base=${vars.base}" --noncommercial=${vars.noncommercial}'
+      - 'python -m scripts.data.make_corpus "--data=${vars.data}" "--train=${vars.train}" "--dev=${vars.dev}" "--test=${vars.test}" "--base=${vars.base}" --noncommercial=${vars.noncommercial}'
 
   - name: "lexicon"
     help: "Build the word tables from the public lexicons"
     script:
-      - 'python -m scripts.build_lexicon "--data=${vars.data}" "--encoder=${vars.encoder}"'
+      - 'python -m scripts.data.build_lexicon "--data=${vars.data}" "--encoder=${vars.encoder}"'
 
   - name: "nicknames"
     help: "Build the table of given names and their short forms"
     script:
-      - 'python -m scripts.build_nicknames "--data=${vars.data}"'
+      - 'python -m scripts.data.build_nicknames "--data=${vars.data}"'
 
   - name: "fit-encoder"
     help: "Train the accurate model's encoder"
     script:
-      - 'python -m scripts.fit_encoder "--encoder=${vars.encoder}"'
+      - 'python -m scripts.train.fit_encoder "--encoder=${vars.encoder}"'
 
   - name: "distil"
     help: "Label more text with the encoder, for the light model to learn from"
     script:
-      - 'python -m scripts.distil "--encoder=${vars.encoder}"'
+      - 'python -m scripts.train.distil "--encoder=${vars.encoder}"'
 
   - name: "fit"
     help: "Train the resolver, and save it with its base in training/pipeline"
     script:
-      - 'python -m scripts.fit "--start=${vars.start}"'
+      - 'python -m scripts.train.fit "--start=${vars.start}"'
 
   - name: "mix"
     help: "Combine the encoder and the light model into the accurate model"
     script:
-      - 'python -m scripts.mix "--encoder=${vars.encoder}"'
+      - 'python -m scripts.train.mix "--encoder=${vars.encoder}"'
 
   - name: "evaluate"
     help: "Print the scores of training/pipeline"
     script:
-      - "python -m scripts.evaluate"
+      - "python -m scripts.train.evaluate"
 
   - name: "package"
     help: "Build the wheel of the pipeline en_jointcoref_sm, in packages/"
     script:
-      - "python -m scripts.package"
+      - "python -m scripts.release.package"
 
   - name: "bundle"
     help: "Copy the trained weights and tables into spacy_jointcoref/"
     script:
-      - "python -m scripts.bundle"
+      - "python -m scripts.release.bundle"
 
   - name: "reproduce"
     help: "Train and score the systems of both papers"
     script:
-      - 'python -m scripts.papers.reproduce "--data=${vars.data}" "--base=${vars.base}" "--systems=${vars.systems}" "--train=${vars.train}" "--dev=${vars.dev}" "--test=${vars.test}"'
+      - 'python -m scripts.measure.papers.reproduce "--data=${vars.data}" "--base=${vars.base}" "--systems=${vars.systems}" "--train=${vars.train}" "--dev=${vars.dev}" "--test=${vars.test}"'
 
   - name: "cross-validate"
     help: "Run the 10-fold cross-validation of Song et al., with its t-test"
     script:
-      - 'python -m scripts.papers.cross_validate "--data=${vars.data}" "--base=${vars.base}" "--systems=${vars.systems}" "--train=${vars.train}" "--dev=${vars.dev}" "--test=${vars.test}"'
+      - 'python -m scripts.measure.papers.cross_validate "--data=${vars.data}" "--base=${vars.base}" "--systems=${vars.systems}" "--train=${vars.train}" "--dev=${vars.dev}" "--test=${vars.test}"'
 
   - name: "variants"
     help: "Train the papers' systems with one setting changed at a time"
     script:
-      - 'python -m scripts.papers.variants "--data=${vars.data}" "--base=${vars.base}"'
+      - 'python -m scripts.measure.papers.variants "--data=${vars.data}" "--base=${vars.base}"'
 
   - name: "formulas"
     help: "Print a trained Markov logic model as weighted formulas"
     script:
-      - 'python -m scripts.papers.formulas "--model=${vars.model}"'
+      - 'python -m scripts.measure.papers.formulas "--model=${vars.model}"'
 
   - name: "report"
     help: "Measure the figures of the model card"
     script:
-      - 'python -m scripts.report "--data=${vars.data}"'
+      - 'python -m scripts.measure.report "--data=${vars.data}"'
 
   - name: "learning-curve"
     help: "Measure how much a few documents of a new genre help"
     script:
-      - 'python -m scripts.learning_curve "--data=${vars.data}"'
+      - 'python -m scripts.measure.learning_curve "--data=${vars.data}"'
 
   - name: "benchmark"
     help: "Measure time and memory"
     script:
-      - 'python -m scripts.benchmark "--data=${vars.data}" "--cases=${vars.cases}"'
+      - 'python -m scripts.measure.benchmark "--data=${vars.data}" "--cases=${vars.cases}"'
 
   - name: "compare"
     help: "Compare the speed of the light model, the accurate one and RoBERTa in torch"
     script:
-      - 'python -m scripts.compare_models "--data=${vars.data}" "--encoder=${vars.encoder}"'
+      - 'python -m scripts.measure.compare_models "--data=${vars.data}" "--encoder=${vars.encoder}"'
 
   - name: "retrieval"
     help: "Measure whether resolved chunks help a search with BM25"
     script:
-      - 'python -m scripts.retrieval "--data=${vars.data}" "--weights=${vars.weights}"'
+      - 'python -m scripts.measure.retrieval "--data=${vars.data}" "--weights=${vars.weights}"'

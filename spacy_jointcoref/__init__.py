@@ -15,17 +15,17 @@ from .errors import (
 
 if TYPE_CHECKING:
     from .decoders.problem import Problem, Solution
-    from .entities.chunks import Chunk, resolve_chunks
-    from .entities.entity import Entity, find_entities
-    from .entities.quotations import Quotation
-    from .entities.resolved import Edit, ResolvedText, resolve_text
-    from .features.registry import mention_feature, pair_feature
-    from .mentions.filters import mention_filter
-    from .mentions.table import Mentions
-    from .models.scores import Gradient, Scores
+    from .english.mentions.filters import mention_filter
+    from .english.mentions.table import Mentions
+    from .model.features.registry import mention_feature, pair_feature
+    from .model.scores import Gradient, Scores
     from .pipeline.resolver import Resolver
     from .render.html import render_html
     from .resolving.explanation import Candidate, Explanation
+    from .results.chunks import Chunk, resolve_chunks
+    from .results.entity import Entity, find_entities
+    from .results.quotations import Quotation
+    from .results.resolved import Edit, ResolvedText, resolve_text
     from .text.long_texts import parse_and_resolve
 
 __version__ = "0.2.0"
@@ -62,26 +62,26 @@ __all__ = [
 # Every spaCy process imports this package, so its names load on first use.
 _HOMES = {
     "Candidate": "resolving.explanation",
-    "Chunk": "entities.chunks",
-    "Edit": "entities.resolved",
-    "Entity": "entities.entity",
+    "Chunk": "results.chunks",
+    "Edit": "results.resolved",
+    "Entity": "results.entity",
     "Explanation": "resolving.explanation",
-    "Gradient": "models.scores",
-    "Mentions": "mentions.table",
+    "Gradient": "model.scores",
+    "Mentions": "english.mentions.table",
     "Problem": "decoders.problem",
-    "Quotation": "entities.quotations",
-    "ResolvedText": "entities.resolved",
+    "Quotation": "results.quotations",
+    "ResolvedText": "results.resolved",
     "Resolver": "pipeline.resolver",
-    "Scores": "models.scores",
+    "Scores": "model.scores",
     "Solution": "decoders.problem",
-    "find_entities": "entities.entity",
-    "mention_feature": "features.registry",
-    "mention_filter": "mentions.filters",
-    "pair_feature": "features.registry",
+    "find_entities": "results.entity",
+    "mention_feature": "model.features.registry",
+    "mention_filter": "english.mentions.filters",
+    "pair_feature": "model.features.registry",
     "parse_and_resolve": "text.long_texts",
     "render_html": "render.html",
-    "resolve_chunks": "entities.chunks",
-    "resolve_text": "entities.resolved",
+    "resolve_chunks": "results.chunks",
+    "resolve_text": "results.resolved",
 }
 
 

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Ints = NDArray[Any]
 Floats = NDArray[Any]
 Bools = NDArray[np.bool_]
+Links = tuple[Ints, Ints]
+"""Antecedents and anaphors."""
 
 
 def expand_ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
@@ -111,3 +113,16 @@ def choice_probabilities(i: Ints, scores: Floats, roots: Floats) -> tuple[Floats
     pairs, new = np.exp(scores - best[i]), np.exp(roots - best)
     total = np.maximum(new + np.bincount(i, pairs, len(roots)).astype(roots.dtype), 1e-30)
     return pairs / total[i], new / total, best + np.log(total)
+
+
+def nearest(offered: list[Ints], wanted: list[Ints], count: int) -> Links:
+    """For each mention, the last few that offer a key which it wants. Key 0 matches nothing."""
+    keys, wants = np.concatenate(offered), np.concatenate(wanted)
+    n = max(len(offered[0]), 1)
+    places, anaphors = np.flatnonzero(keys), np.flatnonzero(wants)
+    if not (len(places) and len(anaphors)):
+        return places[:0], anaphors[:0]
+    query, antecedents = nearest_before(
+        keys[places], places % n, wants[anaphors], anaphors % n, count
+    )
+    return antecedents, anaphors[query] % n

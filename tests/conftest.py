@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 import spacy
 
-from scripts.parsing import parse, save
-from scripts.sample import read_sample
-from spacy_jointcoref.clusters import read_clusters
-from spacy_jointcoref.mentions.reading import read_mentions
+from scripts.data.parsing import parse, save
+from scripts.data.sample import read_sample
+from spacy_jointcoref.english.mentions.reading import read_mentions
 from spacy_jointcoref.pipeline.finder import default_finder
+from spacy_jointcoref.text.clusters import read_clusters
 
 pytest_plugins = ["tests.marked", "tests.tiny_encoder"]
 

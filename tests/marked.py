@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from spacy_jointcoref.clusters import write_clusters
-from spacy_jointcoref.entities.guesses import guess_mention
+from spacy_jointcoref.results.guesses import guess_mention
+from spacy_jointcoref.text.clusters import write_clusters
 from spacy_jointcoref.text.prepare import prepare
 
 _MARK = re.compile(r"\{|\|(\w)(?::([\d.]+))?\}")

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from spacy.tokens import Doc
 
-from scripts.sample import unmark
-from scripts.sources import litbank
+from scripts.data.sample import unmark
+from scripts.data.sources import litbank
 from spacy_jointcoref import resolve_text
-from spacy_jointcoref.clusters import read_clusters
+from spacy_jointcoref.text.clusters import read_clusters
 
 CASES = {
     "agreement": "[James|1] emailed [Olivia|2] on Monday. [She|2] answered [him|1] the next day.",

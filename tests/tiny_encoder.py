@@ -6,14 +6,14 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from scripts import fit_encoder
-from scripts.parsing import load
-from spacy_jointcoref.archive import pack
-from spacy_jointcoref.encoder.merged import CACHE_VARIABLE
-from spacy_jointcoref.encoder.pretrained import digest_of, read_pretrained
-from spacy_jointcoref.encoder.settings import EncoderSettings
-from spacy_jointcoref.models.bundled import bundled_model
-from spacy_jointcoref.models.storage import load_model
+from scripts.data.parsing import load
+from scripts.train import fit_encoder
+from spacy_jointcoref.files.archive import pack
+from spacy_jointcoref.model.bundled import bundled_model
+from spacy_jointcoref.model.encoder.merged import CACHE_VARIABLE
+from spacy_jointcoref.model.encoder.pretrained import digest_of, read_pretrained
+from spacy_jointcoref.model.encoder.settings import EncoderSettings
+from spacy_jointcoref.model.storage import load_model
 
 SIZE, LAYERS, POSITIONS = 32, 2, 130
 _WORDS = ("he", "she", "his", "her", "the", "it", "and", "He", "She")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
-from ..entities.entity import Entity
-from ..entities.quotations import find_quotations
+from ..results.entity import Entity
+from ..results.quotations import find_quotations
 from ..text.headings import find_chapters
 from .characters import Character, KnownName, find_characters
 

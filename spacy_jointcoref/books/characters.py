@@ -8,11 +8,11 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..constraints.known_names import spelling_key
-from ..english.words import ALL_TITLES
-from ..entities.entity import Entity
-from ..entities.index import index_of
-from ..entities.names import Namer
+from ..english.rules.known_names import spelling_key
+from ..english.words.lists import ALL_TITLES
+from ..results.entity import Entity
+from ..results.index import index_of
+from ..results.names import Namer
 
 KnownName = Mapping[str, Any]
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from ..corpus.tables_cells import guard_cell
+from ..files.cells import guard_cell
 from ..render.page import build_page
 from .book import Book
 from .characters import Character

@@ -4,15 +4,15 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from ..batch.delivery import check_writable, deliver
+from ..batch.inputs import Inputs, read_batches
+from ..batch.journal import Journal, Totals, fingerprint
+from ..batch.request import Request
+from ..batch.runners import run_batches
 from ..errors import FormatError
-from .delivery import check_writable, deliver
-from .inputs import Inputs, read_batches
-from .journal import Journal, Totals, fingerprint
+from ..files.outputs import check_output
 from .loading import Settings
 from .messages import counted, note, progress, report_losses, say
-from .outputs import check_output
-from .request import Request
-from .runners import run_batches
 
 
 def annotate(

@@ -34,10 +34,10 @@ def book(
     """
     from ..books.book import read_book
     from ..books.files import FILE_NAMES, book_files
-    from ..corpus.source import Source
+    from ..files.outputs import check_output
+    from ..files.source import Source
     from ..text.long_texts import check_length, parse_and_resolve
     from .loading import cached_pipeline, make_settings
-    from .outputs import check_output
 
     settings = make_settings(pipeline, weights=weights, encoder=encoder, known_names=known_names)
     source = Source(file, note, encoding)
@@ -99,7 +99,7 @@ def _progress(total: int) -> Iterator[Callable[[int], None]]:
 
 def _write_all(files: dict[str, bytes], folder: Path, known_names: Path | None) -> None:
     """No file takes its place until all are written, so a full disk leaves the earlier four."""
-    from .outputs import replacing
+    from ..files.outputs import replacing
 
     with ExitStack() as stack:
         for name, content in files.items():

@@ -98,8 +98,8 @@ def resolve(
     encoding: Encoding = None,
 ) -> None:
     """Print a text with its pronouns replaced."""
+    from ..batch.request import Rewriting
     from .loading import make_settings
-    from .request import Rewriting
     from .resolve import resolve
 
     settings = make_settings(
@@ -158,12 +158,12 @@ def annotate(
 
     If a run is stopped, the same command goes on from where it was.
     """
-    from ..corpus.tables import TABLE_SUFFIXES
+    from ..batch.inputs import Inputs
+    from ..batch.request import Request, Rewriting
+    from ..files.outputs import output_format
+    from ..files.tables import TABLE_SUFFIXES
     from .annotate import annotate
-    from .inputs import Inputs
     from .loading import make_settings
-    from .outputs import output_format
-    from .request import Request, Rewriting
 
     if scheduler and n_process > 1:
         raise typer.BadParameter("give --scheduler or --n-process, and not both.")

@@ -3,14 +3,14 @@
 from collections import Counter
 from pathlib import Path
 
-from ..corpus.compression import compress, compressing
-from ..corpus.files import find_sources
 from ..corpus.reading import read_sources
-from ..corpus.source import printable
 from ..corpus.writing import encode_document, join_docs
 from ..errors import FormatError
+from ..files.compression import compress, compressing
+from ..files.finding import find_sources
+from ..files.outputs import check_output, output_format, replacing
+from ..files.source import printable
 from .messages import BadDocuments, counted, note, progress, report_losses, say
-from .outputs import check_output, output_format, replacing
 
 
 def convert(

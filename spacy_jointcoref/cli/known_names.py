@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..corpus.files import suffix_of
-from ..corpus.records import read_records
-from ..corpus.source import Source
-from ..corpus.tables import MissingColumn, Row, read_table
-from ..corpus.tables_cells import unguard_cell
 from ..errors import FormatError
+from ..files.cells import unguard_cell
+from ..files.finding import suffix_of
+from ..files.records import read_records
+from ..files.source import Source
+from ..files.tables import MissingColumn, Row, read_table
 
 _SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     "gender": {

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import __version__
-from ..corpus.source import Source
 from ..errors import CorefError
+from ..files.source import Source
 from .known_names import read_known_names
 from .messages import note
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from .. import __version__
 from ..errors import FormatError
+from ..files.outputs import beside
 from .loading import RESOLVER, names_of
-from .outputs import beside
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -4,14 +4,14 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from ..clusters import read_info
-from ..corpus.source import Source
-from ..entities.resolved import resolve_text
+from ..batch.inputs import table_format
+from ..batch.request import Rewriting
+from ..files.source import Source
+from ..results.resolved import resolve_text
+from ..text.clusters import read_info
 from ..text.long_texts import parse_and_resolve
-from .inputs import table_format
 from .loading import Settings, cached_pipeline
 from .messages import note, print_result
-from .request import Rewriting
 
 
 def resolve(

@@ -5,12 +5,12 @@ from itertools import chain
 from typing import Any
 
 from ..errors import FormatError
+from ..files.records import Record, is_whole
 from .annotated_text import Link, Range
 from .brackets import without_crossing
 from .chains import join_chains
 from .document import Document
 from .offsets import checked_span, cuts_word, place_spans
-from .records import Record, is_whole
 
 
 def has_entities(record: Record) -> bool:

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ..files.limits import MAX_OPEN_MENTIONS
+from ..files.source import Source
 from .annotated_text import Range
-from .limits import MAX_OPEN_MENTIONS
-from .source import Source
 
 _BRACKET = re.compile(r"\(([^()|]+)(\))?|([^()|]+)\)|\|")
 

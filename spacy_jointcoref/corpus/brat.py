@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ..errors import FormatError
+from ..files.finding import brat_twin, suffix_of
+from ..files.source import LINE_END, Source
 from .annotated_text import Range
 from .chains import join_chains
 from .document import Document
-from .files import brat_twin, suffix_of
 from .offsets import checked_span, place_spans, tokenize
-from .source import LINE_END, Source
 
 _SPAN = re.compile(r"(T\S*)\s+(\S+)\s+((?:[0-9]{1,9} +[0-9]{1,9}; *)*[0-9]{1,9} +[0-9]{1,9})(.*)")
 _OTHER = re.compile(r"(\*|[REAMN#])\S*\s+(\S+)([^\t]*)")

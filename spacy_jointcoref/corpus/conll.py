@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ..errors import FormatError
+from ..files.limits import MAX_WORDS
+from ..files.source import Line, Source
 from .annotated_text import Range
 from .brackets import Opening, OpenMentions, parse_brackets
 from .document import Document
-from .limits import MAX_WORDS
-from .source import Line, Source
 
 BEGIN = re.compile(r"#\s*begin\s+document\b\s*(.*)", re.IGNORECASE)
 END = re.compile(r"#\s*end\s+document", re.IGNORECASE)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from ..errors import FormatError
+from ..files.limits import MAX_WORDS
+from ..files.source import Line, Source
 from .annotated_text import Range
 from .brackets import Opening, OpenMentions, parse_brackets
 from .conll import check_length
 from .document import Document, split_key
-from .limits import MAX_WORDS
-from .source import Line, Source
 
 COLUMNS = {"lemma": 2, "pos": 3, "tag": 4, "morph": 5, "dep": 7}
 SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}

@@ -8,13 +8,13 @@ from itertools import accumulate, chain
 from typing import Any
 
 from ..errors import FormatError
+from ..files.limits import MAX_WORDS
+from ..files.records import Record, given_name, is_whole, read_records, record_name
+from ..files.source import Source
 from .annotated_text import Range
 from .annotations import has_entities, with_corrections, with_entities, with_offset_clusters
 from .document import Document, split_key
-from .limits import MAX_WORDS
 from .offsets import cuts_word, place_spans, tokenize
-from .records import Record, given_name, is_whole, read_records, record_name
-from .source import Source
 from .spacing import align_spaces
 from .turns import listed_turns, locate_turns, read_turn
 

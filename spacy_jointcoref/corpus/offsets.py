@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from unicodedata import combining, normalize
 
 from ..errors import FormatError
+from ..files.limits import MAX_WORDS
 from .annotated_text import Range
 from .conllu_sentences import MISSING_CHARACTER, NOT_IN_CONLLU
 from .document import Document
-from .limits import MAX_WORDS
 
 if TYPE_CHECKING:
     from spacy.language import Language

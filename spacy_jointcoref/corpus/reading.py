@@ -7,14 +7,14 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from ..errors import FormatError
+from ..files.finding import brat_twin, find_sources, format_by_suffix, suffix_of
+from ..files.records import read_records
+from ..files.source import Notify, RestUnread, Source
 from .brat import read_brat
 from .conll import BEGIN, END, is_row, read_conll
 from .conllu import NEW_DOCUMENT, read_conllu
 from .document import Document
-from .files import brat_twin, find_sources, format_by_suffix, suffix_of
 from .jsonl import read_jsonl
-from .records import read_records
-from .source import Notify, RestUnread, Source
 from .turns import TURN_LISTS
 
 FORMATS = ("text", "jsonl", "conll", "conllu", "spacy", "brat")

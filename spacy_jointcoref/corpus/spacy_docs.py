@@ -6,7 +6,7 @@ from typing import Any
 from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.vocab import Vocab
 
-from ..clusters import (
+from ..text.clusters import (
     SPEAKERS_KEY,
     check_tokens,
     cluster_id,

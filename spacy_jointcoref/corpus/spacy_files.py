@@ -7,9 +7,9 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..errors import CorefError, FormatError
+from ..files.limits import MAX_UNPACKED_BYTES
+from ..files.source import Source, rest_unread
 from .document import Document
-from .limits import MAX_UNPACKED_BYTES
-from .source import Source, rest_unread
 
 
 def read_spacy(source: Source) -> Iterator[Document | FormatError]:

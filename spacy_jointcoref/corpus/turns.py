@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from .records import Record
+from ..files.records import Record
 
 TURN_LISTS = ("turns", "messages", "utterances", "dialogue", "conversation")
 _SPEAKER_FIELDS = ("speaker", "name", "role")

@@ -185,7 +185,7 @@ def _is_conllu_only(line: str | list[str]) -> bool:
 
 
 def _has_other_spans(doc: "Doc") -> bool:
-    from ..clusters import INFO_KEY, SPEAKERS_KEY, read_clusters
+    from ..text.clusters import INFO_KEY, SPEAKERS_KEY, read_clusters
 
     others = doc.spans.keys() - {INFO_KEY, SPEAKERS_KEY}
     return bool(doc.ents) or len(others) > len(read_clusters(doc))

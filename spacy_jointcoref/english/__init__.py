@@ -1,1 +1,1 @@
-"""English word knowledge: closed word lists, and tables built from public lexicons."""
+"""All that knows English: words, mentions, names, speech, rules and rewriting."""

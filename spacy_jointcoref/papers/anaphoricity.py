@@ -11,11 +11,11 @@ from thinc.api import Model
 
 from ..arrays import Bools
 from ..errors import CorefError
-from ..features.space import FeatureSet, Graph
-from ..models.contributions import FeatureTerms
-from ..models.model import Scorer
-from ..models.networks import build_networks
-from ..models.scores import Gradient, Scores
+from ..model.contributions import FeatureTerms
+from ..model.features.space import FeatureSet, Graph
+from ..model.model import Scorer
+from ..model.networks import build_networks
+from ..model.scores import Gradient, Scores
 from .lassalle import TYPES
 
 FEATURE, PIPELINE = USES = ("feature", "pipeline")

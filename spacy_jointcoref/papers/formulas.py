@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import CorefError
-from ..models.model import CorefModel
+from ..model.model import CorefModel
 from .song import EITHER
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..arrays import Bools, Ints, bucket, expand_ranges, first_true, neighbours
-from ..english.labels import DEP, ENTITY
-from ..english.tables import N_SENSES
-from ..features.registry import mention_feature, pair_feature, ranges
-from ..features.space import FeatureSet
-from ..mentions import kinds
-from ..mentions.table import Mentions
+from ..english.mentions import kinds
+from ..english.mentions.table import Mentions
+from ..english.words.labels import DEP, ENTITY
+from ..english.words.tables import N_SENSES
+from ..model.features.registry import mention_feature, pair_feature, ranges
+from ..model.features.space import FeatureSet
 from .song import agreement_of
 from .strings import equal, head_keys
 

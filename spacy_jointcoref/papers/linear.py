@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import CorefError
-from ..models.model import CorefModel, Scorer
+from ..model.model import CorefModel, Scorer
 
 
 def linear_scorer(model: CorefModel) -> Scorer:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 from ..arrays import Bools, Ints, neighbours
-from ..models.model import CorefModel, Scorer
+from ..model.model import CorefModel, Scorer
 from ..training.batch import Batch
 from .anaphoricity import called_anaphoric, classifier_use
 from .instances import PAIR_PARAMS, pair_instances

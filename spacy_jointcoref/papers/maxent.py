@@ -8,8 +8,8 @@ from scipy.special import expit, logit
 
 from ..arrays import Floats
 from ..errors import CorefError
-from ..features.templates import Templates
-from ..models.model import CorefModel
+from ..model.features.templates import Templates
+from ..model.model import CorefModel
 from ..training.batch import Batch
 from .instances import PAIR_PARAMS, pair_instances
 from .linear import linear_scorer, read_weights, write_weights

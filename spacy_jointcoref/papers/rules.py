@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..arrays import expand_ranges
-from ..constraints.registry import chain, links_to, rule
 from ..decoders.problem import Constraints
-from ..mentions import kinds
-from ..mentions.table import Mentions
+from ..english.mentions import kinds
+from ..english.mentions.table import Mentions
+from ..english.rules.registry import chain, links_to, rule
 
 
 @rule

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Ints, bucket, expand_ranges, first_true, is_run_start, neighbours
-from ..english.labels import DEP, ENTITY, TAG, VERB_TAGS
-from ..features.registry import WORD, mention_feature, pair_feature, ranges
-from ..features.space import FeatureSet
-from ..mentions import kinds
-from ..mentions.table import Mentions
+from ..english.mentions import kinds
+from ..english.mentions.table import Mentions
+from ..english.words.labels import DEP, ENTITY, TAG, VERB_TAGS
+from ..model.features.registry import WORD, mention_feature, pair_feature, ranges
+from ..model.features.space import FeatureSet
 from .strings import equal, head_keys, one_holds_the_other
 
 EITHER = "either_"

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Bools, Ints, expand_ranges
-from ..english.labels import TAG
-from ..mentions.table import Mentions
+from ..english.mentions.table import Mentions
+from ..english.words.labels import TAG
 
 # Odd, so that it has an inverse modulo 2**64, where numpy's unsigned integers wrap.
 _BASE = 0x9E3779B97F4A7C15

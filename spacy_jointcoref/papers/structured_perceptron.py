@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..decoders.problem import Decoder
-from ..models.model import CorefModel
+from ..model.model import CorefModel
 from ..training.batch import Batch
 from .anaphoricity import PIPELINE, called_anaphoric, classifier_use
 from .decoding import decoded_links

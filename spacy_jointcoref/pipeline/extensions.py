@@ -6,31 +6,31 @@ from spacy.tokens import Doc, Span, Token
 
 
 def _resolved(text: Doc | Span) -> str:
-    from ..entities.resolved import resolve_text
+    from ..results.resolved import resolve_text
 
     return resolve_text(text).text
 
 
 def _entities(doc: Doc) -> Any:
-    from ..entities.entity import find_entities
+    from ..results.entity import find_entities
 
     return find_entities(doc)
 
 
 def _entity(words: Token | Span) -> Any:
-    from ..entities.entity import entity_of
+    from ..results.entity import entity_of
 
     return entity_of(words)
 
 
 def _speaker(words: Token | Span) -> str | None:
-    from ..entities.speakers import speaker_of
+    from ..results.speakers import speaker_of
 
     return speaker_of(words)
 
 
 def _quotations(doc: Doc) -> Any:
-    from ..entities.quotations import find_quotations
+    from ..results.quotations import find_quotations
 
     return find_quotations(doc)
 

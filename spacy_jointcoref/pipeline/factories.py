@@ -7,7 +7,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..papers import registered as _papers  # noqa: F401 (importing registers them)
-from . import extensions, parts, registered  # noqa: F401 (importing registers them)
+from . import (
+    extensions,  # noqa: F401 (importing registers them)
+    parts,  # noqa: F401 (importing registers them)
+    registered,  # noqa: F401 (importing registers them)
+)
 
 _DETAILS = ("muc", "bcub", "ceafe", "mention")
 

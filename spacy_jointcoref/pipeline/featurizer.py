@@ -7,14 +7,14 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..arrays import Ints
-from ..clusters import write_attributes
-from ..english.words import GENDERS, NUMBERS
+from ..english.mentions import kinds
+from ..english.mentions.reading import read_mentions
+from ..english.mentions.table import Mentions
+from ..english.words.lists import GENDERS, NUMBERS
 from ..errors import CorefError
-from ..features.registry import FEATURES, WORD, Feature
-from ..mentions import kinds
-from ..mentions.reading import read_mentions
-from ..mentions.table import Mentions
+from ..model.features.registry import FEATURES, WORD, Feature
 from ..papers import features as _papers  # noqa: F401 (importing declares them)
+from ..text.clusters import write_attributes
 from .batched import BatchedPipe
 from .finder import default_finder
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.tokens import Doc
 
-from ..clusters import MENTIONS_KEY, given_mentions, write_mentions
-from ..mentions.filters import DEFAULT_FILTERS
-from ..mentions.finder import Finder, check_filters
-from ..mentions.reading import read_phrases
-from ..mentions.refined import find_refined_phrases
-from ..models.bundled import bundled_model
+from ..english.mentions.filters import DEFAULT_FILTERS
+from ..english.mentions.finder import Finder, check_filters
+from ..english.mentions.reading import read_phrases
+from ..english.mentions.refined import find_refined_phrases
+from ..model.bundled import bundled_model
+from ..text.clusters import MENTIONS_KEY, given_mentions, write_mentions
 from .batched import BatchedPipe
 
 

@@ -24,8 +24,8 @@ def make_recipe(
     scorers: list[Any] | None = None,
 ) -> Any:
     """What is left out is as in the light model."""
-    from ..models.model import CorefModel
-    from ..models.recipe import Recipe
+    from ..model.model import CorefModel
+    from ..model.recipe import Recipe
 
     suggesters = [NEARBY] if suggesters is None else suggesters
     scorers = [NETWORKS, REGROUPING] if scorers is None else scorers
@@ -57,7 +57,7 @@ def make_features(
     without: list[str] | None = None,
 ) -> Any:
     """The light model's features, with more templates or fewer."""
-    from ..features.default import DEFAULT_FEATURES
+    from ..model.features.default import DEFAULT_FEATURES
 
     return DEFAULT_FEATURES.changed(mention or [], pair or [], without or [])
 
@@ -68,28 +68,28 @@ def make_first_features(
     pair: list[str] | None = None,
     without: list[str] | None = None,
 ) -> Any:
-    from ..features.default import FIRST_FEATURES
+    from ..model.features.default import FIRST_FEATURES
 
     return FIRST_FEATURES.changed(mention or [], pair or [], without or [])
 
 
 @registry.misc(FINDER)
 def make_finder() -> Any:
-    from ..mentions.refined import find_refined_phrases
+    from ..english.mentions.refined import find_refined_phrases
 
     return find_refined_phrases
 
 
 @registry.misc("spacy_jointcoref.Finder.v1")
 def make_first_finder() -> Any:
-    from ..mentions.finder import find_parsed_phrases
+    from ..english.mentions.finder import find_parsed_phrases
 
     return find_parsed_phrases
 
 
 @registry.misc(NEARBY)
 def make_nearby(noun_reach: int = 500, pronoun_reach: int = 800) -> Any:
-    from ..features.candidates import likely_antecedents
+    from ..model.features.candidates import likely_antecedents
 
     return partial(likely_antecedents, noun_reach=noun_reach, pronoun_reach=pronoun_reach)
 
@@ -98,7 +98,7 @@ def make_nearby(noun_reach: int = 500, pronoun_reach: int = 800) -> Any:
 def make_networks(
     width: int = 64, networks: int = 3, word_vectors: bool = True, weight: float = 1.0
 ) -> Any:
-    from ..models.networks import build_networks
+    from ..model.networks import build_networks
 
     if width < 0 or networks < 1:
         raise CorefError(
@@ -110,21 +110,21 @@ def make_networks(
 
 @registry.misc(REGROUPING)
 def make_regrouping() -> Any:
-    from ..models.regrouping import build_regrouping
+    from ..model.regrouping import build_regrouping
 
     return build_regrouping()
 
 
 @registry.misc(OWN_WORDS)
 def make_own_words() -> Any:
-    from ..models.own_words import build_own_words
+    from ..model.own_words import build_own_words
 
     return build_own_words()
 
 
 @registry.misc(ENCODER)
 def make_encoder(settings: dict[str, Any]) -> Any:
-    from ..encoder.settings import EncoderSettings
-    from ..models.encoder_scorer import build_encoder
+    from ..model.encoder.settings import EncoderSettings
+    from ..model.encoder_scorer import build_encoder
 
     return build_encoder(EncoderSettings(**settings))

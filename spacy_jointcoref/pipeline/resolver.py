@@ -13,19 +13,19 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate
 
-from ..archive import damaged
-from ..constraints.known_names import KnownNames
-from ..constraints.registry import check_rules
-from ..constraints.rules import DEFAULT_RULES
 from ..decoders.choice import decoder_from
 from ..decoders.problem import Decoder
-from ..encoder.settings import CPU, Runtime
+from ..english.mentions.finder import check_filters
+from ..english.rules.default import DEFAULT_RULES
+from ..english.rules.known_names import KnownNames
+from ..english.rules.registry import check_rules
 from ..errors import CorefError, ModelError
-from ..mentions.finder import check_filters
-from ..models.bundled import bundled_model, extend_bundled
-from ..models.model import CorefModel, Thresholds
-from ..models.recipe import Part, Recipe
-from ..models.storage import load_model, read_model, save_model
+from ..files.archive import damaged
+from ..model.bundled import bundled_model, extend_bundled
+from ..model.encoder.settings import CPU, Runtime
+from ..model.model import CorefModel, Thresholds
+from ..model.recipe import Part, Recipe
+from ..model.storage import load_model, read_model, save_model
 from ..papers import features as _features  # noqa: F401 (importing declares them)
 from ..papers import rules as _rules  # noqa: F401 (importing declares them)
 from ..resolving.analysis import Analysis

@@ -1,8 +1,8 @@
 """Checks the resolver's settings, so that a mistake fails when the component is added."""
 
-from ..clusters import CANNOT_LINK_PREFIX, MUST_LINK_PREFIX
 from ..errors import CorefError
-from ..models.bundled import ACCURATE, WEIGHTS
+from ..model.bundled import ACCURATE, WEIGHTS
+from ..text.clusters import CANNOT_LINK_PREFIX, MUST_LINK_PREFIX
 
 
 def check_prefix(prefix: str) -> str:

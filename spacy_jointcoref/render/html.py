@@ -6,12 +6,12 @@ from typing import Any
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ..clusters import SPEAKERS_KEY
 from ..corpus.spacy_docs import stored_name
-from ..english.rewriting_words import THIRD_PERSON
-from ..entities.entity import find_entities
-from ..entities.index import Index, index_of
+from ..english.words.rewriting_words import THIRD_PERSON
 from ..errors import CorefError
+from ..results.entity import find_entities
+from ..results.index import Index, index_of
+from ..text.clusters import SPEAKERS_KEY
 from .explanations import extent_of, pack_explanations
 from .key import Extent, Fault, find_faults
 from .page import build_page

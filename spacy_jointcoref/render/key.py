@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
-from ..entities.index import index_of
 from ..errors import CorefError
+from ..results.index import index_of
 
 Extent = tuple[int, int]
 """Characters, since a key may be split into other tokens."""

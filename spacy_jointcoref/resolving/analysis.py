@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from ..arrays import Bools, Floats, Ints
-from ..constraints.gathering import BatchConstraints
 from ..decoders.problem import Solution
-from ..features.space import Graph
-from ..models.scores import Scores
+from ..model.features.space import Graph
+from ..model.scores import Scores
+from .gathering import BatchConstraints
 
 
 @dataclass

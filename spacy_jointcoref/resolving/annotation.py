@@ -9,15 +9,15 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..arrays import Bools, Ints, is_run_start, neighbours
-from ..clusters import TokenRange, write_clusters
-from ..constraints.gathering import KNOWN_NAMES, USER_LINKS
-from ..constraints.known_names import KnownEntities
-from ..english.words import GENDERS, NUMBERS
+from ..english.mentions import kinds
+from ..english.mentions.table import Mentions
+from ..english.rules.known_names import KnownEntities
+from ..english.words.lists import GENDERS, NUMBERS
 from ..errors import NotEnglishWarning
-from ..mentions import kinds
-from ..mentions.table import Mentions
+from ..text.clusters import TokenRange, write_clusters
 from ..text.language import foreign_sentences
 from .analysis import Analysis
+from .gathering import KNOWN_NAMES, USER_LINKS
 from .members import find_members
 from .stored_speech import speech_info
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..arrays import Ints, is_run_start
-from ..clusters import MENTIONS_KEY
-from ..constraints.user_links import user_groups
 from ..decoders.best_first import best_antecedents
-from ..mentions.rules import balanced
-from ..models.scores import Scores
+from ..english.mentions.rules import balanced
+from ..model.scores import Scores
+from ..text.clusters import MENTIONS_KEY
+from .user_links import user_groups
 
 
 def best_boundaries(scores: Scores, must_links: Ints) -> Ints:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, choice_probabilities
-from ..features.space import Graph
-from ..mentions.kinds import APPOSITION
-from ..models.scores import Scores
+from ..english.mentions.kinds import APPOSITION
+from ..model.features.space import Graph
+from ..model.scores import Scores
 
 _NEGLIGIBLE = 0.005
 

@@ -7,9 +7,9 @@ import numpy as np
 from spacy.tokens import Span
 
 from ..arrays import Ints
-from ..clusters import MENTIONS_KEY, given_mentions
-from ..mentions.finder import Finder, dropped_by, propose, span_rows
-from ..models.scores import Contributions
+from ..english.mentions.finder import Finder, dropped_by, propose, span_rows
+from ..model.scores import Contributions
+from ..text.clusters import MENTIONS_KEY, given_mentions
 from .analysis import Analysis
 from .explanation import Candidate, Explanation
 

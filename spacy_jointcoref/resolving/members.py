@@ -1,8 +1,8 @@
 """Which entities each plural is made of."""
 
 from ..arrays import Ints
-from ..mentions.plurals import find_split_plurals
-from ..mentions.table import Mentions
+from ..english.mentions.plurals import find_split_plurals
+from ..english.mentions.table import Mentions
 
 
 def find_members(mentions: Mentions, labels: Ints) -> dict[int, list[int]]:

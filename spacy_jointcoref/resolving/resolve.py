@@ -6,18 +6,18 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..arrays import Bools, Ints, neighbours
-from ..constraints.gathering import BatchConstraints, read_with_knowledge
-from ..constraints.known_names import KnownNames
 from ..decoders.best_first import BestFirst, best_antecedents
 from ..decoders.constrained import Constrained
 from ..decoders.problem import Constraints, Decoder, Problem, Solution
+from ..english.rules.known_names import KnownNames
 from ..errors import ConstraintError, CorefError
-from ..features.space import Graph
-from ..models.model import CorefModel
-from ..models.scores import Scores
+from ..model.features.space import Graph
+from ..model.model import CorefModel
+from ..model.scores import Scores
 from .analysis import Analysis
 from .boundaries import best_boundaries, corrected_boundaries
 from .confidence import confidences
+from .gathering import BatchConstraints, read_with_knowledge
 
 _PEOPLE_APART = "different_names"
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Ints, gather
-from ..cast.usual_names import usual_names
-from ..mentions.table import Mentions
-from ..speech.attribution import Party
-from ..speech.segments import SURE_OF_TAG, TAGGED
+from ..english.mentions.table import Mentions
+from ..english.names.usual_names import usual_names
+from ..english.speech.attribution import Party
+from ..english.speech.segments import SURE_OF_TAG, TAGGED
 
 
 def speech_info(mentions: Mentions) -> list[dict[str, Any]]:

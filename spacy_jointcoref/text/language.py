@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..arrays import Bools, Ints, is_run_start
-from ..english.language_words import ENGLISH_WORDS, FOREIGN_WORDS
-from ..english.personal_names import NAME_PARTICLES
-from ..english.tables import Lexicon
+from ..english.words.language_words import ENGLISH_WORDS, FOREIGN_WORDS
+from ..english.words.personal_names import NAME_PARTICLES
+from ..english.words.tables import Lexicon
 from .tokens import Tokens
 
 _ENOUGH = 1.5

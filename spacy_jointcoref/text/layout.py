@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..english.speech_words import MAIL_HEADERS
+from ..english.words.speech_words import MAIL_HEADERS
 from .headings import is_heading
 from .line_ends import with_line_feeds
 from .opaque import inline_opaque, merge_ranges

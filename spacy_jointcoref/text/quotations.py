@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from ..english.speech_words import ELISIONS, SPEECH_VERB_FORMS
+from ..english.words.speech_words import ELISIONS, SPEECH_VERB_FORMS
 from .layout import Layout
 
 _MARK = re.compile(r"[\"“”«»„‘`'’](?:(?<=`)`|(?<=')')?")

@@ -9,7 +9,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..arrays import Bools, Ints, follow, is_run_start
-from ..english.labels import DEP, ENTITY, TAG
+from ..english.words.labels import DEP, ENTITY, TAG
 from .layout import Layout, read_layout
 from .line_ends import with_line_feeds
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from ..english.personal_names import NAME_PARTICLES
-from ..english.speech_words import FIELD_NAMES, LOG_LEVELS
+from ..english.words.personal_names import NAME_PARTICLES
+from ..english.words.speech_words import FIELD_NAMES, LOG_LEVELS
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,6})?)?(?:[ \u202f]?[AaPp][Mm])?"
 _TIME = rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}},?[ T])?{_CLOCK}Z?"

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from ..arrays import Bools
-from ..constraints.gathering import BatchConstraints
-from ..features.space import Graph
-from ..models.model import CorefModel
+from ..model.features.space import Graph
+from ..model.model import CorefModel
+from ..resolving.gathering import BatchConstraints
 from .gold import Gold
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
 
-from ..clusters import (
+from ..metrics import CONLL_NAMES, conll_f1, evaluate
+from ..text.clusters import (
     CANNOT_LINK_PREFIX,
     DEFAULT_PREFIX,
     INFO_KEY,
@@ -15,7 +16,6 @@ from ..clusters import (
     read_clusters,
     read_info,
 )
-from ..metrics import CONLL_NAMES, conll_f1, evaluate
 from .gold import LINKS
 
 _Clusters = list[list[tuple[int, int]]]

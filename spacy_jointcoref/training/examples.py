@@ -6,9 +6,9 @@ from typing import cast
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..clusters import CANNOT_LINK_PREFIX, TokenRange, write_clusters
 from ..corpus import Document
 from ..corpus.chains import join_chains
+from ..text.clusters import CANNOT_LINK_PREFIX, TokenRange, write_clusters
 from .gold import COMPLETE, LINKS
 
 

@@ -14,13 +14,13 @@ from spacy.training import Example
 from thinc.api import Adam, set_dropout_rate
 from tqdm import tqdm
 
-from ..encoder.extras import library
-from ..encoder.pretrained import check_folder, download, read_pretrained
-from ..models.encoder_scorer import Encoder
-from ..models.model import CorefModel
-from ..models.own_words import note_descriptions
-from ..models.recipe import Part
-from ..models.storage import load_weights, save_model
+from ..model.encoder.extras import library
+from ..model.encoder.pretrained import check_folder, download, read_pretrained
+from ..model.encoder_scorer import Encoder
+from ..model.model import CorefModel
+from ..model.own_words import note_descriptions
+from ..model.recipe import Part
+from ..model.storage import load_weights, save_model
 from .batch import Batch, Learner
 from .gold import read_gold
 from .setup import check_examples, parsed

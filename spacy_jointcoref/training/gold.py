@@ -8,13 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..arrays import Bools, Ints, gather, neighbours
-from ..clusters import CANNOT_LINK_PREFIX, DEFAULT_PREFIX, groups_under, read_clusters, read_info
-from ..english.labels import DEP
-from ..english.words import PLURAL
-from ..errors import CorefError
-from ..features.candidates import Links
-from ..mentions.kinds import (
+from ..arrays import Bools, Ints, Links, gather, neighbours
+from ..english.mentions.kinds import (
     ANIMATE,
     APPOSITION,
     DEFINITE,
@@ -25,9 +20,19 @@ from ..mentions.kinds import (
     PREDICATE,
     PRONOUN,
 )
-from ..mentions.phrases import COORDINATION
-from ..mentions.rules import heads_of
-from ..mentions.table import Mentions
+from ..english.mentions.phrases import COORDINATION
+from ..english.mentions.rules import heads_of
+from ..english.mentions.table import Mentions
+from ..english.words.labels import DEP
+from ..english.words.lists import PLURAL
+from ..errors import CorefError
+from ..text.clusters import (
+    CANNOT_LINK_PREFIX,
+    DEFAULT_PREFIX,
+    groups_under,
+    read_clusters,
+    read_info,
+)
 from ..text.tokens import Tokens
 
 ENTITIES_KEY = "coref_typed_mentions"

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.special import expit
 
 from ..arrays import Ints, is_run_start
-from ..models.model import Scorer
-from ..models.regrouping import first_evidence
-from ..models.scores import Scores
+from ..model.model import Scorer
+from ..model.regrouping import first_evidence
+from ..model.scores import Scores
 from .batch import Batch
 
 # A join pays in CoNLL F1 well before it is likelier than not.

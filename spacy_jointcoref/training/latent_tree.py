@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import expit
 
 from ..arrays import Floats, choice_probabilities
-from ..models.model import CorefModel
-from ..models.scores import Gradient, Member
+from ..model.model import CorefModel
+from ..model.scores import Gradient, Member
 from .batch import Batch
 from .groups import learn_regrouping
 

@@ -10,8 +10,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
-from ..clusters import MENTIONS_KEY, SPEAKERS_KEY, read_clusters, read_info
 from ..errors import FormatError
+from ..text.clusters import MENTIONS_KEY, SPEAKERS_KEY, read_clusters, read_info
 
 
 @dataclass

@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary, ref
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..archive import damaged, unpack
-from ..clusters import CANNOT_LINK_PREFIX, groups_under, read_clusters, read_info
-from ..english.tables import Lexicon
+from ..english.words.tables import Lexicon
 from ..errors import CorefError
-from ..models.bundled import bundled_model
-from ..models.model import CorefModel
+from ..files.archive import damaged, unpack
+from ..model.bundled import bundled_model
+from ..model.model import CorefModel
 from ..text.batches import batches
+from ..text.clusters import CANNOT_LINK_PREFIX, groups_under, read_clusters, read_info
 from .batch import Batch
 from .gold import read_gold
 

@@ -1,8 +1,8 @@
 import pytest
 
 from spacy_jointcoref.books.characters import find_characters
-from spacy_jointcoref.constraints.known_names import KnownNames
-from spacy_jointcoref.entities.entity import find_entities
+from spacy_jointcoref.english.rules.known_names import KnownNames
+from spacy_jointcoref.results.entity import find_entities
 
 
 @pytest.fixture

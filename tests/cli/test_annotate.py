@@ -10,7 +10,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_jointcoref.cli import inputs
+from spacy_jointcoref.batch import inputs
 from spacy_jointcoref.cli.loading import cached_pipeline, make_settings
 from spacy_jointcoref.corpus import read_documents
 from spacy_jointcoref.text import long_texts

@@ -2,11 +2,11 @@ import sys
 
 import pytest
 
-from spacy_jointcoref.cli.journal import Journal, fingerprint
+from spacy_jointcoref.batch.journal import Journal, fingerprint
+from spacy_jointcoref.batch.work import Outcome
 from spacy_jointcoref.cli.loading import Settings
-from spacy_jointcoref.cli.work import Outcome
-from spacy_jointcoref.corpus.source import Source
 from spacy_jointcoref.errors import CorefError
+from spacy_jointcoref.files.source import Source
 
 
 @pytest.fixture

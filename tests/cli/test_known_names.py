@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from spacy_jointcoref.cli.known_names import read_known_names
-from spacy_jointcoref.corpus.source import Source
 from spacy_jointcoref.errors import FormatError
+from spacy_jointcoref.files.source import Source
 
 NAMES = [
     {"name": "Zoë Ray", "aliases": ["Zo", "Dr Ray"], "gender": "feminine"},

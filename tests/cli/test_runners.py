@@ -9,10 +9,10 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from spacy_jointcoref.batch.inputs import BATCH_DOCUMENTS, Inputs
+from spacy_jointcoref.batch.request import Request
 from spacy_jointcoref.cli.annotate import annotate
-from spacy_jointcoref.cli.inputs import BATCH_DOCUMENTS, Inputs
 from spacy_jointcoref.cli.loading import make_settings
-from spacy_jointcoref.cli.request import Request
 
 DOCUMENTS = 10 * BATCH_DOCUMENTS
 COMMAND = [sys.executable, "-m", "spacy_jointcoref.cli", "annotate"]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_jointcoref.cli import inputs, journal, table_output
+from spacy_jointcoref.batch import inputs, journal, table_output
 
 pa = pytest.importorskip("pyarrow")
 pq = pytest.importorskip("pyarrow.parquet")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_jointcoref.models.storage import save_model
+from spacy_jointcoref.model.storage import save_model
 from spacy_jointcoref.pipeline.resolver import MODEL_FILE, Resolver
 from tests.reports import is_linked, reports
 

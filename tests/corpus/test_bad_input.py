@@ -4,8 +4,9 @@ from contextlib import suppress
 
 import pytest
 
-from spacy_jointcoref.corpus import conll, source, spacy_files
+from spacy_jointcoref.corpus import conll, spacy_files
 from spacy_jointcoref.errors import FormatError
+from spacy_jointcoref.files import source
 
 FORMATS = ("conll", "conllu", "jsonl")
 WAYS_TO_SAVE = {

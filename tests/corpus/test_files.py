@@ -9,13 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from spacy_jointcoref.corpus import encoding, read_documents
-from spacy_jointcoref.corpus.compression import compress
-from spacy_jointcoref.corpus.files import find_sources
+from spacy_jointcoref.corpus import read_documents
 from spacy_jointcoref.corpus.reading import detect_format
-from spacy_jointcoref.corpus.records import read_records
-from spacy_jointcoref.corpus.source import Source
 from spacy_jointcoref.errors import FormatError
+from spacy_jointcoref.files import encoding
+from spacy_jointcoref.files.compression import compress
+from spacy_jointcoref.files.finding import find_sources
+from spacy_jointcoref.files.records import read_records
+from spacy_jointcoref.files.source import Source
 
 PACKERS = {"gz": gzip, "bz2": bz2, "xz": lzma}
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from spacy_jointcoref.corpus.source import RestUnread, Source
-from spacy_jointcoref.corpus.tables import MissingColumn, read_table
-from spacy_jointcoref.corpus.tables_cells import guard_cell, unguard_cell
 from spacy_jointcoref.errors import FormatError
+from spacy_jointcoref.files.cells import guard_cell, unguard_cell
+from spacy_jointcoref.files.source import RestUnread, Source
+from spacy_jointcoref.files.tables import MissingColumn, read_table
 
 ROWS = [{"id": "008", "text": 'Zoë said "Go",\nand left.'}, {"id": "9", "text": ""}]
 TABLE = 'id,text\n008,"Zoë said ""Go"",\nand left."\n9,\n'

@@ -58,7 +58,12 @@ def run(script, root):
 def test_scipy_and_highs_load_only_when_a_decoder_needs_them(root):
     script = """
 import sys
-from spacy_jointcoref.decoders import best_first, constrained, edges, ilp, reconcile, single_link
+from spacy_jointcoref.decoders import best_first
+from spacy_jointcoref.decoders import constrained
+from spacy_jointcoref.decoders import edges
+from spacy_jointcoref.decoders import ilp
+from spacy_jointcoref.decoders import reconcile
+from spacy_jointcoref.decoders import single_link
 from tests.decoders.problems import random_problem
 ilp.Ilp()
 constrained.Constrained()(random_problem(1, constrained=True))

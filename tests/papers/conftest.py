@@ -2,11 +2,11 @@ import pytest
 import spacy
 from spacy.util import load_config
 
-from scripts.parsing import parse, save
-from scripts.sample import read_sample, unmark
-from spacy_jointcoref.mentions.finder import Finder, find_parsed_phrases
-from spacy_jointcoref.mentions.reading import read_mentions
-from spacy_jointcoref.models.bundled import bundled_model
+from scripts.data.parsing import parse, save
+from scripts.data.sample import read_sample, unmark
+from spacy_jointcoref.english.mentions.finder import Finder, find_parsed_phrases
+from spacy_jointcoref.english.mentions.reading import read_mentions
+from spacy_jointcoref.model.bundled import bundled_model
 from spacy_jointcoref.training.batch import Batch
 from spacy_jointcoref.training.gold import read_gold
 from spacy_jointcoref.training.reader import ParsedCorpus

@@ -3,11 +3,18 @@ import json
 import pytest
 from scipy.stats import ttest_rel
 
-from scripts.papers import corpora, cross_validate, experiment, formulas, reproduce, variants
-from scripts.papers.experiment import Result
-from scripts.papers.significance import bootstrap_interval, paired_p_value
-from scripts.papers.thresholds import climb, tune_threshold
-from scripts.sample import read_sample
+from scripts.data.sample import read_sample
+from scripts.measure.papers import (
+    corpora,
+    cross_validate,
+    experiment,
+    formulas,
+    reproduce,
+    variants,
+)
+from scripts.measure.papers.experiment import Result
+from scripts.measure.papers.significance import bootstrap_interval, paired_p_value
+from scripts.measure.papers.thresholds import climb, tune_threshold
 from spacy_jointcoref import CorefError
 from spacy_jointcoref.training.reader import ParsedCorpus
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from spacy_jointcoref.constraints.registry import RULES
-from spacy_jointcoref.constraints.rules import DEFAULT_RULES
-from spacy_jointcoref.features.registry import FEATURES
+from spacy_jointcoref.english.rules.default import DEFAULT_RULES
+from spacy_jointcoref.english.rules.registry import RULES
+from spacy_jointcoref.model.features.registry import FEATURES
 from spacy_jointcoref.papers import rules as paper_rules
 from spacy_jointcoref.papers.registered import make_all_pairs, make_sentence_window
 from spacy_jointcoref.papers.strings import one_holds_the_other

@@ -10,11 +10,11 @@ import spacy
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
-from scripts.papers.experiment import Trainer, system_config, uses_gold_mentions
-from scripts.papers.systems import LASSALLE, SONG, TITLES
+from scripts.measure.papers.experiment import Trainer, system_config, uses_gold_mentions
+from scripts.measure.papers.systems import LASSALLE, SONG, TITLES
 from spacy_jointcoref import CorefError
-from spacy_jointcoref.clusters import read_clusters
 from spacy_jointcoref.papers.formulas import weighted_formulas
+from spacy_jointcoref.text.clusters import read_clusters
 from spacy_jointcoref.training.reader import ParsedCorpus
 
 

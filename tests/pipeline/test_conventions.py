@@ -68,7 +68,7 @@ def test_spacy_alone_loads_nothing_heavy():
     program = "import spacy, sys; spacy.blank('en'); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "spacy_jointcoref.pipeline.factories" in loaded
-    assert not loaded & {"highspy", "scipy.sparse", "spacy_jointcoref.models.scoring"}
+    assert not loaded & {"highspy", "scipy.sparse", "spacy_jointcoref.model.scoring"}
 
 
 def test_every_registered_name_is_an_entry_point():

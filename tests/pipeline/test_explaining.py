@@ -1,6 +1,6 @@
 import pytest
 
-from scripts.sample import read_sample
+from scripts.data.sample import read_sample
 
 TEXT = "Laura met David. She gave him a ticket. It is important to pay $9,000."
 

@@ -5,7 +5,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, Span
 
-from scripts.sample import read_sample
+from scripts.data.sample import read_sample
 from spacy_jointcoref import CorefError, ModelError
 
 TEXT = "Laura met David. She gave him a ticket."

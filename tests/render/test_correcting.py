@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from spacy_jointcoref.clusters import SPEAKERS_KEY
 from spacy_jointcoref.corpus import read_documents
 from spacy_jointcoref.corpus.spacy_docs import store_name
 from spacy_jointcoref.render.html import render_html
+from spacy_jointcoref.text.clusters import SPEAKERS_KEY
 
 STORY = (
     "{Acme|a} hired {Mia|b}. {She|b:0.9} likes {the desk|c}. {It|c:0.4} pays {her|b:0.6} well, "

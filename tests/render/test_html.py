@@ -2,10 +2,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from spacy_jointcoref.clusters import write_clusters
 from spacy_jointcoref.errors import CorefError
 from spacy_jointcoref.render.html import render_html
 from spacy_jointcoref.render.key import find_faults
+from spacy_jointcoref.text.clusters import write_clusters
 
 STORY = "{Alice|a} rang {{her|a} brother|b}. {He|b:0.8} thanked {her|a} for {the book|c}."
 MARKUP = '</script><script>window.ran = 1</script> <img src=x onerror="window.ran = 1"> <!-- &amp;'

@@ -4,15 +4,15 @@ import re
 import pytest
 from spacy.tokens import Doc
 
-from scripts import sources
-from scripts.augment import excerpts, with_unfamiliar_names
-from scripts.parsing import Labelled
-from scripts.report.bench import with_interval
-from scripts.report.robustness import as_an_old_ebook, as_one_text
-from scripts.sample import read_sample
-from scripts.wordnet import read_wordnet
-from spacy_jointcoref.clusters import read_clusters, write_clusters
-from spacy_jointcoref.english.tables import FRAMES, NOUN_SUPERSENSES, key_of
+from scripts.data import sources
+from scripts.data.augment import excerpts, with_unfamiliar_names
+from scripts.data.parsing import Labelled
+from scripts.data.sample import read_sample
+from scripts.data.wordnet import read_wordnet
+from scripts.measure.report.bench import with_interval
+from scripts.measure.report.robustness import as_an_old_ebook, as_one_text
+from spacy_jointcoref.english.words.tables import FRAMES, NOUN_SUPERSENSES, key_of
+from spacy_jointcoref.text.clusters import read_clusters, write_clusters
 
 
 def mention_texts(item):
@@ -30,7 +30,7 @@ def test_invented_names_keep_the_labels_in_place():
 
 
 def test_an_excerpt_has_a_link_and_no_pronoun_without_its_name(base, monkeypatch):
-    monkeypatch.setattr("scripts.augment._EXCERPT_SENTENCES", (1,))
+    monkeypatch.setattr("scripts.data.augment._EXCERPT_SENTENCES", (1,))
     words = "Rain fell . Ida hid her map . She lost her way .".split()
     doc = Doc(base.vocab, words, sent_starts=[n in (0, 3, 8) for n in range(len(words))])
     write_clusters(doc, [[(3, 4), (5, 6), (8, 9), (10, 11)]], source="tne", scope="listed")

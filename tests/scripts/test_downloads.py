@@ -11,8 +11,8 @@ import pytest
 import srsly
 from weasel.cli.assets import project_assets
 
-from scripts import downloads
-from scripts.downloads import find_data
+from scripts.data import downloads
+from scripts.data.downloads import find_data
 from spacy_jointcoref import CorefError
 
 ARTICLE = {

@@ -13,8 +13,10 @@ import pytest
 import spacy
 from weasel.util import commands, load_project_config
 
-from scripts import bundle, fit, make_corpus
 from scripts.command import run
+from scripts.data import make_corpus
+from scripts.release import bundle
+from scripts.train import fit
 from spacy_jointcoref import CorefError
 
 
@@ -131,7 +133,7 @@ def test_variables_reach_the_commands_whole(root, monkeypatch, is_windows, path)
 
 
 def test_a_missing_extra_is_named(root):
-    without_yaml = "import sys; sys.modules['yaml'] = None; import scripts.wordnet"
+    without_yaml = "import sys; sys.modules['yaml'] = None; import scripts.data.wordnet"
     result = subprocess.run(
         [sys.executable, "-c", without_yaml], cwd=root, text=True, capture_output=True
     )

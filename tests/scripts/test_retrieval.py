@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from scripts.parsing import Labelled
-from scripts.retrieval import Bm25, compare, make_queries, named_entities, terms_of
+from scripts.data.parsing import Labelled
+from scripts.measure.retrieval import Bm25, compare, make_queries, named_entities, terms_of
 
 TEXT = "Anna Hale bought old boats. She painted green doors. The woman sold red apples."
 

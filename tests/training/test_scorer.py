@@ -3,7 +3,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from spacy_jointcoref.clusters import DEFAULT_PREFIX, write_clusters
+from spacy_jointcoref.text.clusters import DEFAULT_PREFIX, write_clusters
 from spacy_jointcoref.training.evaluation import score_coref
 
 WORDS = "Ann met Bob and she told him her news"

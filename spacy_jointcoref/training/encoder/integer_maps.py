@@ -7,8 +7,8 @@ import numpy as np
 import torch
 
 from ...arrays import Floats, Ints
-from ...encoder.graph import FUSED, TransformerGraph
-from ...encoder.transformer import session_of
+from ...model.encoder.graph import FUSED, TransformerGraph
+from ...model.encoder.transformer import session_of
 
 Tensor = Any
 

@@ -6,9 +6,9 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from ...encoder.graph import NORM_EPSILON
-from ...encoder.pretrained import MAPS, Pretrained
-from ...encoder.settings import EncoderSettings
+from ...model.encoder.graph import NORM_EPSILON
+from ...model.encoder.pretrained import MAPS, Pretrained
+from ...model.encoder.settings import EncoderSettings
 from .integer_maps import IntegerMap
 
 Tensor = Any

@@ -9,9 +9,11 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ...arrays import Bools, Ints, gather
-from ...encoder.head import ATTENTION_REACH, ENTITY_TYPES, Head, Vectors
-from ...encoder.inputs import (
+from ...arrays import Bools, Ints, Links, gather
+from ...english.mentions.kinds import APPOSITION
+from ...english.mentions.table import Mentions
+from ...model.encoder.head import ATTENTION_REACH, ENTITY_TYPES, Head, Vectors
+from ...model.encoder.inputs import (
     BOUNDARY_REACH,
     best_columns,
     boundary_choices,
@@ -20,12 +22,10 @@ from ...encoder.inputs import (
     mention_rows,
     pronoun_genders,
 )
-from ...encoder.settings import EncoderSettings
-from ...encoder.windows import Window
-from ...features.candidates import Links, distinct
-from ...features.templates import ALL, Columns, Templates, Vocabulary
-from ...mentions.kinds import APPOSITION
-from ...mentions.table import Mentions
+from ...model.encoder.settings import EncoderSettings
+from ...model.encoder.windows import Window
+from ...model.features.candidates import distinct
+from ...model.features.templates import ALL, Columns, Templates, Vocabulary
 from ..gold import Alignment, Gold
 from .layers import Dropout, Tensor, UpperLayers
 

@@ -10,16 +10,15 @@ import torch
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ...arrays import Floats, gather
-from ...clusters import read_clusters
-from ...encoder.head import head_shapes
-from ...encoder.pieces import WordPieces
-from ...encoder.pretrained import Pretrained
-from ...encoder.settings import EncoderSettings
-from ...encoder.transformer import Transformer, quantised
-from ...encoder.windows import Window, windows_of
-from ...features.candidates import Links
-from ...mentions.table import Mentions
+from ...arrays import Floats, Links, gather
+from ...english.mentions.table import Mentions
+from ...model.encoder.head import head_shapes
+from ...model.encoder.pieces import WordPieces
+from ...model.encoder.pretrained import Pretrained
+from ...model.encoder.settings import EncoderSettings
+from ...model.encoder.transformer import Transformer, quantised
+from ...model.encoder.windows import Window, windows_of
+from ...text.clusters import read_clusters
 from ..gold import ENTITIES_KEY, Alignment, align, read_gold
 from .layers import Tensor, UpperLayers, low_rank_shapes
 from .losses import EncoderBatch, Losses, boundary_targets, type_number

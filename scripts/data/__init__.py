@@ -1,0 +1,1 @@
+"""Fetches, converts and parses the corpora and lexicons."""

@@ -1,0 +1,1 @@
+"""Bundles weights, saves fixtures and builds packages."""

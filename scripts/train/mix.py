@@ -1,0 +1,124 @@
+"""Learns how far to trust the encoder and the light model, and saves the accurate pipeline."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import spacy
+from scipy.optimize import minimize
+from spacy.tokens import Doc
+
+from spacy_jointcoref.arrays import Bools, Floats, Ints, choice_probabilities
+from spacy_jointcoref.english.mentions.kinds import FAMILIES
+from spacy_jointcoref.model.features.of_mentions import FORMS, form
+from spacy_jointcoref.model.model import CorefModel, Thresholds
+from spacy_jointcoref.model.regrouping import set_eagerness
+from spacy_jointcoref.model.scores import Scores
+from spacy_jointcoref.model.storage import save_model
+from spacy_jointcoref.pipeline.parts import ENCODER, NETWORKS, REGROUPING
+from spacy_jointcoref.pipeline.resolver import MODEL_FILE
+from spacy_jointcoref.text.clusters import read_info
+from spacy_jointcoref.training.gold import read_gold
+
+from ..command import TRAINING, run
+from ..data.make_corpus import HELD_OUT
+from ..data.parsing import load
+from .evaluate import trained_pipeline
+from .fit_encoder import with_encoder
+
+ACCURATE_PIPELINE = TRAINING / "accurate"
+# These three were chosen on the dev sets: for F0.5 of the resolved text, and for CoNLL F1.
+THRESHOLDS = Thresholds(0.5, 0.4)
+_EAGERNESS = (
+    dict.fromkeys(FORMS, 0.75)
+    | dict.fromkeys((*FAMILIES[1:], "demonstrative"), 1.25)
+    | dict.fromkeys(("bare", "a", "possessed"), 0.25)
+)
+# Regrouping was learned for the light model's scores, which need more mending than the mix's.
+_REGROUPING_SHARE = 0.5
+# The few documents that label every link show the conventions that the output should follow.
+_SOURCE_WEIGHTS = {"ontogum": 4.0, "gap": 3.0}
+# Pulls each form's scale and bias to those of all forms, since some forms are rare.
+_SHRINKAGE = 60.0
+
+
+class Evidence(NamedTuple):
+    """One value a pair, and then one a mention."""
+
+    i: Ints
+    encoder: Floats
+    light: Floats
+    right: Bools
+    known: Bools
+    form: Ints
+    weight: Floats
+
+
+def main(encoder: str) -> None:
+    nlp: Any = spacy.load(trained_pipeline())
+    light = nlp.get_pipe("joint_coref").loaded_model
+    model = with_encoder(light, encoder)
+    weight, scale, bias = fit_mix(gather_evidence(model, light, load(HELD_OUT, nlp.vocab)))
+    print(f"The light model's weight is {weight:.2f}, and the encoder's {scale.mean():.2f}.")
+    model = with_encoder(light, encoder, weight, scale, bias)
+    model.thresholds, regrouping = THRESHOLDS, model.scorers[REGROUPING]
+    set_eagerness(regrouping, _EAGERNESS)
+    regrouping.set_param("regrouping", _REGROUPING_SHARE * regrouping.get_param("regrouping"))
+    nlp.config["components"]["joint_coref"]["weights"] = "accurate"
+    nlp.to_disk(ACCURATE_PIPELINE)
+    Path(ACCURATE_PIPELINE, "joint_coref", MODEL_FILE).write_bytes(save_model(model).to_bytes())
+    print(f"Saved the complete pipeline in {ACCURATE_PIPELINE}")
+
+
+def gather_evidence(model: CorefModel, light: CorefModel, docs: Sequence[Doc]) -> Evidence:
+    parts, seen = [], 0
+    for doc in docs:
+        mentions = model.read([doc])
+        gold, graph = read_gold(mentions, [doc]), model.graph(mentions)
+        right, wrong = gold.judge(mentions, graph.j, graph.i)
+        has_right = np.bincount(graph.i, right, len(mentions)) > 0
+        counts = gold.supervised & (has_right | ~gold.sparse)
+        parts.append(
+            Evidence(
+                graph.i + seen,
+                model.scorers[ENCODER].attrs["encoder"].gains(graph),
+                light.scorers[NETWORKS].predict(Scores.zeros(graph)).gains,
+                right,
+                right | wrong,
+                form(mentions),
+                counts * _SOURCE_WEIGHTS.get(read_info(doc)["source"], 1.0),
+            )
+        )
+        seen += len(mentions)
+    return Evidence(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def fit_mix(e: Evidence) -> tuple[float, Floats, Floats]:
+    """The light model's weight, and each form's scale and bias for the encoder.
+
+    They make the right antecedents likeliest, which also calibrates the confidences.
+    """
+    n, forms, roots = len(FORMS), e.form[e.i], np.zeros(len(e.form))
+    gold_roots = np.where(np.bincount(e.i, e.right, len(roots)) > 0, -np.inf, 0)
+
+    def unpacked(x: Floats) -> tuple[float, Floats, Floats]:
+        return float(x[0]), x[1] + x[3 : 3 + n] / 4, x[2] + x[3 + n :]
+
+    def loss_and_gradient(x: Floats) -> tuple[float, Floats]:
+        weight, scale, bias = unpacked(x)
+        scores = weight * e.light + scale[forms] * e.encoder + bias[forms]
+        pairs, _, total = choice_probabilities(e.i, np.where(e.known, scores, -np.inf), roots)
+        gold, _, of_gold = choice_probabilities(e.i, np.where(e.right, scores, -np.inf), gold_roots)
+        slopes = (pairs - gold) * e.weight[e.i]
+        d_scale, d_bias = np.bincount(forms, slopes * e.encoder, n), np.bincount(forms, slopes, n)
+        own = np.concatenate((d_scale / 4, d_bias)) + _SHRINKAGE * x[3:]
+        loss = (total - of_gold) @ e.weight + _SHRINKAGE * x[3:] @ x[3:] / 2
+        return loss, np.concatenate(([slopes @ e.light, d_scale.sum(), d_bias.sum()], own))
+
+    start = np.concatenate(([0.3, 0.7], np.zeros(1 + 2 * n)))
+    return unpacked(minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B").x)
+
+
+if __name__ == "__main__":
+    run(main, encoder="")

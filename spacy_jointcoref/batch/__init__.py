@@ -1,0 +1,1 @@
+"""Runs many documents, with resuming and workers."""

@@ -1,0 +1,140 @@
+"""The unfinished output of `annotate`, and the record of how far it has got."""
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+from ..cli.loading import Settings
+from ..cli.messages import note
+from ..errors import CorefError
+from ..files.outputs import beside
+from ..files.source import Source
+from .work import Outcome
+
+
+@dataclass(slots=True)
+class Totals:
+    batches: int = 0
+    size: int = 0
+    written: int = 0
+    bad: int = 0
+    losses: Counter[str] = field(default_factory=Counter)
+    unread: int = 0
+
+    def add(
+        self, size: int, written: int, errors: list[str], losses: dict[str, int], unread: int
+    ) -> None:
+        self.batches += 1
+        self.size += size
+        self.written += written
+        self.bad += len(errors)
+        self.losses.update(losses)
+        self.unread += unread
+
+
+class Journal:
+    """A batch is done once its line is in the log, and its bytes reach the disk before that.
+
+    So whenever a run is killed, whatever follows the last whole line can be cut off and redone.
+    """
+
+    def __init__(self, output: Path, fingerprint: str) -> None:
+        self.folder = beside(output, "partial")
+        self.folder.mkdir(exist_ok=True)
+        self.partial = self.folder / "output"
+        self.totals = Totals()
+        self._log = (self.folder / "log").open("a+b")
+        try:
+            _lock(self._log)
+        except BlockingIOError:
+            self._log.close()
+            raise CorefError(f"Another run is writing {output}. Wait for it, or stop it.") from None
+        self._output = self.partial.open("ab")
+        self._recover(fingerprint.encode() + b"\n")
+
+    def append(self, outcome: Outcome) -> None:
+        self._output.write(outcome.output)
+        self._output.flush()
+        os.fsync(self._output.fileno())
+        entry = (
+            len(outcome.output),
+            outcome.written,
+            outcome.errors,
+            outcome.losses,
+            outcome.unread,
+        )
+        self._log.write(json.dumps(entry).encode() + b"\n")
+        self._log.flush()
+        self.totals.add(*entry)
+
+    def errors(self) -> Iterator[str]:
+        self._log.seek(0)
+        self._log.readline()
+        for line in self._log:
+            yield from json.loads(line)[2]
+
+    def close_output(self) -> None:
+        self._output.close()
+
+    def close(self, *, keep: bool) -> None:
+        for file in (self._output, self._log):
+            # After a write has failed, closing tries it again.
+            with suppress(OSError):
+                file.close()
+        if not keep:
+            shutil.rmtree(self.folder)
+
+    def _recover(self, header: bytes) -> None:
+        self._log.seek(0)
+        found, good = self._log.readline(), 0
+        if found == header:
+            good, available = len(header), self.partial.stat().st_size
+            for line in self._log:
+                try:
+                    entry = json.loads(line)
+                except ValueError:
+                    break
+                if not line.endswith(b"\n") or self.totals.size + entry[0] > available:
+                    break
+                self.totals.add(*entry)
+                good += len(line)
+        elif found:
+            note("the inputs or options differ from those of the stopped run, so this starts over.")
+        self._log.truncate(good)
+        self._log.seek(good)
+        self._output.truncate(self.totals.size)
+        if not good:
+            self._log.write(header)
+            self._log.flush()
+
+
+def fingerprint(files: Iterable[Source], settings: Settings, options: object) -> str:
+    """Changes with anything that changes the output, and not with the number of workers."""
+    digest = hashlib.sha256(repr((settings, options)).encode())
+    for source in files:
+        digest.update(source.content if source.content is not None else _stamp(source.path))
+    for folder in settings.folders:
+        for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+            digest.update(_stamp(path))
+    return digest.hexdigest()
+
+
+def _stamp(path: Path) -> bytes:
+    status = path.stat()
+    return ascii((str(path), status.st_size, status.st_mtime_ns)).encode()
+
+
+def _lock(file: BinaryIO) -> None:
+    """The system lets go of this lock when the process dies, so a killed run leaves none."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

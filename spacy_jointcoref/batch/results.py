@@ -1,0 +1,168 @@
+"""Resolves texts and corpus documents, and puts each result in the output's terms."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..corpus import Document
+from ..corpus.annotated_text import Range
+from ..corpus.spacy_docs import store_name
+from ..corpus.turns import Turn
+from ..corpus.writing import count_losses, encode_doc, encode_document, encode_record, to_record
+from ..results.chunks import resolve_chunks
+from ..results.entity import find_entities
+from ..results.quotations import find_quotations
+from ..results.resolved import resolve_text
+from ..text.clusters import INFO_KEY, SPEAKERS_KEY, read_clusters, read_info, read_members
+from ..text.long_texts import parse, resolve_parsed, text_pieces, token_pieces
+from .inputs import RawText
+from .records import SOLVER, TEXT, with_results
+from .request import Request
+from .table_output import FinishedRow, encode_row
+
+_SOLVER_STATUS = ("optimal", "gap", "pieces", "optimal_pieces")
+
+
+def resolve_contents(nlp: Language, contents: Sequence[RawText | Document]) -> list[Doc]:
+    return resolve_parsed(nlp, parse_contents(nlp, contents))
+
+
+def parse_contents(nlp: Language, contents: Sequence[RawText | Document]) -> list[Doc]:
+    texts = {i: content for i, content in enumerate(contents) if isinstance(content, RawText)}
+    given = {i: _as_doc(nlp, item) for i, item in enumerate(contents) if isinstance(item, Document)}
+    from_text = parse(nlp, [text_pieces(nlp, text.text) for text in texts.values()], raw=True)
+    pieces = [token_pieces(doc, nlp.vocab) for doc in given.values()]
+    docs = dict(zip([*texts, *given], from_text + parse(nlp, pieces, raw=False), strict=True))
+    for index, text in texts.items():
+        _mark_turns(docs[index], text.turns)
+    for index, doc in given.items():
+        _copy_groups(doc, docs[index], _input_keys(doc))
+    return [docs[index] for index in range(len(contents))]
+
+
+def encode_result(
+    content: RawText | Document, doc: Doc, request: Request, number: int, losses: Counter[str]
+) -> bytes:
+    target = request.target
+    if isinstance(content, RawText):
+        if request.holds_resolved_text:
+            return _encode_record(content, doc, request, losses)
+        return _encode_text(content, doc, target, number, losses)
+    members = {plural - 1: [n - 1 for n in ids] for plural, ids in read_members(doc).items()}
+    document = content.with_clusters(_word_clusters(content, doc), members)
+    if request.holds_resolved_text:
+        count_losses(document, "jsonl", losses)
+        text = RawText(document.key, doc.text, fields=to_record(document))
+        return _encode_record(text, doc, request, losses)
+    if target == "spacy":
+        count_losses(document, target, losses)
+        if "spacy" in document.original or document.columns:
+            doc = _onto_own_annotations(document, doc)
+    if target in ("spacy", "html"):
+        store_name(doc, document.name, document.part)
+        return encode_doc(doc)
+    return encode_document(document, target, number, losses)
+
+
+def _encode_record(text: RawText, doc: Doc, request: Request, losses: Counter[str]) -> bytes:
+    results = _results(doc, request)
+    if request.target == "jsonl":
+        return encode_record(with_results(text.fields, {TEXT: text.text} | results, losses))
+    # A table needs no second column with the same text.
+    fields = (
+        text.fields if text.text_field else with_results(text.fields, {TEXT: text.text}, losses)
+    )
+    return encode_row(FinishedRow(fields, results, text.origin))
+
+
+def _results(doc: Doc, request: Request) -> dict[str, Any]:
+    options = asdict(request.rewriting)
+    results: dict[str, Any] = {
+        "resolved": resolve_text(doc, **options).text,
+        "entities": [entity.to_dict() for entity in find_entities(doc)],
+        "quotations": [quotation.to_dict() for quotation in find_quotations(doc)],
+    }
+    if request.chunk_size:
+        # A chunk always names each entity once.
+        del options["once"]
+        chunks = resolve_chunks(doc, request.chunk_size, **options)
+        results["chunks"] = [chunk.to_dict() for chunk in chunks]
+    return results | {SOLVER: {name: read_info(doc).get(name) for name in _SOLVER_STATUS}}
+
+
+def _encode_text(text: RawText, doc: Doc, target: str, number: int, losses: Counter[str]) -> bytes:
+    others = {
+        name: value for name, value in text.fields.items() if name not in (TEXT, text.text_field)
+    }
+    if target in ("spacy", "html"):
+        store_name(doc, text.name, None)
+        if target == "spacy" and others:
+            doc.user_data["fields"] = others
+        return encode_doc(doc)
+    document = Document.from_doc(doc, text.name)
+    document.fields = {name: value for name, value in others.items() if name not in ("id", "file")}
+    if target == "conll":
+        # The parse is the pipeline's and not the user's, so there is no loss to report.
+        document.heads = []
+        document.columns = {name: v for name, v in document.columns.items() if name == "tag"}
+    return encode_document(document, target, number, losses)
+
+
+def _as_doc(nlp: Language, document: Document) -> Doc:
+    if "spacy" in document.original:
+        return document.original["spacy"]
+    return document.with_clusters([]).to_doc(nlp.vocab, syntax=False)
+
+
+def _onto_own_annotations(document: Document, resolved: Doc) -> Doc:
+    """The file's own tags and trees with the new clusters."""
+    doc = document.original.get("spacy")
+    if doc is None:
+        doc = document.to_doc(resolved.vocab)
+    for key in doc.spans.keys() - set(_input_keys(doc)):
+        del doc.spans[key]
+    _copy_groups(resolved, doc, list(resolved.spans))
+    return doc
+
+
+def _input_keys(doc: Doc) -> list[str]:
+    """Every span group but those of an earlier answer."""
+    earlier = [*read_clusters(doc), doc.spans.get(INFO_KEY)]
+    return [key for key, group in doc.spans.items() if not any(group is old for old in earlier)]
+
+
+def _copy_groups(source: Doc, target: Doc, keys: list[str]) -> None:
+    for key in keys:
+        group = source.spans[key]
+        spans = [
+            Span(target, s.start, s.end, s.label_, kb_id=s.kb_id_, span_id=s.id_) for s in group
+        ]
+        target.spans[key] = SpanGroup(target, name=group.name, attrs=group.attrs, spans=spans)
+
+
+def _mark_turns(doc: Doc, turns: list[Turn]) -> None:
+    starts = [token.idx for token in doc] if turns else []
+    spans = [
+        Span(doc, bisect_left(starts, start), bisect_left(starts, end), speaker)
+        for start, end, speaker in turns
+    ]
+    if spans := [span for span in spans if len(span)]:
+        doc.spans[SPEAKERS_KEY] = SpanGroup(doc, name=SPEAKERS_KEY, spans=spans)
+
+
+def _word_clusters(document: Document, doc: Doc) -> list[list[Range]]:
+    offsets = document.offsets()
+    starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
+    clusters = [
+        {
+            (bisect_right(ends, span.start_char), bisect_left(starts, span.end_char))
+            for span in group
+        }
+        for group in read_clusters(doc)
+    ]
+    return [sorted((a, b) for a, b in cluster if a < b) for cluster in clusters]

@@ -1,0 +1,83 @@
+"""Makes a table of the finished rows. Its columns are known only once every row is."""
+
+import csv
+import io
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from ..cli.messages import counted, note
+from ..files.cells import cell_text, guard_cell
+from ..files.compression import compress
+from ..files.records import Record
+from .records import SOLVER, make_room, moved_message
+
+_BLOCK_BYTES = 1 << 20
+_LONGEST_SPREADSHEET_CELL = 32_767
+
+
+class FinishedRow(NamedTuple):
+    """One line of the unfinished output of a table."""
+
+    fields: Record
+    results: Record
+    origin: tuple[int, int] | None
+    """As in `RawText`."""
+
+
+def encode_row(row: FinishedRow) -> bytes:
+    return json.dumps(row, ensure_ascii=False).encode() + b"\n"
+
+
+def read_blocks(partial: Path) -> Iterator[list[FinishedRow]]:
+    with partial.open("rb") as stream:
+        while lines := stream.readlines(_BLOCK_BYTES):
+            yield [FinishedRow(*json.loads(line)) for line in lines]
+
+
+def output_names(fields: Collection[str], results: Collection[str], output: Path) -> dict[str, str]:
+    """The input's columns that are written, each with its name in the output."""
+    if SOLVER in fields:
+        fields = [name for name in fields if name not in results]
+    moved = make_room(fields, results)
+    for old, new in moved.items():
+        note(f"{output} does not hold {moved_message(old, new)}.")
+    return {name: moved.get(name, name) for name in fields}
+
+
+def write_csv(partial: Path, stream: BinaryIO, output: Path, separator: str) -> None:
+    fields: Record = {}
+    results: Record = {}
+    for block in read_blocks(partial):
+        for row in block:
+            fields |= dict.fromkeys(row.fields)
+            results |= dict.fromkeys(row.results)
+    names = output_names(fields, results, output)
+    counts: Counter[str] = Counter()
+
+    def write(rows: list[list[str]]) -> None:
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=separator)
+        for cells in rows:
+            guarded = list(map(guard_cell, cells))
+            counts["guarded"] += sum(map(str.__ne__, cells, guarded))
+            counts["long"] += sum(len(cell) > _LONGEST_SPREADSHEET_CELL for cell in cells)
+            writer.writerow(guarded)
+        stream.write(compress(text.getvalue().encode(), output))
+
+    write([[*names.values(), *results]])
+    for block in read_blocks(partial):
+        values = ([*map(row.fields.get, names), *map(row.results.get, results)] for row in block)
+        write([list(map(cell_text, row)) for row in values])
+    if counts["guarded"]:
+        note(
+            f"{output} has an apostrophe before {counted(counts['guarded'], 'cell')} that could "
+            "run as a formula. Offsets do not count it. Parquet and JSON Lines need none."
+        )
+    if counts["long"]:
+        note(
+            f"{output} has {counted(counts['long'], 'cell')} past Excel's limit of "
+            f"{_LONGEST_SPREADSHEET_CELL:,} characters. Do not save it from Excel."
+        )

@@ -1,0 +1,84 @@
+"""What a worker does: a batch of jobs in, the output's bytes out. Every way of running calls it."""
+
+import threading
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..cli.loading import Settings, cached_pipeline
+from ..cli.messages import warnings_to
+from ..errors import CorefError, FormatError
+from ..files.compression import compress
+from ..files.source import RestUnread
+from .inputs import Job
+from .request import Request
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+# A Dask worker may run several threads, and they share the one pipeline.
+_PIPELINE_LOCK = threading.Lock()
+
+
+@dataclass(slots=True)
+class Outcome:
+    output: bytes = b""
+    written: int = 0
+    errors: list[str] = field(default_factory=list)
+    losses: Counter[str] = field(default_factory=Counter)
+    unread: int = 0
+    """How many of the errors left the rest of a file unread."""
+    warnings: dict[str, str] = field(default_factory=dict)
+    """Each with the documents that it arose among."""
+
+
+def annotate_batch(jobs: list[Job], settings: Settings, request: Request) -> Outcome:
+    warnings: list[str] = []
+    with _PIPELINE_LOCK:
+        nlp = cached_pipeline(settings)
+        # Without the zone, the vocabulary would keep every word of the corpus.
+        with nlp.memory_zone(), warnings_to(warnings.append):
+            outcome = _annotate_or_isolate(nlp, jobs, request)
+    if request.is_appended and outcome.output:
+        outcome.output = compress(outcome.output, Path(request.output_name))
+    outcome.unread = sum(isinstance(job.content, RestUnread) for job in jobs)
+    places = [job.where for job in jobs if not isinstance(job.content, FormatError)]
+    where = f"from {places[0]} to {places[-1]}" if len(places) > 1 else "".join(places)
+    outcome.warnings = dict.fromkeys(warnings, where)
+    return outcome
+
+
+def _annotate_or_isolate(nlp: "Language", jobs: list[Job], request: Request) -> Outcome:
+    try:
+        return _annotate(nlp, jobs, request)
+    except ImportError:
+        # The installation is at fault, and every document would fail.
+        raise
+    except Exception as error:
+        # Whatever one document sets off, in any component, must not cost the others.
+        if len(jobs) == 1:
+            cause = error if isinstance(error, CorefError) else f"{type(error).__name__}: {error}"
+            return Outcome(errors=[f"{jobs[0].where}: {cause}"])
+    parts = [_annotate_or_isolate(nlp, [job], request) for job in jobs]
+    return Outcome(
+        b"".join(part.output for part in parts),
+        sum(part.written for part in parts),
+        [error for part in parts for error in part.errors],
+        sum((part.losses for part in parts), Counter()),
+    )
+
+
+def _annotate(nlp: "Language", jobs: list[Job], request: Request) -> Outcome:
+    # Imported here, so that a process that only hands out work never loads spaCy.
+    from .results import encode_result, resolve_contents
+
+    errors = [str(job.content) for job in jobs if isinstance(job.content, FormatError)]
+    good = {job.number: job.content for job in jobs if not isinstance(job.content, FormatError)}
+    losses: Counter[str] = Counter()
+    docs = resolve_contents(nlp, list(good.values()))
+    encoded = [
+        encode_result(content, doc, request, number, losses)
+        for (number, content), doc in zip(good.items(), docs, strict=True)
+    ]
+    return Outcome(b"".join(encoded), len(encoded), errors, losses)

@@ -1,0 +1,49 @@
+"""The mention table: one row a mention, over a batch of Docs."""
+
+from functools import cached_property
+
+from ...text.tokens import Tokens
+from ..speech.finder import Speech
+from .agreement import Agreement, Stated
+from .columns import MentionColumns
+from .finder import Finder
+from .names import Names
+from .parties import Parties
+from .phrases import Phrases
+from .syntax import Syntax
+from .wording import Wording
+
+
+class Mentions(MentionColumns):
+    """The basic columns, and groups of further attributes that are computed on first use."""
+
+    def __init__(
+        self,
+        tokens: Tokens,
+        phrases: Phrases,
+        speech: Speech,
+        finder: Finder,
+        stated: Stated | None = None,
+    ) -> None:
+        super().__init__(tokens, phrases, speech, finder.lexicon)
+        self._stated, self._follows_cast = stated, finder.follows_cast
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        return Syntax(self)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self, self.wording)
+
+    @cached_property
+    def agreement(self) -> Agreement:
+        return Agreement(self, self.names, self.wording.lemma, self._stated, self._follows_cast)
+
+    @cached_property
+    def parties(self) -> Parties:
+        return Parties(self, self.names.cast)

@@ -1,0 +1,122 @@
+"""Rules about who says "I" and who is called "you"."""
+
+import numpy as np
+
+from ...arrays import Ints, first_true, gather, is_run_start, neighbours
+from ...decoders.problem import Constraints
+from ..mentions.kinds import SUBJECT
+from ..mentions.parties import GIVEN_TURN, INFERRED_QUOTE, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
+from ..mentions.phrases import LABEL
+from ..mentions.table import Mentions
+from ..mentions.wording import shared_words
+from ..speech.segments import SURE_OF_TAG
+from ..words.lists import SINGULAR
+from .letters import letter_links
+from .registry import chain, links_to, rule
+
+_SURE = 0.8
+"""The probability from which a speaker or an addressee is taken as known."""
+
+
+def _is_turn(m: Mentions) -> Ints:
+    voice = m.parties.voice
+    return (voice == GIVEN_TURN) | (voice == TRANSCRIPT_TURN)
+
+
+@rule
+def same_speaker(m: Mentions) -> Constraints:
+    """One speaker's "I" is one person, and so is that speaker's label in a transcript."""
+    sure = (m.of_family("I") & _is_turn(m)) | (m.phrases.source == LABEL)
+    in_quotation = m.of_family("I") & ~_is_turn(m) & (m.parties.voice != NARRATION)
+    links = (chain(m.parties.party * sure), chain((m.parties.segment + 1) * in_quotation))
+    return Constraints(must_links=np.concatenate(links))
+
+
+@rule
+def quoted_speaker(m: Mentions) -> Constraints:
+    """In "I agree," said Anna, "I" is Anna."""
+    parties = m.parties
+    tagged = m.of_family("I") & (parties.voice == TAGGED_QUOTE)
+    tagged &= gather(m.agreement.number, parties.named_by) == SINGULAR
+    tagged &= neighbours((parties.segment + 1) * tagged)[0] < 0
+    return Constraints(must_links=links_to(np.where(tagged, parties.named_by, -1)))
+
+
+@rule
+def conversation(m: Mentions) -> Constraints:
+    """Where the conversation shows who speaks to whom, "I", "you" and a tag's "she" are they."""
+    parties = m.parties
+    least = np.where(m.of_family("I", "you"), _SURE, SURE_OF_TAG)
+    known = np.flatnonzero(
+        (parties.person > 0) & (parties.confidence >= least) & (m.names.person == 0)
+    )
+    names = np.full(len(m), -1)
+    names[known] = m.names.last_mention_of(parties.person[known], known)
+    return Constraints(must_links=links_to(names))
+
+
+@rule
+def correspondents(m: Mentions) -> Constraints:
+    """A letter's "you" is the person it greets, and its "I" the person who signs it."""
+    return Constraints(must_links=letter_links(m))
+
+
+@rule
+def different_speakers(m: Mentions) -> Constraints:
+    """Two speakers of a transcript are two people."""
+    sure = (m.of_family("I") & _is_turn(m)) | (m.phrases.source == LABEL)
+    return Constraints(agreement=(m.parties.party * sure,))
+
+
+@rule
+def different_quoted_speakers(m: Mentions) -> Constraints:
+    """In "Yes," said Anna. "No," said Tom, the two names are two people."""
+    speakers = np.unique(m.parties.tags)
+    speakers = speakers[speakers >= 0]
+    speakers = speakers[m.names.length[speakers] > 0]
+    earlier, later = speakers[:-1], speakers[1:]
+    differ = shared_words(m.names.words[earlier], m.names.words[later]) == 0
+    differ &= (m.names.person[earlier] == 0) | (m.names.person[earlier] != m.names.person[later])
+    differ &= (m.doc[earlier] == m.doc[later]) & (m.sentence[later] - m.sentence[earlier] <= 4)
+    return Constraints(cannot_links=np.column_stack((earlier, later))[differ])
+
+
+@rule
+def narrator(m: Mentions) -> Constraints:
+    """An "I" who takes part in a story is not one of those whom its narration tells of."""
+    parties, tags = m.parties, m.parties.tags[m.parties.tags >= 0]
+    is_narration = parties.voice == NARRATION
+    tells = m.of_family("I") & is_narration
+    tells &= np.isin(m.doc, m.doc[tags[tells[tags]]])
+    own_names = [name for names in parties.attribution.narrators.values() for name in names]
+    is_told = (m.names.person > 0) & ~np.isin(m.names.person, own_names)
+    is_told &= m.syntax.role == SUBJECT
+    is_told[tags] |= m.of_family("he/she")[tags]
+    return Constraints(agreement=(first_true(tells, is_told & is_narration),))
+
+
+@rule
+def third_person(m: Mentions) -> Constraints:
+    """In "We want his help," said Tom, "his" is not Tom. A quoted phrase may be indirect speech."""
+    parties = m.parties
+    starts = np.array([segment.start for segment in m.speech.segments], dtype=np.int64)
+    is_sentence = gather(gather(m.tokens.capitalised, starts + 1), parties.segment)
+    block = m.tokens.block[m.head]
+    goes_on = (parties.voice == INFERRED_QUOTE) & (gather(block, parties.speaker_mention) == block)
+    is_other = m.of_family("he/she") & ((parties.voice == TAGGED_QUOTE) | goes_on) & is_sentence
+    return Constraints(cannot_links=links_to(np.where(is_other, parties.speaker_mention, -1)))
+
+
+@rule
+def speaker_and_addressee(m: Mentions) -> Constraints:
+    """Within a turn, or a sentence of a quotation, "I" is not "you".
+
+    A lost quotation mark can put two speakers in one quotation, but seldom in one sentence.
+    """
+    in_speech, segment = m.parties.segment >= 0, m.parties.segment
+    begins = is_run_start(segment) | (is_run_start(m.sentence) & ~_is_turn(m))
+    segment = np.cumsum(begins) * in_speech
+    first_i = np.full(segment.max(initial=0) + 1, -1)
+    speaking = np.flatnonzero(m.of_family("I") & (segment > 0))[::-1]
+    first_i[segment[speaking]] = speaking
+    return Constraints(cannot_links=links_to(np.where(m.of_family("you"), first_i[segment], -1)))

@@ -1,0 +1,187 @@
+"""Reads what stands beside each quotation: its tag, who acts there, and whom it calls."""
+
+import math
+from dataclasses import dataclass
+
+from ..words.speech_words import ANSWERS, CONTINUING_VERBS, REPLYING_VERBS
+from .direct_speech import FULL_STOPS, LEADS_IN, last_character
+from .segments import Segment
+from .tags import Narration, Tag
+
+_CERTAIN = 8.0
+_SIGNS_OF_TALK = frozenset(("?", "!", "you", "your", "thou", "sir"))
+_TALKING_SHARE = 0.3
+_STAYS_IN_REPORT = 0.97
+
+
+@dataclass(slots=True)
+class Utterance:
+    """Quotations that are surely one speaker's, and the rows of the words that say whose."""
+
+    quotations: list[Segment]
+    stays: float
+    """The probability that the speaker is that of the utterance before."""
+    pause: int
+    """The tokens of narration since that utterance."""
+    tags: list[int]
+    listeners: list[int]
+    """Whom the tags address, as in "said to Tom"."""
+    actor: int = -1
+    """The subject of the sentence before it, in its paragraph or leading into it."""
+    later_actor: int = -1
+    """The subject of the sentence after it, in its paragraph."""
+    earlier_actor: int = -1
+    """The last subject in the paragraph of narration before it."""
+    hearer: int = -1
+    """The first subject in the paragraph of narration after it, or one who keeps silent."""
+    is_reported: bool = False
+    """It is said to a reporter, and not to the others who are quoted."""
+
+    @property
+    def actors(self) -> list[int]:
+        rows = (self.actor, self.later_actor, self.earlier_actor, self.hearer)
+        return [row for row in rows if row >= 0]
+
+    @property
+    def is_bare(self) -> bool:
+        return not self.tags and max(self.actor, self.later_actor, self.earlier_actor) < 0
+
+    @property
+    def start(self) -> int:
+        return self.quotations[0].start
+
+    @property
+    def end(self) -> int:
+        return self.quotations[-1].end
+
+
+class CueReader:
+    """Works on the quotations that lie directly in one Doc, turn or quotation."""
+
+    def __init__(self, narration: Narration, holder: Segment) -> None:
+        self.text = narration
+        self.start, self.end, self.quotations = holder.start, holder.end, holder.inner
+        # Without paragraphs, two quotations in a block are as likely two speakers as one.
+        blocks = narration.block[self.end - 1] - narration.block[self.start]
+        self.has_paragraphs = blocks > 0 and self.end - self.start < 400 * (blocks + 1)
+
+    def utterances(self) -> list[Utterance]:
+        found: list[Utterance] = []
+        previous, tag_end = None, self.start
+        limits = [*(quotation.start for quotation in self.quotations[1:]), self.end]
+        for quotation, limit in zip(self.quotations, limits, strict=True):
+            before = self._tag_before(quotation, tag_end)
+            after, next_tag_end = self._tag_after(quotation, limit, has_tag=before is not None)
+            tag = after or before
+            odds = self._stays(previous, quotation, tag_end, tag) if previous else 0.0
+            if odds == _CERTAIN:
+                found[-1].quotations.append(quotation)
+            else:
+                verb = tag.verb if tag else ""
+                odds += 2.5 * (verb in CONTINUING_VERBS) - 2.0 * (verb in REPLYING_VERBS)
+                stays = 1 / (1 + math.exp(-odds))
+                found.append(Utterance([quotation], stays, quotation.start - tag_end, [], []))
+                if not tag and not (odds > 2 and found[-2].tags):
+                    self._find_actors(found[-1], tag_end, limit)
+            if tag:
+                found[-1].tags.append(tag.speaker)
+                found[-1].listeners += [tag.addressee] * (tag.addressee >= 0)
+            previous, tag_end = quotation, next_tag_end
+        if self._is_report(found):
+            for utterance in found:
+                utterance.is_reported = True
+                utterance.stays = max(
+                    utterance.stays, _STAYS_IN_REPORT if utterance.is_bare else 0.5
+                )
+        return found
+
+    def _is_report(self, utterances: list[Utterance]) -> bool:
+        """People who are quoted in the news do not ask, answer or address one another."""
+        words, talking = self.text.words, 0
+        for before, utterance in zip([None, *utterances], utterances, strict=False):
+            said = [word for q in utterance.quotations for word in words[q.start : q.end]]
+            speakers = [words[u.tags[0]] for u in (before, utterance) if u and u.tags]
+            answers = len(set(speakers) - {"he", "she"}) > 1 and utterance.pause < 3
+            is_narrators = any(words[row] == "i" for row in utterance.tags)
+            opens = said[min(1, len(said) - 1)] in ANSWERS
+            talking += answers or is_narrators or opens or not _SIGNS_OF_TALK.isdisjoint(said)
+        return any(u.tags for u in utterances) and talking < _TALKING_SHARE * len(utterances)
+
+    def _tag_before(self, quotation: Segment, limit: int) -> Tag | None:
+        text, last = self.text, quotation.start - 1
+        if last < limit or text.words[last] in FULL_STOPS:
+            return None
+        # The tag may end the paragraph before, unless that is a heading.
+        is_heading = text.capitalised[last] and not self._same_block(last, last + 1)
+        if not (
+            text.words[last][-1] in LEADS_IN
+            or (text.words[last][-1].isalpha() and not is_heading)
+            or self._same_block(last, last + 1)
+        ):
+            return None
+        return text.tag_before(text.sentence_start(limit, last + 1), last + 1)
+
+    def _tag_after(self, quotation: Segment, limit: int, has_tag: bool) -> tuple[Tag | None, int]:
+        """The tag, and the row where it ends."""
+        text, start = self.text, quotation.end
+        if start >= limit or not self._same_block(start - 1, start):
+            return None, start
+        end = text.sentence_end(start, limit)
+        last = last_character(quotation, text.words)
+        runs_on = last == "," or (not text.capitalised[start] and text.words[start] != "(")
+        if not runs_on:
+            leads_on = end == limit < self.end and text.words[end - 1] not in FULL_STOPS
+            if has_tag or leads_on or (last == "." and "said" not in text.words[start : start + 3]):
+                return None, start
+        elif has_tag and text.words[start] in (".", "and"):
+            return None, start
+        tag = text.tag_after(start, end, any_verb=runs_on and not has_tag)
+        return tag, end if tag else start
+
+    def _stays(self, previous: Segment, quotation: Segment, tag_end: int, tag: Tag | None) -> float:
+        """The log odds that one speaker says both, tuned on LitBank's training documents."""
+        text, before = self.text, quotation.start - 1
+        if previous.end == quotation.start:
+            return -4.5 if previous.is_closed else _CERTAIN
+        if not self._same_block(previous.end - 1, quotation.start):
+            if not self._same_block(previous.end - 1, before):
+                return -0.3
+            return -3.5 if quotation.start - tag_end < 3 else -2.0
+        has_own_lead = tag is not None and tag.speaker < quotation.start
+        one_sentence = text.sentence_end(previous.end, quotation.start) == quotation.start
+        if one_sentence and text.words[before] not in FULL_STOPS:
+            return -1.0 if has_own_lead else _CERTAIN
+        if self.has_paragraphs:
+            return 4.0
+        if tag_end != quotation.start:
+            return 0.1
+        if tag:
+            return -1.5
+        last = last_character(previous, text.words)
+        odds = 0.8 if last != "?" else 0.7 if last_character(quotation, text.words) == "?" else -0.4
+        if text.words[min(quotation.start + 1, quotation.end - 1)] in ANSWERS:
+            odds -= 1.5 if last == "?" else 0.7
+        # A tag tends to follow a speech's first few words.
+        return odds - 0.5 if previous.end - previous.start > 12 else odds
+
+    def _find_actors(self, utterance: Utterance, earliest: int, limit: int) -> None:
+        text, start, end = self.text, utterance.start, utterance.end
+        before = text.last_actor(earliest, start) if start > earliest else -1
+        after = text.actor(end, text.sentence_end(end, limit)) if end < limit else -1
+        manner = text.manner(before, start) if before >= 0 else 0
+        leads_in = start > earliest and text.words[start - 1][-1] in LEADS_IN
+        if manner < 0 and not self._same_block(start - 1, start):
+            utterance.hearer, before = before, -1
+        elif start > earliest and (manner > 0 or leads_in or self._same_block(start - 1, start)):
+            utterance.actor, before = before, -1
+        elif start > earliest > self.start and self._same_block(earliest - 1, start - 1):
+            before = -1
+        if after >= 0 and self.has_paragraphs and self._same_block(end - 1, end):
+            utterance.later_actor, after = after, -1
+        elif limit < self.end and self.has_paragraphs and self._same_block(end, limit):
+            after = -1
+        utterance.earlier_actor = before
+        utterance.hearer = after if utterance.hearer < 0 else utterance.hearer
+
+    def _same_block(self, row: int, other: int) -> bool:
+        return self.text.block[row] == self.text.block[other]

@@ -1,0 +1,1 @@
+"""Closed word lists, and tables built from public lexicons."""

@@ -1,0 +1,58 @@
+"""The English words that resolved text has to know."""
+
+from .lists import FEMININE, MASCULINE, POSSESSIVES, PRONOUNS, REFLEXIVES, word_set
+
+# Old and chat spellings stay as they are, since their verbs would not agree with a name.
+_UNUSUAL = word_set("thou thee thy thine ye ya u ur y'all em")
+
+
+def _forms(*families: str) -> frozenset[str]:
+    forms = (form for pronoun in PRONOUNS if pronoun.family in families for form in pronoun.forms)
+    return frozenset(forms) - REFLEXIVES - _UNUSUAL
+
+
+THIRD_PERSON = _forms("he/she", "it", "they")
+FIRST_SINGULAR = _forms("I")
+FIRST_PLURAL = _forms("we")
+PARTICIPANTS = _forms("I", "we", "you")
+SUBJECT_FORMS = {
+    form: {MASCULINE: "he", FEMININE: "she"}.get(pronoun.gender, pronoun.family)
+    for pronoun in PRONOUNS
+    for form in pronoun.forms & (THIRD_PERSON | PARTICIPANTS)
+} | {"'s": "we"}
+TAKE_PLAIN_VERB = word_set("i we you they")
+
+INDEFINITE_ARTICLES = {"a": "the", "an": "the", "some": "the", "another": "the other"}
+"""What each becomes once its phrase has been mentioned."""
+AMOUNT_WORDS = word_set("of lot couple number")
+"""Before these the article stays: "some of them", "a lot of men"."""
+QUANTIFIERS = word_set(
+    "any anybody anyone anything each either every everybody everyone everything neither no nobody "
+    "none nothing somebody someone something what whatever which who whoever"
+)
+"""A pronoun bound by one of these has no name to take."""
+DEFINITE_ARTICLES = word_set("the this that these those")
+FUNCTION_WORDS = (
+    DEFINITE_ARTICLES | frozenset(INDEFINITE_ARTICLES) | POSSESSIVES | word_set("all both many")
+)
+RELATIVE_WORDS = word_set("who whom whose which where when")
+NAMED_WITH_OF = word_set("city county island province state suburb town village")
+"""As in "the city of Leeds", which is Leeds."""
+HUMAN_VERBS = word_set("agree argue chat decide discuss plan share sit smile spend talk visit walk")
+"""Their subjects are people, though WordNet allows things too."""
+RECIPROCAL_VERBS = word_set("collaborate date marry meet merge partner team")
+RECIPROCAL_WORDS = word_set("together both each jointly")
+
+CLITICS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'s": "is", "'d": "would"}
+THIRD_SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "ai": "ai"}
+STATE_PARTICIPLES = word_set(
+    "based bored called closed done dressed excited finished gone interested known located made "
+    "married named pleased scared supposed tired used worried"
+)
+"""After "she's", and with no object, these mean "is" and not "has"."""
+UNCHANGED_PARTICIPLES = word_set("come cut hit hurt let put read run set shut")
+NOT_AFTER_POSSESSIVE = word_set(
+    "a about an and as at away back but by down for from if in into of off on or out so that the "
+    "this to up when with"
+)
+"""Without a parse, these show that the "her" before them is an object."""

@@ -1,0 +1,1 @@
+"""Bytes, tables and documents on disk. Nothing here knows of coreference."""

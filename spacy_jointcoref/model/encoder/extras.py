@@ -1,0 +1,16 @@
+"""Imports the libraries that only the accurate model needs."""
+
+from importlib import import_module
+from typing import Any
+
+from ...errors import ModelError
+
+
+def library(name: str, extra: str = "accurate") -> Any:
+    try:
+        return import_module(name)
+    except ImportError as error:
+        raise ModelError(
+            f"The accurate model needs {name}, which does not import ({error}). Install the extra "
+            f'`{extra}`, with pip install ".[{extra}]" in a clone or "spacy-jointcoref[{extra}]".'
+        ) from None

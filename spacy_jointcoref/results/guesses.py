@@ -1,0 +1,46 @@
+"""What can be said of a mention that the resolver did not write, as in a corpus."""
+
+from spacy.tokens import Span, Token
+
+from ..english.words.lists import DEMONSTRATIVES, GENDERS, NUMBERS, PRONOUNS
+from ..english.words.rewriting_words import FUNCTION_WORDS, RELATIVE_WORDS
+from ..text.clusters import StoredMention
+from .grammar import is_coordinated
+
+_TYPES = {
+    "PERSON": "person",
+    "ORG": "organization",
+    **dict.fromkeys(("GPE", "LOC", "FAC"), "place"),
+    **dict.fromkeys(("DATE", "TIME"), "time"),
+}
+_PRONOUN_OF = {form: pronoun for pronoun in PRONOUNS for form in pronoun.forms}
+_ENDS_HEAD = RELATIVE_WORDS | {",", "(", "'s", "’s", "of", "in", "with", "that"}
+
+
+def guess_mention(span: Span, is_parsed: bool) -> StoredMention:
+    head = span.root if is_parsed and not span.root.is_punct else _head_by_position(span)
+    pronoun = _PRONOUN_OF.get(head.lower_)
+    if pronoun and head.text not in ("US", "IT") and (len(span) == 1 or head.i == span.start):
+        is_person = pronoun.family in ("I", "you", "he/she") and head.lower_ not in DEMONSTRATIVES
+        known = (GENDERS[pronoun.gender], NUMBERS[pronoun.number])
+        return StoredMention(
+            span, head.i, "pronoun", "person" if is_person else "unknown", *known, 1.0
+        )
+    if head.tag_:
+        kind = "verb" if head.tag_[0] == "V" else "name" if head.tag_[:3] == "NNP" else "noun"
+        kind = "name" if head.ent_type_ == "PERSON" else kind
+        is_plural = head.tag_ in ("NNS", "NNPS")
+    else:
+        kind = "name" if head.text[0].isupper() and head.lower_ not in FUNCTION_WORDS else "noun"
+        is_plural = kind == "noun" and head.lower_.endswith("s") and head.lower_[-2:] != "ss"
+    number = "plural" if is_plural or is_coordinated(head, span) else "singular"
+    return StoredMention(
+        span, head.i, kind, _TYPES.get(head.ent_type_, "unknown"), "unknown", number, 1.0
+    )
+
+
+def _head_by_position(span: Span) -> Token:
+    for token in span[1:]:
+        if token.lower_ in _ENDS_HEAD and (token.lower_[1:] != "s" or token.i == span.end - 1):
+            return token.nbor(-1)
+    return span[-1]
