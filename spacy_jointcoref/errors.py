@@ -13,6 +13,10 @@ class ConstraintError(CorefError):
     """Links that contradict each other, or that the decoder cannot honour."""
 
 
+class UsageError(CorefError):
+    """Options that contradict each other."""
+
+
 class FormatError(CorefError):
     """A file that cannot be read, or cannot be written in the format asked for."""
 
@@ -23,3 +27,7 @@ class NotEnglishWarning(UserWarning):
 
 class SolverError(RuntimeError):
     """HiGHS failed."""
+
+
+def counted(number: int, noun: str = "document") -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

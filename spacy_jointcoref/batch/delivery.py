@@ -1,28 +1,25 @@
 """Turns the finished journal of `annotate` into the output file."""
 
-from importlib import import_module
 from pathlib import Path
 
-from ..cli.loading import RESOLVER, Settings, cached_pipeline, names_of
 from ..corpus.writing import join_docs
 from ..files.compression import compress
 from ..files.outputs import move_into_place
-from ..files.source import Source
+from ..files.source import Notify, Source
 from .journal import Journal
+from .loading import RESOLVER, Settings, cached_pipeline, names_of
 from .request import Request
 from .table_output import write_csv
 
 
-def check_writable(request: Request) -> None:
-    """Names a missing extra before the work, and not after it."""
-    if request.target == "parquet":
-        import_module(".parquet_output", __package__)
-
-
 def deliver(
-    journal: Journal, output: Path, request: Request, settings: Settings, sources: list[Source]
+    journal: Journal,
+    output: Path,
+    request: Request,
+    settings: Settings,
+    sources: list[Source],
+    notify: Notify,
 ) -> None:
-    journal.close_output()
     if request.is_appended:
         move_into_place(journal.partial, output)
         return
@@ -32,13 +29,15 @@ def deliver(
         if request.target == "parquet":
             from .parquet_output import write_parquet
 
-            write_parquet(journal.partial, stream, output, sources)
+            write_parquet(journal.partial, stream, output, sources, notify)
         elif request.target == "spacy":
             stream.write(compress(join_docs(journal.partial).to_bytes(), output))
         elif request.target == "html":
             stream.write(compress(_page(journal.partial, settings).encode(), output))
         else:
-            write_csv(journal.partial, stream, output, "\t" if request.target == "tsv" else ",")
+            write_csv(
+                journal.partial, stream, output, "\t" if request.target == "tsv" else ",", notify
+            )
     move_into_place(finished, output)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..cli.messages import note
 from ..corpus import Document
 from ..corpus.jsonl import to_document
 from ..corpus.reading import detect_format, read_source
@@ -13,7 +12,7 @@ from ..errors import FormatError
 from ..files.cells import unguard_cell
 from ..files.finding import find_sources, suffix_of
 from ..files.records import Record, read_records, record_name
-from ..files.source import Source
+from ..files.source import Notify, Source
 from ..files.tables import (
     TABLE_SUFFIXES,
     MissingColumn,
@@ -39,9 +38,11 @@ class Inputs:
     encoding: str | None = None
     text_field: str | None = None
 
-    def find(self) -> list[Source]:
+    def find(self, notify: Notify) -> list[Source]:
         also = (*TEXT_SUFFIXES, *TABLE_SUFFIXES)
-        return find_sources(self.paths, note, encoding=self.encoding, format=self.format, also=also)
+        return find_sources(
+            self.paths, notify, encoding=self.encoding, format=self.format, also=also
+        )
 
 
 @dataclass(slots=True)
@@ -134,7 +135,7 @@ def _read(source: Source, inputs: Inputs, place: int | None) -> _Items:
             yield "", FormatError(f"{error} {cure}")
         else:
             # A folder of texts often has a table about them.
-            note(f"passed over {error} {cure}")
+            source.notify(f"passed over {error} {cure}")
     except FormatError as error:
         yield "", error
 

@@ -1,22 +1,22 @@
 """The unfinished output of `annotate`, and the record of how far it has got."""
 
+import errno
 import hashlib
 import json
 import os
 import shutil
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
 
-from ..cli.loading import Settings
-from ..cli.messages import note
-from ..errors import CorefError
+from filelock import FileLock, Timeout
+
+from ..errors import CorefError, counted
 from ..files.outputs import beside
-from ..files.source import Source
+from ..files.source import Notify, Source
+from .loading import Settings
 from .work import Outcome
 
 
@@ -46,19 +46,39 @@ class Journal:
     So whenever a run is killed, whatever follows the last whole line can be cut off and redone.
     """
 
-    def __init__(self, output: Path, fingerprint: str) -> None:
+    def __init__(self, output: Path, fingerprint: str, notify: Notify) -> None:
         self.folder = beside(output, "partial")
         self.folder.mkdir(exist_ok=True)
         self.partial = self.folder / "output"
         self.totals = Totals()
-        self._log = (self.folder / "log").open("a+b")
+        self._notify = notify
+        # The system lets go of this lock when the process dies, so a killed run leaves none.
+        self._lock = FileLock(self.folder / "lock")
         try:
-            _lock(self._log)
-        except BlockingIOError:
-            self._log.close()
+            self._lock.acquire(blocking=False)
+        except Timeout:
             raise CorefError(f"Another run is writing {output}. Wait for it, or stop it.") from None
+        except OSError as error:
+            if error.errno not in (errno.ENOLCK, errno.ENOTSUP):
+                raise
+            notify(f"the file system has no locks, so start no second run on {output}.")
+        self._log = (self.folder / "log").open("a+b")
         self._output = self.partial.open("ab")
         self._recover(fingerprint.encode() + b"\n")
+
+    def __enter__(self) -> "Journal":
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
+        for file in (self._output, self._log):
+            # After a write has failed, closing tries it again.
+            with suppress(OSError):
+                file.close()
+        self._lock.release()
+        if not failure or not self.totals.written:
+            shutil.rmtree(self.folder)
+        elif failure is KeyboardInterrupt:
+            self._notify(f"stopped after {counted(self.totals.written)}. Run it again to go on.")
 
     def append(self, outcome: Outcome) -> None:
         self._output.write(outcome.output)
@@ -84,14 +104,6 @@ class Journal:
     def close_output(self) -> None:
         self._output.close()
 
-    def close(self, *, keep: bool) -> None:
-        for file in (self._output, self._log):
-            # After a write has failed, closing tries it again.
-            with suppress(OSError):
-                file.close()
-        if not keep:
-            shutil.rmtree(self.folder)
-
     def _recover(self, header: bytes) -> None:
         self._log.seek(0)
         found, good = self._log.readline(), 0
@@ -107,7 +119,9 @@ class Journal:
                 self.totals.add(*entry)
                 good += len(line)
         elif found:
-            note("the inputs or options differ from those of the stopped run, so this starts over.")
+            self._notify(
+                "the inputs or options differ from the stopped run's, so this starts over."
+            )
         self._log.truncate(good)
         self._log.seek(good)
         self._output.truncate(self.totals.size)
@@ -130,11 +144,3 @@ def fingerprint(files: Iterable[Source], settings: Settings, options: object) ->
 def _stamp(path: Path) -> bytes:
     status = path.stat()
     return ascii((str(path), status.st_size, status.st_mtime_ns)).encode()
-
-
-def _lock(file: BinaryIO) -> None:
-    """The system lets go of this lock when the process dies, so a killed run leaves none."""
-    if sys.platform != "win32":
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

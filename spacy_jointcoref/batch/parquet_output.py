@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 from ..errors import FormatError
 from ..files.cells import cell_text
 from ..files.parquet import pa, plain_value, pq, read_batches, read_schema
-from ..files.source import Source
+from ..files.source import Notify, Source
 from .records import SOLVER
 from .table_output import FinishedRow, output_names, read_blocks
 
@@ -43,9 +43,11 @@ RESULT_TYPES = {
 }
 
 
-def write_parquet(partial: Path, stream: BinaryIO, output: Path, sources: list[Source]) -> None:
+def write_parquet(
+    partial: Path, stream: BinaryIO, output: Path, sources: list[Source], notify: Notify
+) -> None:
     fields, results, metadata = _survey(partial, sources)
-    names = output_names(fields, results, output)
+    names = output_names(fields, results, output, notify)
     schema = pa.schema(
         [
             *(fields[old].with_name(new) for old, new in names.items()),

@@ -1,7 +1,11 @@
 """What the user asks to be written of each document."""
 
 from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
 
+from ..errors import UsageError
+from ..files.outputs import output_format
 from ..files.tables import TABLE_SUFFIXES
 
 TABLE_FORMATS = tuple(TABLE_SUFFIXES.values())
@@ -32,3 +36,17 @@ class Request:
     def is_appended(self) -> bool:
         """Whether the output is just its batches one after another, with no last step."""
         return self.target in ("jsonl", "conll", "conllu")
+
+
+def make_request(output: Path, rewriting: Rewriting, chunk_size: int | None) -> Request:
+    target = output_format(output, TABLE_SUFFIXES | {".html": "html", ".htm": "html"})
+    request = Request(target, output.name, rewriting, chunk_size)
+    if (chunk_size or rewriting != Rewriting()) and not request.holds_resolved_text:
+        raise UsageError(
+            f"{output.name} cannot hold resolved text or chunks, so their options would do "
+            "nothing. Write .jsonl, .csv, .tsv or .parquet."
+        )
+    if target == "parquet":
+        # A missing extra is named before the work, and not after it.
+        import_module("..files.parquet", __package__)
+    return request

@@ -10,13 +10,14 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
 from typing import Any
 
 from .. import __version__
-from ..cli.loading import Settings
-from ..cli.messages import note
-from ..errors import CorefError
+from ..errors import CorefError, UsageError
+from ..files.source import Notify
 from .inputs import Job
+from .loading import Settings
 from .request import Request
 from .work import Outcome, annotate_batch
 
@@ -26,17 +27,27 @@ _CONNECT_SECONDS = 10
 _GO_ON = "Run the same command again to go on from here."
 
 
+@dataclass(frozen=True, slots=True)
+class Workers:
+    n_process: int = 1
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.scheduler and self.n_process > 1:
+            raise UsageError("Give --scheduler or --n-process, and not both.")
+
+
 def run_batches(
     batches: Iterable[list[Job]],
     settings: Settings,
     request: Request,
-    n_process: int,
-    scheduler: str | None,
+    workers: Workers,
+    notify: Notify,
 ) -> Generator[Outcome, None, None]:
-    if scheduler:
-        yield from _run_on_dask(batches, settings, request, scheduler)
-    elif n_process > 1:
-        yield from _run_in_pool(batches, settings, request, n_process)
+    if workers.scheduler:
+        yield from _run_on_dask(batches, settings, request, workers.scheduler, notify)
+    elif workers.n_process > 1:
+        yield from _run_in_pool(batches, settings, request, workers.n_process)
     else:
         yield from (annotate_batch(batch, settings, request) for batch in batches)
 
@@ -90,7 +101,7 @@ def _follow_parent(lifeline: Any) -> None:
 
 
 def _run_on_dask(
-    batches: Iterable[list[Job]], settings: Settings, request: Request, address: str
+    batches: Iterable[list[Job]], settings: Settings, request: Request, address: str, notify: Notify
 ) -> Iterator[Outcome]:
     try:
         from distributed import Client, KilledWorker
@@ -104,7 +115,7 @@ def _run_on_dask(
         raise CorefError(f"No Dask scheduler answers at {address}. {cure}") from None
     with client:
         if not client.nthreads():
-            note(f"waiting for a worker. Start one with `dask worker {address} --nthreads 1`.")
+            notify(f"waiting for a worker. Start one with `dask worker {address} --nthreads 1`.")
         task = _portable_task()
 
         def submit(batch: list[Job]) -> Any:

@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from ..cli.messages import counted, note
+from ..errors import counted
 from ..files.cells import cell_text, guard_cell
 from ..files.compression import compress
 from ..files.records import Record
+from ..files.source import Notify
 from .records import SOLVER, make_room, moved_message
 
 _BLOCK_BYTES = 1 << 20
@@ -37,24 +38,28 @@ def read_blocks(partial: Path) -> Iterator[list[FinishedRow]]:
             yield [FinishedRow(*json.loads(line)) for line in lines]
 
 
-def output_names(fields: Collection[str], results: Collection[str], output: Path) -> dict[str, str]:
+def output_names(
+    fields: Collection[str], results: Collection[str], output: Path, notify: Notify
+) -> dict[str, str]:
     """The input's columns that are written, each with its name in the output."""
     if SOLVER in fields:
         fields = [name for name in fields if name not in results]
     moved = make_room(fields, results)
     for old, new in moved.items():
-        note(f"{output} does not hold {moved_message(old, new)}.")
+        notify(f"{output} does not hold {moved_message(old, new)}.")
     return {name: moved.get(name, name) for name in fields}
 
 
-def write_csv(partial: Path, stream: BinaryIO, output: Path, separator: str) -> None:
+def write_csv(
+    partial: Path, stream: BinaryIO, output: Path, separator: str, notify: Notify
+) -> None:
     fields: Record = {}
     results: Record = {}
     for block in read_blocks(partial):
         for row in block:
             fields |= dict.fromkeys(row.fields)
             results |= dict.fromkeys(row.results)
-    names = output_names(fields, results, output)
+    names = output_names(fields, results, output, notify)
     counts: Counter[str] = Counter()
 
     def write(rows: list[list[str]]) -> None:
@@ -72,12 +77,12 @@ def write_csv(partial: Path, stream: BinaryIO, output: Path, separator: str) -> 
         values = ([*map(row.fields.get, names), *map(row.results.get, results)] for row in block)
         write([list(map(cell_text, row)) for row in values])
     if counts["guarded"]:
-        note(
+        notify(
             f"{output} has an apostrophe before {counted(counts['guarded'], 'cell')} that could "
             "run as a formula. Offsets do not count it. Parquet and JSON Lines need none."
         )
     if counts["long"]:
-        note(
+        notify(
             f"{output} has {counted(counts['long'], 'cell')} past Excel's limit of "
             f"{_LONGEST_SPREADSHEET_CELL:,} characters. Do not save it from Excel."
         )

@@ -1,17 +1,19 @@
 """What a worker does: a batch of jobs in, the output's bytes out. Every way of running calls it."""
 
 import threading
+import warnings
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ..cli.loading import Settings, cached_pipeline
-from ..cli.messages import warnings_to
 from ..errors import CorefError, FormatError
 from ..files.compression import compress
-from ..files.source import RestUnread
+from ..files.source import Notify, RestUnread
 from .inputs import Job
+from .loading import Settings, cached_pipeline
 from .request import Request
 
 if TYPE_CHECKING:
@@ -34,19 +36,35 @@ class Outcome:
 
 
 def annotate_batch(jobs: list[Job], settings: Settings, request: Request) -> Outcome:
-    warnings: list[str] = []
+    warned: list[str] = []
     with _PIPELINE_LOCK:
         nlp = cached_pipeline(settings)
         # Without the zone, the vocabulary would keep every word of the corpus.
-        with nlp.memory_zone(), warnings_to(warnings.append):
+        with nlp.memory_zone(), warnings_to(warned.append):
             outcome = _annotate_or_isolate(nlp, jobs, request)
     if request.is_appended and outcome.output:
         outcome.output = compress(outcome.output, Path(request.output_name))
     outcome.unread = sum(isinstance(job.content, RestUnread) for job in jobs)
     places = [job.where for job in jobs if not isinstance(job.content, FormatError)]
     where = f"from {places[0]} to {places[-1]}" if len(places) > 1 else "".join(places)
-    outcome.warnings = dict.fromkeys(warnings, where)
+    outcome.warnings = dict.fromkeys(warned, where)
     return outcome
+
+
+@contextmanager
+def warnings_to(notify: Notify) -> Iterator[None]:
+    """Hands on what libraries warn their users of, without a line of source code."""
+    show = warnings.showwarning
+
+    def hand_on(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        if issubclass(category, UserWarning):
+            notify(str(message))
+        else:
+            show(message, category, *place)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = hand_on  # type: ignore[assignment]
+        yield
 
 
 def _annotate_or_isolate(nlp: "Language", jobs: list[Job], request: Request) -> Outcome:

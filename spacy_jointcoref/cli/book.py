@@ -11,9 +11,10 @@ from typing import Annotated
 import typer
 from tqdm import tqdm
 
-from ..errors import FormatError
-from .messages import counted, note, say
-from .options import DEFAULT_PIPELINE, Encoder, Encoding, KnownNames, Pipeline, Weights
+from ..batch.loading import DEFAULT_PIPELINE, cached_pipeline, make_settings
+from ..errors import FormatError, counted
+from .messages import note, say
+from .options import Encoder, Encoding, KnownNames, Pipeline, Weights
 
 
 def book(
@@ -37,7 +38,6 @@ def book(
     from ..files.outputs import check_output
     from ..files.source import Source
     from ..text.long_texts import check_length, parse_and_resolve
-    from .loading import cached_pipeline, make_settings
 
     settings = make_settings(pipeline, weights=weights, encoder=encoder, known_names=known_names)
     source = Source(file, note, encoding)

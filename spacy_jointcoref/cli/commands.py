@@ -1,27 +1,34 @@
 """The commands' arguments and help."""
 
-from enum import Enum
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from .. import __version__
+from ..batch.loading import DEFAULT_PIPELINE, make_settings
+from ..batch.work import warnings_to
+from ..errors import counted
 from .book import book
-from .messages import note, print_result, warnings_to
+from .messages import note, print_result, progress, say
 from .options import (
-    DEFAULT_PIPELINE,
+    CorpusFormat,
     Decoder,
     Descriptions,
     Encoder,
     Encoding,
     FirstAndSecondPerson,
+    InputFormat,
+    InputPaths,
     KnownNames,
     MinConfidence,
+    NProcess,
     Once,
     Pipeline,
+    Scheduler,
     SkipBad,
+    TextField,
     Weights,
 )
 
@@ -32,34 +39,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"]},
 )
-
-
-_FORMAT_HELP = "The input's format. By default, told from its suffix and its content."
-
-
-class InputFormat(str, Enum):
-    text = "text"
-    jsonl = "jsonl"
-    csv = "csv"
-    tsv = "tsv"
-    parquet = "parquet"
-    conll = "conll"
-    conllu = "conllu"
-    spacy = "spacy"
-    brat = "brat"
-
-
-class CorpusFormat(str, Enum):
-    jsonl = "jsonl"
-    conll = "conll"
-    conllu = "conllu"
-    spacy = "spacy"
-    brat = "brat"
-
-
-class Match(str, Enum):
-    exact = "exact"
-    head = "head"
 
 
 def _print_version(asked: bool) -> None:
@@ -99,7 +78,6 @@ def resolve(
 ) -> None:
     """Print a text with its pronouns replaced."""
     from ..batch.request import Rewriting
-    from .loading import make_settings
     from .resolve import resolve
 
     settings = make_settings(
@@ -115,10 +93,7 @@ def resolve(
 
 @app.command()
 def annotate(
-    inputs: Annotated[
-        list[Path],
-        typer.Argument(metavar="INPUT", help="Texts, tables, JSON Lines, corpora or folders."),
-    ],
+    inputs: InputPaths,
     output: Annotated[
         Path,
         typer.Option(
@@ -142,15 +117,10 @@ def annotate(
         int | None,
         typer.Option(min=1, metavar="N", help="Also write chunks of at most N characters."),
     ] = None,
-    text_field: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The column or field with the text. By default, 'text'."),
-    ] = None,
-    format: Annotated[InputFormat | None, typer.Option(help=_FORMAT_HELP)] = None,
-    n_process: Annotated[int, typer.Option(min=1, metavar="N", help="Processes to use.")] = 1,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-    ] = None,
+    text_field: TextField = None,
+    format: InputFormat = None,
+    n_process: NProcess = 1,
+    scheduler: Scheduler = None,
     encoding: Encoding = None,
     skip_bad: SkipBad = False,
 ) -> None:
@@ -158,41 +128,34 @@ def annotate(
 
     If a run is stopped, the same command goes on from where it was.
     """
-    from ..batch.inputs import Inputs
-    from ..batch.request import Request, Rewriting
-    from ..files.outputs import output_format
-    from ..files.tables import TABLE_SUFFIXES
-    from .annotate import annotate
-    from .loading import make_settings
+    from ..batch.annotating import annotate_files
 
-    if scheduler and n_process > 1:
-        raise typer.BadParameter("give --scheduler or --n-process, and not both.")
-    target = output_format(output, TABLE_SUFFIXES | {".html": "html", ".htm": "html"})
-    rewriting = Rewriting(descriptions, once, first_and_second_person)
-    request = Request(target, output.name, rewriting, chunk_size)
-    if (chunk_size or rewriting != Rewriting()) and not request.holds_resolved_text:
-        raise typer.BadParameter(
-            f"{output.name} cannot hold resolved text or chunks, so their options would do "
-            "nothing. Write .jsonl, .csv, .tsv or .parquet."
+    with progress() as advance:
+        totals = annotate_files(
+            inputs,
+            output,
+            notify=note,
+            on_error=lambda error: say(f"{'skipped' if skip_bad else 'error'}: {error}"),
+            progress=advance,
+            pipeline=pipeline,
+            weights=weights,
+            encoder=encoder,
+            decoder=decoder,
+            min_confidence=min_confidence,
+            descriptions=descriptions,
+            once=once,
+            first_and_second_person=first_and_second_person,
+            known_names=known_names,
+            chunk_size=chunk_size,
+            text_field=text_field,
+            format=format,
+            n_process=n_process,
+            scheduler=scheduler,
+            encoding=encoding,
+            skip_bad=skip_bad,
         )
-    settings = make_settings(
-        pipeline,
-        weights=weights,
-        encoder=encoder,
-        decoder=decoder,
-        min_confidence=min_confidence,
-        known_names=known_names,
-    )
-    annotate(
-        Inputs(inputs, format.value if format else None, encoding, text_field),
-        output,
-        settings,
-        request,
-        protected=[known_names] if known_names else [],
-        n_process=n_process,
-        scheduler=scheduler,
-        skip_bad=skip_bad,
-    )
+    skipped = f", and skipped {totals.bad:,}" if totals.bad else ""
+    say(f"Wrote {counted(totals.written)} to {output}{skipped}.")
 
 
 app.command()(book)
@@ -214,7 +177,7 @@ def train(
     pipeline: Pipeline = DEFAULT_PIPELINE,
     weights: Weights = None,
     encoder: Encoder = None,
-    format: Annotated[CorpusFormat | None, typer.Option(help=_FORMAT_HELP)] = None,
+    format: CorpusFormat = None,
     encoding: Encoding = None,
     skip_bad: SkipBad = False,
 ) -> None:
@@ -222,10 +185,9 @@ def train(
 
     A few corrected documents are enough to teach the words of your field.
     """
-    from .loading import make_settings
     from .train import read_corpus, train
 
-    reading = (encoding, format.value if format else None, skip_bad)
+    reading = (encoding, format, skip_bad)
     train(
         read_corpus(corpora, *reading),
         read_corpus([dev], *reading) if dev else None,
@@ -242,11 +204,13 @@ def score(
     drop_singletons: Annotated[
         bool, typer.Option("--drop-singletons", help="Ignore entities that have one mention.")
     ] = False,
-    match: Annotated[Match, typer.Option(help="When two mentions are the same.")] = Match.exact,
+    match: Annotated[
+        Literal["exact", "head"], typer.Option(help="When two mentions are the same.")
+    ] = "exact",
     pipeline: Annotated[
         str, typer.Option(metavar="NAME", help="Finds the heads, if neither file has trees.")
     ] = DEFAULT_PIPELINE,
-    format: Annotated[CorpusFormat | None, typer.Option(help=_FORMAT_HELP)] = None,
+    format: CorpusFormat = None,
     encoding: Encoding = None,
     skip_bad: SkipBad = False,
 ) -> None:
@@ -257,9 +221,9 @@ def score(
         key,
         response,
         drop_singletons=drop_singletons,
-        by_head=match is Match.head,
+        by_head=match == "head",
         pipeline=pipeline,
-        format=format.value if format else None,
+        format=format,
         encoding=encoding,
         skip_bad=skip_bad,
     )
@@ -272,11 +236,11 @@ def convert(
     output: Annotated[
         Path, typer.Argument(metavar="OUTPUT", help="Ends in .conll, .conllu, .jsonl or .spacy.")
     ],
-    format: Annotated[CorpusFormat | None, typer.Option(help=_FORMAT_HELP)] = None,
+    format: CorpusFormat = None,
     encoding: Encoding = None,
     skip_bad: SkipBad = False,
 ) -> None:
     """Write a corpus in another format."""
     from .convert import convert
 
-    convert(source, output, encoding, skip_bad, format=format.value if format else None)
+    convert(source, output, encoding, skip_bad, format=format)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from ..corpus.reading import read_sources
 from ..corpus.writing import encode_document, join_docs
-from ..errors import FormatError
+from ..errors import FormatError, counted
 from ..files.compression import compress, compressing
 from ..files.finding import find_sources
 from ..files.outputs import check_output, output_format, replacing
 from ..files.source import printable
-from .messages import BadDocuments, counted, note, progress, report_losses, say
+from .messages import BadDocuments, note, progress, report_losses, say
 
 
 def convert(

@@ -4,17 +4,15 @@ import errno
 import os
 import sys
 import time
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from tqdm import tqdm
 
-from ..errors import FormatError
+from ..errors import FormatError, counted
 
 _LOG_SECONDS = 30
 
@@ -48,25 +46,9 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def warnings_to(notify: Callable[[str], None]) -> Iterator[None]:
-    """Hands on what libraries warn their users of, without a line of source code."""
-    show = warnings.showwarning
-
-    def hand_on(message: Warning | str, category: type[Warning], *place: Any) -> None:
-        if issubclass(category, UserWarning):
-            notify(str(message))
-        else:
-            show(message, category, *place)
-
-    with warnings.catch_warnings():
-        warnings.showwarning = hand_on  # type: ignore[assignment]
-        yield
-
-
-@contextmanager
-def progress(done: int = 0) -> Iterator[Callable[[int], None]]:
+def progress() -> Iterator[Callable[[int], None]]:
     """Counts documents: in place on a terminal, and with a line now and then in a log."""
-    logged = time.monotonic()
+    done, logged = 0, time.monotonic()
 
     def advance(documents: int) -> None:
         nonlocal done, logged
@@ -76,12 +58,8 @@ def progress(done: int = 0) -> Iterator[Callable[[int], None]]:
             logged = time.monotonic()
             say(f"{counted(done)} so far")
 
-    with tqdm(initial=done, unit=" documents", leave=False, disable=None) as bar:
+    with tqdm(unit=" documents", leave=False, disable=None) as bar:
         yield advance
-
-
-def counted(number: int, noun: str = "document") -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def report_losses(output: Path, losses: Counter[str]) -> None:

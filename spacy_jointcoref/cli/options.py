@@ -1,38 +1,25 @@
-"""The options that several commands share. `loading.make_settings` takes their values."""
+"""The options that several commands share. `make_settings` takes their values."""
 
-from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-DEFAULT_PIPELINE = "en_core_web_sm"
-
-
-class WeightsName(str, Enum):
-    light = "light"
-    accurate = "accurate"
-
-
-class DecoderName(str, Enum):
-    best_first = "best_first"
-    constrained = "constrained"
-    ilp = "ilp"
-
+from ..model.weight_names import DEFAULT_WEIGHTS, WEIGHTS
 
 Pipeline = Annotated[
     str, typer.Option(metavar="NAME", help="An installed spaCy pipeline, or the folder of one.")
 ]
 Weights = Annotated[
-    WeightsName | None,
-    typer.Option(help="The model: light (the default), or accurate, which runs an encoder."),
+    Literal[WEIGHTS] | None,  # type: ignore[valid-type]
+    typer.Option(help=f"The model. By default, {DEFAULT_WEIGHTS}."),
 ]
 Encoder = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A folder with the encoder's files, to save the download."),
 ]
 Decoder = Annotated[
-    DecoderName | None,
+    Literal["best_first", "constrained", "ilp"] | None,
     typer.Option(help="How links become clusters. By default, the pipeline's own."),
 ]
 MinConfidence = Annotated[
@@ -57,4 +44,25 @@ Encoding = Annotated[
 ]
 SkipBad = Annotated[
     bool, typer.Option("--skip-bad", help="List bad documents, leave them out, and still succeed.")
+]
+
+_FORMAT_HELP = "The input's format. By default, told from its suffix and its content."
+InputFormat = Annotated[
+    Literal["text", "jsonl", "csv", "tsv", "parquet", "conll", "conllu", "spacy", "brat"] | None,
+    typer.Option(help=_FORMAT_HELP),
+]
+CorpusFormat = Annotated[
+    Literal["jsonl", "conll", "conllu", "spacy", "brat"] | None, typer.Option(help=_FORMAT_HELP)
+]
+InputPaths = Annotated[
+    list[Path],
+    typer.Argument(metavar="INPUT", help="Texts, tables, JSON Lines, corpora or folders."),
+]
+TextField = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The column or field with the text. By default, 'text'."),
+]
+NProcess = Annotated[int, typer.Option(min=1, metavar="N", help="Processes to use.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]

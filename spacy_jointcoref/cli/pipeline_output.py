@@ -2,14 +2,13 @@
 
 import os
 import re
-import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import __version__
+from ..batch.loading import RESOLVER, names_of
 from ..errors import FormatError
-from ..files.outputs import beside
-from .loading import RESOLVER, names_of
+from ..files.outputs import beside, replacing
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -38,21 +37,9 @@ def check_folder(output: Path) -> None:
 
 
 def save_pipeline(nlp: "Language", output: Path) -> None:
-    real = output.resolve()
-    _describe(nlp, real.name)
-    scratch, earlier = (beside(real, f"{os.getpid()}.{end}") for end in ("tmp", "old"))
-    try:
-        nlp.to_disk(scratch)
-        if real.exists():
-            real.rename(earlier)
-        scratch.rename(real)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(output)) from None
-    finally:
-        if earlier.exists() and not real.exists():
-            earlier.rename(real)
-        for folder in (scratch, earlier):
-            shutil.rmtree(folder, ignore_errors=True)
+    _describe(nlp, output.resolve().name)
+    with replacing(output) as folder:
+        nlp.to_disk(folder)
 
 
 def _describe(nlp: "Language", name: str) -> None:

@@ -5,12 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ..batch.inputs import table_format
+from ..batch.loading import Settings, cached_pipeline
 from ..batch.request import Rewriting
 from ..files.source import Source
 from ..results.resolved import resolve_text
 from ..text.clusters import read_info
 from ..text.long_texts import parse_and_resolve
-from .loading import Settings, cached_pipeline
 from .messages import note, print_result
 
 

@@ -12,9 +12,9 @@ from ..corpus.jsonl import read_predictions
 from ..corpus.matching import match_heads, needs_tree
 from ..corpus.offsets import share_words
 from ..corpus.spacing import unescape
-from ..errors import FormatError
+from ..errors import FormatError, counted
 from ..metrics import Score, conll_f1, evaluate
-from .messages import BadDocuments, counted, note, say, warn
+from .messages import BadDocuments, note, say, warn
 
 _TITLES = {
     "mentions": "Mentions",
@@ -178,8 +178,8 @@ def _warn_of_shared_spans(pairs: list[_Pair]) -> None:
 def _parse_heads(documents: list[Document], pipeline: str) -> None:
     if not documents:
         return
+    from ..batch.loading import load_base
     from ..text.long_texts import parse, token_pieces
-    from .loading import load_base
 
     nlp = load_base(pipeline)
     note(f"{counted(len(documents))} had no trees, so the heads are those of {pipeline}.")

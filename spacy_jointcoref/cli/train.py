@@ -9,16 +9,16 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..batch.inputs import RawText
+from ..batch.loading import RESOLVER, Settings, load_pipeline, names_of
 from ..batch.results import parse_contents
 from ..corpus import Document
 from ..corpus.reading import read_sources
-from ..errors import FormatError
+from ..errors import FormatError, counted
 from ..files.finding import find_sources
 from ..model.encoder.extras import library
 from ..training.evaluation import score_coref, score_judged_links
 from ..training.examples import make_example
-from .loading import RESOLVER, Settings, load_pipeline, names_of
-from .messages import BadDocuments, counted, note, print_result, progress, say, warn
+from .messages import BadDocuments, note, print_result, progress, say, warn
 from .pipeline_output import check_folder, save_pipeline
 
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.25, 100

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ..errors import FormatError
 from .compression import is_compressed, plain_path
@@ -39,19 +40,30 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def move_into_place(finished: Path, path: Path) -> None:
-    with finished.open("ab") as stream:
-        os.fsync(stream.fileno())
-    if path.exists():
-        shutil.copymode(path, finished)
-    finished.replace(path.resolve())
+    """Puts a file or a folder in the place of any earlier one. It must be on the same disk."""
+    real, earlier = path.resolve(), finished.with_name("earlier")
+    if finished.is_file():
+        with finished.open("ab") as stream:
+            os.fsync(stream.fileno())
+    if real.exists():
+        shutil.copymode(real, finished)
+    try:
+        if finished.is_dir() and real.is_dir():
+            # No system replaces a folder in one step.
+            real.rename(earlier)
+        finished.replace(real)
+    finally:
+        if earlier.exists() and not real.exists():
+            earlier.rename(real)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch file that becomes the output if the block ends well."""
-    scratch = beside(path, f"{os.getpid()}.tmp")
+    """A name for a new file or folder, which becomes the output if the block ends well."""
     try:
-        yield scratch
-        move_into_place(scratch, path)
-    finally:
-        scratch.unlink(missing_ok=True)
+        with TemporaryDirectory(prefix=f".{path.name}.", dir=path.resolve().parent) as folder:
+            yield Path(folder, "new")
+            move_into_place(Path(folder, "new"), path)
+    except OSError as error:
+        # The user knows nothing of the scratch name.
+        raise OSError(error.errno, error.strerror, str(path)) from None

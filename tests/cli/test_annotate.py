@@ -11,7 +11,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_jointcoref.batch import inputs
-from spacy_jointcoref.cli.loading import cached_pipeline, make_settings
+from spacy_jointcoref.batch.loading import cached_pipeline, make_settings
 from spacy_jointcoref.corpus import read_documents
 from spacy_jointcoref.text import long_texts
 

@@ -1,28 +1,32 @@
-import sys
+import errno
 
+import filelock
 import pytest
 
 from spacy_jointcoref.batch.journal import Journal, fingerprint
+from spacy_jointcoref.batch.loading import Settings
 from spacy_jointcoref.batch.work import Outcome
-from spacy_jointcoref.cli.loading import Settings
 from spacy_jointcoref.errors import CorefError
 from spacy_jointcoref.files.source import Source
 
 
 @pytest.fixture
 def stopped(tmp_path):
-    journal = Journal(tmp_path / "out.jsonl", "same")
-    journal.append(Outcome(b"one\n", 1, ["bad"]))
-    journal.append(Outcome(b"two\n", 1))
-    journal.close(keep=True)
+    with (
+        pytest.raises(KeyboardInterrupt),
+        Journal(tmp_path / "out.jsonl", "same", print) as journal,
+    ):
+        journal.append(Outcome(b"one\n", 1, ["bad"]))
+        journal.append(Outcome(b"two\n", 1))
+        raise KeyboardInterrupt
     return journal
 
 
 def go_on(tmp_path, stamp="same"):
-    journal = Journal(tmp_path / "out.jsonl", stamp)
-    journal.append(Outcome(b"next\n", 1))
-    state = journal.totals.batches, list(journal.errors()), journal.partial.read_bytes()
-    journal.close(keep=True)
+    with pytest.raises(KeyboardInterrupt), Journal(tmp_path / "out.jsonl", stamp, print) as journal:
+        journal.append(Outcome(b"next\n", 1))
+        state = journal.totals.batches, list(journal.errors()), journal.partial.read_bytes()
+        raise KeyboardInterrupt
     return state
 
 
@@ -36,7 +40,7 @@ def test_a_batch_that_was_cut_off_is_redone(tmp_path, stopped, file, cut):
 
 def test_other_inputs_start_over(tmp_path, stopped, capsys):
     assert go_on(tmp_path, "other") == (1, [], b"next\n")
-    assert "starts over" in capsys.readouterr().err
+    assert "starts over" in capsys.readouterr().out
 
 
 def test_the_fingerprint_follows_inputs_and_settings(save):
@@ -50,9 +54,16 @@ def test_the_fingerprint_follows_inputs_and_settings(save):
     assert stamp() != first
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="there is no lock on Windows")
 def test_two_runs_cannot_write_one_output(tmp_path):
-    journal = Journal(tmp_path / "out.jsonl", "same")
-    with pytest.raises(CorefError, match="Another run"):
-        Journal(tmp_path / "out.jsonl", "same")
-    journal.close(keep=False)
+    output = tmp_path / "out.jsonl"
+    with Journal(output, "same", print), pytest.raises(CorefError, match="Another run"):
+        Journal(output, "same", print)
+
+
+def test_a_file_system_without_locks_is_named_and_used(tmp_path, monkeypatch, capsys):
+    def refuse(self, **options):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(filelock.FileLock, "acquire", refuse)
+    assert go_on(tmp_path) == (1, [], b"next\n")
+    assert "file system has no locks" in capsys.readouterr().out

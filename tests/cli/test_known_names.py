@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_jointcoref.cli.known_names import read_known_names
+from spacy_jointcoref.batch.known_names import read_known_names
 from spacy_jointcoref.errors import FormatError
 from spacy_jointcoref.files.source import Source
 

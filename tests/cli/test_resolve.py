@@ -8,7 +8,7 @@ import pytest
 import spacy
 
 from spacy_jointcoref import resolve_text
-from spacy_jointcoref.cli.loading import cached_pipeline, load_pipeline, make_settings
+from spacy_jointcoref.batch.loading import cached_pipeline, load_pipeline, make_settings
 from spacy_jointcoref.text import long_texts
 
 TEXT = "Laura met David. She gave him a ticket."

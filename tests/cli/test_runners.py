@@ -9,10 +9,8 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from spacy_jointcoref.batch.inputs import BATCH_DOCUMENTS, Inputs
-from spacy_jointcoref.batch.request import Request
-from spacy_jointcoref.cli.annotate import annotate
-from spacy_jointcoref.cli.loading import make_settings
+from spacy_jointcoref import annotate_files
+from spacy_jointcoref.batch.inputs import BATCH_DOCUMENTS
 
 DOCUMENTS = 10 * BATCH_DOCUMENTS
 COMMAND = [sys.executable, "-m", "spacy_jointcoref.cli", "annotate"]
@@ -31,8 +29,7 @@ def corpus(tmp_path_factory):
 @pytest.fixture(scope="module")
 def unbroken(corpus):
     output = corpus.with_name("out.jsonl")
-    settings = make_settings("en_core_web_sm")
-    annotate(Inputs([corpus]), output, settings, Request("jsonl", output.name), protected=[])
+    assert annotate_files(corpus, output).written == DOCUMENTS
     assert output.read_bytes().count(b"\n") == DOCUMENTS
     return output.read_bytes()
 
@@ -122,7 +119,7 @@ def cluster(tmp_path):
 
 def test_dask_outlives_a_killed_worker(corpus, unbroken, tmp_path, cluster):
     def pipelines_loaded():
-        return sys.modules["spacy_jointcoref.cli.loading"].cached_pipeline.cache_info().misses
+        return sys.modules["spacy_jointcoref.batch.loading"].cached_pipeline.cache_info().misses
 
     address, client, start_worker = cluster
     output = tmp_path / "out.jsonl"

@@ -1,6 +1,7 @@
 """Loads the pipeline that the options describe."""
 
 import json
+import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -8,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from .. import __version__
 from ..errors import CorefError
-from ..files.source import Source
+from ..files.source import Notify, Source
+from ..model.weight_names import DEFAULT_WEIGHTS, LIGHT
 from .known_names import read_known_names
-from .messages import note
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
+DEFAULT_PIPELINE = "en_core_web_sm"
 RESOLVER = "joint_coref"
 PREPARER = "joint_coref_prepare"
 
@@ -30,7 +32,7 @@ class Settings:
 
     @property
     def asks_for_encoder(self) -> bool:
-        return json.loads(self.resolver_config).get("weights") == "accurate"
+        return json.loads(self.resolver_config).get("weights", LIGHT) != LIGHT
 
     @property
     def folders(self) -> list[Path]:
@@ -39,23 +41,12 @@ class Settings:
         return [path for path in map(Path, given) if path.is_absolute()]
 
 
-def make_settings(
-    pipeline: str,
-    *,
-    weights: str | None = None,
-    encoder: Path | None = None,
-    decoder: str | None = None,
-    min_confidence: float | None = None,
-    known_names: Path | None = None,
-) -> Settings:
-    """Folders become absolute, because a worker may have started somewhere else."""
-    config = {
-        "weights": weights,
-        "encoder": str(encoder.resolve()) if encoder else None,
-        "decoder": decoder,
-        "min_confidence": min_confidence,
-        "known_names": read_known_names(Source(known_names, note)) if known_names else None,
-    }
+def make_settings(pipeline: str, notify: Notify = warnings.warn, **config: Any) -> Settings:
+    """Files are read and folders become absolute, as a worker may have started somewhere else."""
+    if config.get("encoder"):
+        config["encoder"] = str(Path(config["encoder"]).resolve())
+    if isinstance(config.get("known_names"), str | Path):
+        config["known_names"] = read_known_names(Source(Path(config["known_names"]), notify))
     if (Path(pipeline) / "config.cfg").is_file():
         pipeline = str(Path(pipeline).resolve())
     return Settings(pipeline, json.dumps({k: v for k, v in config.items() if v is not None}))
@@ -75,7 +66,7 @@ def load_pipeline(settings: Settings) -> "Language":
             f"The pipeline {settings.pipeline} holds weights of its own, so --weights cannot "
             "choose them. Leave out --weights, or give a base such as en_core_web_sm."
         )
-    if not own and "encoder" in config and not settings.asks_for_encoder:
+    if not own and "encoder" in config and config.get("weights", DEFAULT_WEIGHTS) == LIGHT:
         raise CorefError("The light model has no encoder. Add --weights accurate to --encoder.")
     nlp = load_base(settings.pipeline, {"components": dict.fromkeys(own, config)} if own else {})
     if not names_of(nlp, RESOLVER):

@@ -1,0 +1,134 @@
+"""Annotates files, a batch at a time, so that a stopped run can go on."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from ..errors import FormatError, counted
+from ..files.outputs import check_output
+from ..files.source import Notify, Source
+from .delivery import deliver
+from .inputs import Inputs, read_batches
+from .journal import Journal, Totals, fingerprint
+from .loading import DEFAULT_PIPELINE, Settings, make_settings
+from .request import Request, Rewriting, make_request
+from .runners import Workers, run_batches
+
+
+def annotate_files(
+    paths: str | Path | Iterable[str | Path],
+    output: str | Path,
+    *,
+    pipeline: str = DEFAULT_PIPELINE,
+    text_field: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    chunk_size: int | None = None,
+    descriptions: bool = False,
+    once: bool = False,
+    first_and_second_person: bool = False,
+    n_process: int = 1,
+    scheduler: str | None = None,
+    skip_bad: bool = False,
+    notify: Notify = warnings.warn,
+    on_error: Notify | None = None,
+    progress: Callable[[int], object] | None = None,
+    **config: Any,
+) -> Totals:
+    """Does what `jointcoref annotate` does. After a stop, the same call goes on from there.
+
+    The keywords are the command's options.
+
+    Args:
+        notify: Hears of whatever is guessed or left out.
+        on_error: Hears of each bad document, in place of `notify`.
+        progress: Is called with the number of documents that each batch adds.
+        config: Settings of `joint_coref`, such as `weights`. `known_names` may be a file's path.
+
+    Returns:
+        The counts of the documents that were `written`, and of those that were `bad`.
+
+    Raises:
+        FormatError: The output is incomplete, or an earlier one was left in place.
+    """
+    output = Path(output)
+    workers = Workers(n_process, scheduler)
+    request = make_request(
+        output, Rewriting(descriptions, once, first_and_second_person), chunk_size
+    )
+    settings = make_settings(pipeline, notify, **config)
+    paths = [paths] if isinstance(paths, str | Path) else paths
+    inputs = Inputs(list(map(Path, paths)), format, encoding, text_field)
+    sources = inputs.find(notify)
+    names = [Path(given)] if isinstance(given := config.get("known_names"), str | Path) else []
+    check_output(output, [*names, *(source.path for source in sources)])
+    listener = Listener(notify, on_error or notify, progress or (lambda count: None))
+    with finished_work(sources, inputs, output, settings, request, workers, listener) as journal:
+        totals = journal.totals
+        if not totals.written:
+            raise FormatError("The inputs hold no document that can be annotated. Check them.")
+        if output.exists():
+            check_complete(totals, skip_bad, f"The earlier {output} is unchanged.")
+        deliver(journal, output, request, settings, sources, notify)
+    for what, number in sorted(totals.losses.items()):
+        notify(f"{output} does not hold {what}: {number:,}")
+    check_complete(totals, skip_bad, f"{output} is incomplete.")
+    return totals
+
+
+@dataclass(frozen=True, slots=True)
+class Listener:
+    notify: Notify
+    on_error: Notify
+    progress: Callable[[int], object]
+
+
+@contextmanager
+def finished_work(
+    sources: list[Source],
+    inputs: Inputs,
+    output: Path,
+    settings: Settings,
+    request: Request,
+    workers: Workers,
+    listener: Listener,
+) -> Iterator[Journal]:
+    """The journal, with every batch in it. It stays for the next run unless the block ends well."""
+    options = (request, inputs.format, inputs.encoding, inputs.text_field)
+    with Journal(output, fingerprint(sources, settings, options), listener.notify) as journal:
+        totals = journal.totals
+        if totals.batches:
+            listener.notify(f"going on after the {counted(totals.written)} of a stopped run.")
+            listener.progress(totals.written)
+        for error in journal.errors():
+            listener.on_error(error)
+        batches = islice(read_batches(sources, inputs, request), totals.batches, None)
+        noted: set[str] = set()
+        with closing(run_batches(batches, settings, request, workers, listener.notify)) as outcomes:
+            for outcome in outcomes:
+                journal.append(outcome)
+                listener.progress(outcome.written)
+                for error in outcome.errors:
+                    listener.on_error(error)
+                for warning in outcome.warnings.keys() - noted:
+                    listener.notify(f"{outcome.warnings[warning]}: {warning}")
+                    noted.add(warning)
+        journal.close_output()
+        yield journal
+
+
+def check_complete(totals: Totals, skip_bad: bool, outcome: str) -> None:
+    if totals.unread:
+        raise FormatError(
+            f"{outcome} {counted(totals.unread, 'file')} could not be read to the end, and "
+            "--skip-bad does not accept that. Repair the input."
+        )
+    if totals.bad and not skip_bad:
+        raise FormatError(
+            f"{outcome} {counted(totals.bad)} failed. Repair the input, or add --skip-bad to "
+            f"accept the {totals.written:,} that are done."
+        )
