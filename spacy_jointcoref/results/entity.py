@@ -33,6 +33,17 @@ class Entity:
         return self._namer.display(self._cluster)
 
     @property
+    def is_named(self) -> bool:
+        """Whether it has a proper name, as "we" and "the plan" have not."""
+        best = self._namer.best(self._cluster)
+        return best is not None and best.is_proper and not self._cluster.members
+
+    @property
+    def proper_names(self) -> list[str]:
+        """Each use of a proper name, in text order, without what describes it."""
+        return [name.text for name in self._namer.names(self._cluster) if name.is_proper]
+
+    @property
     def aliases(self) -> list[str]:
         """Its other names and descriptions, in order of first use."""
         spellings = {self.name.lower().removeprefix("the "): self.name}
@@ -132,6 +143,15 @@ def entity_of(token_or_span: Token | Span) -> Entity | None:
     if mention is None or not mention.cluster.is_listed:
         return None
     return Entity(Namer(span.doc, index), mention.cluster)
+
+
+def entity_at(doc: Doc, position: int) -> Entity | None:
+    """The entity whose mention a token heads or names, even if that is its only one."""
+    index = index_of(doc)
+    mention = index.mention_at(position) if position >= 0 else None
+    if mention and (mention.head == position or mention.kind == "name"):
+        return Entity(Namer(doc, index), mention.cluster)
+    return None
 
 
 def as_span(token_or_span: Token | Span, function: str) -> Span:

@@ -1,7 +1,8 @@
 """The text with names in the place of pronouns."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
@@ -38,6 +39,10 @@ class Edit:
     """The characters in the Doc of the mention that the name came from, if one did."""
     confidence: float
 
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, ready for JSON."""
+        return asdict(self) | {"source": self.source and list(self.source)}
+
 
 @dataclass(frozen=True, slots=True)
 class ResolvedText:
@@ -47,6 +52,10 @@ class ResolvedText:
 
     def __str__(self) -> str:
         return self.text
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, ready for JSON."""
+        return {"text": self.text, "edits": [edit.to_dict() for edit in self.edits]}
 
 
 @dataclass(frozen=True, slots=True)

@@ -149,3 +149,10 @@ def test_merging_tokens_after_resolving_is_refused(annotate, base, saved, has_co
     for read in (find_entities, resolve_text, lambda doc: entity_of(doc[0])):
         with pytest.raises(CorefError, match="merged or split"):
             read(doc)
+
+
+def test_an_entity_says_whether_it_has_a_proper_name(annotate):
+    doc = annotate("{We|a} told {Ann Lee|b} {our|a} {plan|c}. {Ms Lee|b} liked {it|c}.")
+    assert [(entity.is_named, entity.proper_names) for entity in find_entities(doc)] == [
+        (False, []), (True, ["Ann Lee", "Ms Lee"]), (False, []),
+    ]  # fmt: skip

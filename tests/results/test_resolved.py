@@ -312,3 +312,12 @@ def test_edits_turn_the_input_into_the_output(base, seed):
             assert all(a.end <= b.start for a, b in pairwise(resolved.edits))
             edit_count += len(resolved.edits)
     assert edit_count > 50
+
+
+def test_the_result_as_plain_data(annotate):
+    data = resolve_text(annotate("{Ann|a} said {she|a:0.9} won.")).to_dict()
+    edit = {"start": 9, "end": 12, "text": "Ann", "resolved_start": 9, "resolved_end": 12}
+    assert data == {
+        "text": "Ann said Ann won.",
+        "edits": [edit | {"entity_id": 1, "source": [0, 3], "confidence": 0.9}],
+    }
