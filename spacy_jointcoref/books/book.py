@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from ..results.entity import Entity
 from ..results.quotations import find_quotations
-from ..text.headings import find_chapters
+from ..text.headings import find_headings
 from .characters import Character, KnownName, find_characters
 
 
@@ -39,7 +39,7 @@ def read_book(doc: Doc, known_names: Sequence[KnownName] = ()) -> Book:
     """A character in `known_names` keeps the name, aliases and gender that it has there."""
     quotations = find_quotations(doc)
     text = doc.text
-    chapters = find_chapters(text)
+    chapters = [(chapter.start, chapter.text) for chapter in find_headings(text)[1]]
     starts = [start for start, _ in chapters] or [0]
 
     def place_of(offset: int) -> str:

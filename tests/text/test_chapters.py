@@ -15,12 +15,26 @@ from spacy_jointcoref.text.tokens import Tokens
         ("Chapter 2 reviews the method. ", False),
         ("Book a room. ", False),
         ("See Chapter 2. ", False),
-        ("Part 2: Baking\n\n", False),
     ],
 )
 def test_only_a_heading_begins_a_chapter(base, opening, is_new):
     numbers = chapter_numbers(Tokens([base(f"Tom left.\n\n{opening}He slept.")]))
     assert (numbers[0], numbers[-1]) == (0, is_new)
+
+
+@pytest.mark.parametrize(
+    ("shape", "prose", "count"),
+    [
+        ("{}", "It rained.", 3),
+        ("Part {}", "It rained.", 3),
+        ("{}. The Mill", "She ran home.", 3),
+        ("{}. Rent", "The tenant pays the rent.", 0),
+        ("Part {}: Baking", "Warm the oven.", 0),
+    ],
+)
+def test_a_story_begins_afresh_and_a_guide_does_not(base, shape, prose, count):
+    text = "".join(f"{shape.format(number)}\n\n{prose}\n\n" for number in ("I", "II", "III"))
+    assert chapter_numbers(Tokens([base.make_doc(text)]))[-1] == count
 
 
 def test_the_next_doc_of_a_batch_changes_nothing(base):
