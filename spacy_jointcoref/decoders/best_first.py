@@ -1,8 +1,11 @@
-"""Best-first decoding: the highest-scoring tree, with no regard for constraints."""
+"""Best-first decoding: the highest-scoring tree in which no cluster disagrees with itself."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Floats, Ints, follow
+from .constrained import Constrained
 from .problem import Problem, Solution
 
 
@@ -28,11 +31,14 @@ def tree_solution(antecedents: Ints) -> Solution:
 
 
 class BestFirst:
-    """Links each mention to its highest-scoring antecedent, if that beats the root."""
+    """Links each mention to its highest-scoring antecedent that agrees, if that beats the root."""
 
     honours_constraints = False
+    keeps = ("agreement",)
 
     def __call__(self, problem: Problem) -> Solution:
+        if problem.constraints.agreement:
+            return Constrained()(replace(problem, constraints=problem.constraints.only(self.keeps)))
         return tree_solution(
             best_antecedents(
                 problem.anaphors, problem.antecedents, problem.scores, problem.root_scores

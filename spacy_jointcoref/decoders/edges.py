@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints
 from .best_first import best_antecedents, tree_solution
-from .problem import Constraints, Problem, Solution
+from .problem import EVERY_KIND, Constraints, Problem, Solution
 
 
 class EdgeRules(NamedTuple):
@@ -42,6 +42,7 @@ class EdgeConstrained:
     """Best-first over the edges that the constraints leave. A chain may still break one."""
 
     honours_constraints = False
+    keeps = EVERY_KIND
 
     def __call__(self, problem: Problem) -> Solution:
         allowed, forced = edge_rules(

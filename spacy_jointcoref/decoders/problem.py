@@ -1,11 +1,14 @@
 """What a decoder takes and returns. Both objects may gain fields, so build them by keyword."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+
+EVERY_KIND = ("must_links", "cannot_links", "agreement")
 
 
 def _no_links() -> Ints:
@@ -25,6 +28,9 @@ class Constraints:
 
     A cluster holds at most one code other than 0 of each attribute.
     """
+
+    def only(self, kinds: Collection[str]) -> "Constraints":
+        return Constraints(**{kind: getattr(self, kind) for kind in kinds})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,5 +73,11 @@ class Solution:
 @runtime_checkable
 class Decoder(Protocol):
     honours_constraints: bool
+    """Whether every constraint holds through every chain of links, as the user's own must."""
 
     def __call__(self, problem: Problem) -> Solution: ...
+
+
+def kinds_kept(decoder: Decoder) -> Collection[str]:
+    """The constraints that it is given. One that keeps only some lists them in `keeps`."""
+    return EVERY_KIND if decoder.honours_constraints else getattr(decoder, "keeps", ())

@@ -6,7 +6,6 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..papers import registered as _papers  # noqa: F401 (importing registers them)
 from . import (
     extensions,  # noqa: F401 (importing registers them)
     parts,  # noqa: F401 (importing registers them)

@@ -51,7 +51,7 @@ class Featurizer(BatchedPipe):
         mentions = _read(docs)
         columns = _attributes(mentions)
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-        ranges = list(zip(*(column.tolist() for column in mentions.exact_positions()), strict=True))
+        ranges = np.column_stack(mentions.exact_positions(mentions.phrases)).tolist()
         for number, doc in enumerate(docs):
             own = slice(*mentions.doc_starts[number : number + 2])
             write_attributes(doc, ranges[own], rows[own])

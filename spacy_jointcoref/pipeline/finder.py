@@ -32,8 +32,8 @@ class MentionFinder(BatchedPipe):
             return
         for doc in docs:
             doc.spans.pop(MENTIONS_KEY, None)
-        tokens, phrases, _ = read_phrases(docs, default_finder(self.filters))
-        ranges = list(zip(*(column.tolist() for column in phrases.positions(tokens)), strict=True))
+        tokens, _, phrases, _ = read_phrases(docs, default_finder(self.filters))
+        ranges = np.column_stack(phrases.positions(tokens)).tolist()
         starts = np.searchsorted(phrases.start, tokens.doc_starts).tolist()
         for number, doc in enumerate(docs):
             write_mentions(

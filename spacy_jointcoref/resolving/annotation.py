@@ -8,21 +8,20 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Bools, Ints, is_run_start, neighbours
+from ..arrays import Bools, is_run_start, neighbours
 from ..english.mentions import kinds
 from ..english.mentions.table import Mentions
 from ..english.rules.known_names import KnownEntities
 from ..english.words.lists import GENDERS, NUMBERS
 from ..errors import NotEnglishWarning
 from ..text.clusters import TokenRange, write_clusters
-from ..text.language import foreign_sentences
 from .analysis import Analysis
-from .gathering import KNOWN_NAMES, USER_LINKS
+from .knowledge import KNOWN_NAMES
 from .members import find_members
 from .stored_speech import speech_info
 
 _NOT_ENGLISH = (
-    "A text does not look English, so its pronouns are left as they are. joint_coref resolves "
+    "A text does not look English, so it is left as it is. joint_coref resolves "
     "only English: translate the text, or leave it out."
 )
 
@@ -62,7 +61,11 @@ def annotations(analysis: Analysis) -> list[Annotation]:
         )
         for s, speech in zip(analysis.solutions, speech_info(mentions), strict=True)
     ]
-    labels = _without_foreign_pronouns(analysis)
+    labels = analysis.labels
+    for doc in np.flatnonzero(analysis.is_foreign).tolist():
+        results[doc].info["skipped"] = "language"
+    if analysis.is_foreign.any():
+        warnings.warn(_NOT_ENGLISH, NotEnglishWarning, stacklevel=1)
     members = find_members(mentions, labels)
     clustered = np.bincount(labels, minlength=1)[labels] > 1
     confidences = analysis.confidences.copy()
@@ -72,7 +75,7 @@ def annotations(analysis: Analysis) -> list[Annotation]:
         is_pronoun = mentions.kind[parts] == kinds.PRONOUN
         confidences[plural] = confidences[parts][is_pronoun].min(initial=1)
     kept = np.flatnonzero(clustered | (_worth_listing(mentions) & ~analysis.withdrawn))
-    start, end = (column[kept].tolist() for column in mentions.exact_positions())
+    start, end = (column[kept].tolist() for column in mentions.exact_positions(analysis.extents))
     agreement = mentions.agreement
     described = (
         (kinds.KINDS, mentions.kind), (kinds.TYPES, agreement.type), (GENDERS, agreement.gender),
@@ -111,22 +114,6 @@ def annotations(analysis: Analysis) -> list[Annotation]:
     return results
 
 
-def _without_foreign_pronouns(analysis: Analysis) -> Ints:
-    """The clusters' labels, less each "he" or "her" that is a word of another language."""
-    mentions = analysis.graph.mentions
-    sentences, docs = foreign_sentences(mentions.tokens, mentions.lexicon, mentions.lexicon_rows)
-    if docs.any():
-        warnings.warn(_NOT_ENGLISH, NotEnglishWarning, stacklevel=1)
-    is_foreign = sentences[mentions.sentence] & (mentions.kind == kinds.PRONOUN)
-    if analysis.constraints and USER_LINKS in analysis.constraints.user:
-        is_foreign[analysis.constraints.user[USER_LINKS].must_links] = False
-    if not is_foreign.any():
-        return analysis.labels
-    labels = np.where(is_foreign, len(mentions) + mentions.number_in_batch, analysis.labels)
-    _, firsts, labels = np.unique(labels, return_index=True, return_inverse=True)
-    return firsts[labels]
-
-
 def _personal_names(mentions: Mentions) -> list[list[int]]:
     """Each use of a person's name, as its Doc, its start and its end."""
     tokens, name_end = mentions.tokens, mentions.names.cast.name_end
@@ -137,7 +124,7 @@ def _personal_names(mentions: Mentions) -> list[list[int]]:
 
 def _known_entities(analysis: Analysis) -> Iterator[tuple[int, list[Any]]]:
     """Each known entity's Doc, with the head of its first mention there, its name and its type."""
-    known = analysis.constraints.user.get(KNOWN_NAMES) if analysis.constraints else None
+    known = analysis.constraints.user.get(KNOWN_NAMES)
     if isinstance(known, KnownEntities):
         mentions, (entities,) = analysis.graph.mentions, known.agreement
         is_first = (entities != 0) & (neighbours(mentions.in_doc(entities))[0] < 0)

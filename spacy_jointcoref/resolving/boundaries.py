@@ -4,10 +4,11 @@ import numpy as np
 
 from ..arrays import Ints, is_run_start
 from ..decoders.best_first import best_antecedents
+from ..english.mentions.phrases import Phrases
 from ..english.mentions.rules import balanced
 from ..model.scores import Scores
 from ..text.clusters import MENTIONS_KEY
-from .user_links import user_groups
+from .knowledge import user_groups
 
 
 def best_boundaries(scores: Scores, must_links: Ints) -> Ints:
@@ -27,10 +28,12 @@ def best_boundaries(scores: Scores, must_links: Ints) -> Ints:
     return preferred
 
 
-def corrected_boundaries(scores: Scores, labels: Ints) -> tuple[Ints, Ints]:
+def corrected_boundaries(scores: Scores, labels: Ints) -> Phrases:
     """A scorer's boundaries for the linked mentions, unless those are the user's or would clash."""
     m = scores.graph.mentions
-    start, end = balanced(m.tokens, *scores.boundaries) if scores.boundaries else (m.start, m.end)
+    if scores.boundaries is None:
+        return m.phrases
+    start, end = balanced(m.tokens, *scores.boundaries)
     is_listed = np.array(
         [MENTIONS_KEY in doc.spans or bool(user_groups(doc)) for doc in m.tokens.docs]
     )[m.doc]
@@ -46,4 +49,4 @@ def corrected_boundaries(scores: Scores, labels: Ints) -> tuple[Ints, Ints]:
     start, end = np.where(moves, start, m.start), np.where(moves, end, m.end)
     swaps = np.flatnonzero(moves & (holder >= 0))
     start[holder[swaps]], end[holder[swaps]] = m.start[swaps], m.end[swaps]
-    return start, end
+    return Phrases(start, end, m.head, m.phrases.source)

@@ -4,14 +4,13 @@ import numpy as np
 
 from ..arrays import Floats, Ints, choice_probabilities
 from ..english.mentions.kinds import APPOSITION
-from ..model.features.space import Graph
 from ..model.scores import Scores
 
 _NEGLIGIBLE = 0.005
 
 
 def confidences(
-    graph: Graph, scores: Scores, labels: Ints, antecedents: Ints, must_links: Ints, preferred: Ints
+    scores: Scores, labels: Ints, antecedents: Ints, must_links: Ints, preferred: Ints
 ) -> Floats:
     """The model's probability that each mention belongs with the earlier ones of its cluster.
 
@@ -19,6 +18,7 @@ def confidences(
     down a run of pronouns. The later end of a must-link is sure, and vouches for the earlier one.
     The boundaries to which an antecedent was `preferred`, and its appositions count for it.
     """
+    graph = scores.graph
     j, i, n = graph.j, graph.i, len(labels)
     finite = np.nan_to_num(scores.roots, posinf=1e4, neginf=-1e4)
     pair_scores = scores.pairs - (0 if scores.corrections is None else scores.corrections)

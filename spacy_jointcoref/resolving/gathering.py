@@ -1,74 +1,29 @@
 """Gathers a batch's constraints, from the user and from the rules, and deals them out by Doc."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
-from spacy.tokens import Doc
 
-from ..arrays import Ints, expand_ranges, running_count
-from ..decoders.problem import Constraints
+from ..arrays import Ints, running_count
+from ..decoders.problem import EVERY_KIND, Constraints
 from ..decoders.reconcile import Contradiction, reconcile
-from ..english.mentions.columns import MentionColumns
-from ..english.mentions.finder import Finder, span_rows, with_ranges
-from ..english.mentions.phrases import Phrases
-from ..english.mentions.reading import read_phrases
 from ..english.mentions.table import Mentions
-from ..english.rules.known_names import KnownNames
 from ..english.rules.registry import RULES
 from ..errors import ConstraintError
-from ..text.clusters import given_mentions
-from ..text.tokens import Tokens
-from .user_links import linked_spans, mentions_at, user_groups, user_links
-
-USER_LINKS, KNOWN_NAMES = "user_links", "known_names"
-
-
-def read_with_knowledge(
-    docs: Sequence[Doc], finder: Finder, names: KnownNames
-) -> tuple[Mentions, dict[str, Constraints]]:
-    """The mentions, which include whatever the user links or names, and the user's constraints."""
-    tokens, phrases, speech = read_phrases(docs, finder)
-    own_mentions = np.array([given_mentions(doc) is not None for doc in docs])
-    linking = [number for number, doc in enumerate(docs) if user_groups(doc)]
-    for number in linking:
-        if not own_mentions[number]:
-            start, end = span_rows(tokens, number, linked_spans(docs[number]))
-            new = mentions_at(tokens, phrases, start, end) < 0
-            phrases = with_ranges(tokens, phrases, start[new], end[new])
-    if names:
-        matches = start, end, _ = names.match(tokens)
-        new = ~_holds_head(tokens, phrases, start, end) & ~own_mentions[tokens.doc[start]]
-        phrases = with_ranges(tokens, phrases, start[new], end[new])
-        known = names.identify(MentionColumns(tokens, phrases, speech, finder.lexicon), matches)
-    mentions = Mentions(tokens, phrases, speech, finder, names.stated(known) if names else None)
-    knowledge = {}
-    if linking:
-        knowledge[USER_LINKS] = user_links(mentions, linking)
-    if names:
-        knowledge[KNOWN_NAMES] = names.constraints(mentions, known)
-    return mentions, knowledge
-
-
-def _holds_head(tokens: Tokens, phrases: Phrases, start: Ints, end: Ints) -> Ints:
-    """Whether some phrase covers each range and has its head inside it."""
-    owner, rows = expand_ranges(start, end)
-    first, last = np.full(len(tokens), len(tokens)), np.zeros(len(tokens), dtype=np.int64)
-    np.minimum.at(first, phrases.head, phrases.start)
-    np.maximum.at(last, phrases.head, phrases.end)
-    return (
-        np.bincount(owner, (first[rows] <= start[owner]) & (last[rows] >= end[owner]), len(start))
-        > 0
-    )
 
 
 class BatchConstraints:
     """Constraints by name, over the mention numbers of a batch."""
 
     def __init__(
-        self, mentions: Mentions, user: dict[str, Constraints], rules: Sequence[str]
+        self,
+        mentions: Mentions,
+        user: dict[str, Constraints],
+        rules: Sequence[str],
+        kinds: Collection[str] = EVERY_KIND,
     ) -> None:
         self.mentions, self.user = mentions, user
-        self.built_in = {name: RULES[name](mentions) for name in rules}
+        self.built_in = {name: RULES[name](mentions).only(kinds) for name in rules if kinds}
         try:
             self.merged = reconcile(
                 len(mentions), _join(user.values()), _join(self.built_in.values())

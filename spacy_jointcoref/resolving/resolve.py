@@ -6,20 +6,18 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..arrays import Bools, Ints, neighbours
-from ..decoders.best_first import BestFirst, best_antecedents
-from ..decoders.constrained import Constrained
-from ..decoders.problem import Constraints, Decoder, Problem, Solution
+from ..decoders.best_first import best_antecedents
+from ..decoders.problem import Decoder, Problem, Solution, kinds_kept
+from ..english.mentions.reading import mention_table, read_phrases
 from ..english.rules.known_names import KnownNames
 from ..errors import ConstraintError, CorefError
-from ..model.features.space import Graph
 from ..model.model import CorefModel
 from ..model.scores import Scores
 from .analysis import Analysis
 from .boundaries import best_boundaries, corrected_boundaries
 from .confidence import confidences
-from .gathering import BatchConstraints, read_with_knowledge
-
-_PEOPLE_APART = "different_names"
+from .gathering import BatchConstraints
+from .knowledge import user_constraints, with_known_names, with_linked_spans
 
 
 def resolve(
@@ -27,30 +25,36 @@ def resolve(
     model: CorefModel,
     decoder: Decoder,
     rules: Sequence[str],
-    known_names: KnownNames,
+    names: KnownNames,
 ) -> Analysis:
-    mentions, of_user = read_with_knowledge(docs, model.finder, known_names)
-    if of_user:
-        require_constraints(decoder)
-    graph = model.graph(mentions)
-    scores = model.predict(graph)
+    """Each step returns what the next takes, and changes nothing that it was given."""
+    reading = with_linked_spans(read_phrases(docs, model.finder))
+    reading, known = with_known_names(reading, names, model.lexicon)
+    mentions = mention_table(reading, model.finder, names.stated(known) if names else None)
 
-    if type(decoder) is BestFirst and _PEOPLE_APART in rules:
-        # Best-first follows no other rule, but it must not make two people one.
-        decoder, rules = Constrained(), [_PEOPLE_APART]
-    constraints = None
-    if decoder.honours_constraints or getattr(decoder, "reads_constraints", False):
-        constraints = BatchConstraints(mentions, of_user, rules)
-    must_links = (constraints.merged if constraints else Constraints()).must_links
+    scores = model.predict(model.graph(mentions))
+
+    if of_user := user_constraints(mentions, names, known):
+        require_constraints(decoder)
+    constraints = BatchConstraints(mentions, of_user, rules, kinds_kept(decoder))
+    must_links = constraints.merged.must_links
     preferred = best_boundaries(scores, must_links)
     withdrawn = preferred != mentions.number_in_batch
 
-    solutions = [_checked(decoder(p), p) for p in _problems(graph, scores, constraints, withdrawn)]
-    labels, antecedents = _merge(graph, scores, solutions)
-    sureness = confidences(graph, scores, labels, antecedents, must_links, preferred)
-    if scores.boundaries is not None:
-        mentions.correct_boundaries(*corrected_boundaries(scores, labels))
-    return Analysis(scores, constraints, solutions, labels, antecedents, sureness, withdrawn)
+    solutions = [_checked(decoder(p), p) for p in _problems(scores, constraints, withdrawn)]
+    labels, antecedents = _merge(scores, solutions)
+
+    return Analysis(
+        scores,
+        constraints,
+        solutions,
+        labels,
+        antecedents,
+        confidences(scores, labels, antecedents, must_links, preferred),
+        withdrawn,
+        corrected_boundaries(scores, labels),
+        reading.is_foreign,
+    )
 
 
 def require_constraints(decoder: Decoder) -> None:
@@ -61,15 +65,13 @@ def require_constraints(decoder: Decoder) -> None:
         )
 
 
-def _problems(
-    graph: Graph, scores: Scores, constraints: BatchConstraints | None, withdrawn: Bools
-) -> Iterator[Problem]:
+def _problems(scores: Scores, constraints: BatchConstraints, withdrawn: Bools) -> Iterator[Problem]:
     """One for each Doc."""
+    graph = scores.graph
     kept = ~(withdrawn[graph.j] | withdrawn[graph.i])
     j, i, pair_scores = graph.j[kept], graph.i[kept], scores.pairs[kept]
     starts = graph.mentions.doc_starts.tolist()
     pair_starts = np.searchsorted(i, starts).tolist()
-    unconstrained = Constraints()
     for doc, first in enumerate(starts[:-1]):
         pairs = slice(*pair_starts[doc : doc + 2])
         yield Problem(
@@ -77,7 +79,7 @@ def _problems(
             anaphors=i[pairs] - first,
             scores=pair_scores[pairs],
             root_scores=scores.roots[first : starts[doc + 1]],
-            constraints=constraints.of_doc(doc) if constraints else unconstrained,
+            constraints=constraints.of_doc(doc),
         )
 
 
@@ -90,8 +92,8 @@ def _checked(solution: Solution, problem: Problem) -> Solution:
     return solution
 
 
-def _merge(graph: Graph, scores: Scores, solutions: list[Solution]) -> tuple[Ints, Ints]:
-    mentions, j, i = graph.mentions, graph.j, graph.i
+def _merge(scores: Scores, solutions: list[Solution]) -> tuple[Ints, Ints]:
+    mentions, j, i = scores.graph.mentions, scores.graph.j, scores.graph.i
     own = mentions.number_in_batch
     labels = np.unique(np.concatenate([s.labels for s in solutions]), return_inverse=True)[1]
     _, firsts, labels = np.unique(

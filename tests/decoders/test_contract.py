@@ -11,7 +11,7 @@ from spacy_jointcoref.decoders.best_first import BestFirst
 from spacy_jointcoref.decoders.constrained import Constrained
 from spacy_jointcoref.decoders.edges import EdgeConstrained
 from spacy_jointcoref.decoders.ilp import Ilp
-from spacy_jointcoref.decoders.problem import Decoder
+from spacy_jointcoref.decoders.problem import Decoder, kinds_kept
 from spacy_jointcoref.decoders.single_link import SingleLink
 from tests.decoders.problems import problem_of, random_problem, satisfies
 
@@ -27,8 +27,10 @@ def test_it_returns_a_partition_that_keeps_the_constraints_it_honours(decoder):
         labels = decoder(problem).labels.tolist()
         assert len(labels) == 12
         assert labels == [labels.index(label) for label in labels]
-        if decoder.honours_constraints:
-            assert satisfies(decoder(problem).labels, problem.constraints)
+        # The papers' decoder keeps constraints on single edges only.
+        if not isinstance(decoder, EdgeConstrained):
+            kept = problem.constraints.only(kinds_kept(decoder))
+            assert satisfies(decoder(problem).labels, kept)
 
 
 @every_decoder

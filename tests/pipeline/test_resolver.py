@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -6,7 +8,7 @@ import spacy
 from spacy.tokens import Doc, Span
 
 from scripts.data.sample import read_sample
-from spacy_jointcoref import CorefError, ModelError
+from spacy_jointcoref import CorefError, ModelError, NotEnglishWarning, find_entities
 
 TEXT = "Laura met David. She gave him a ticket."
 WANTED = [["Laura", "She"], ["David", "him"]]
@@ -161,3 +163,20 @@ def test_another_language_is_refused():
     nlp.add_pipe("joint_coref")
     with pytest.raises(ModelError, match=r"'en'.*'de'.*English pipeline"):
         nlp("Anna traf Tom.")
+
+
+def test_a_text_in_another_language_has_no_entities(nlp):
+    with pytest.warns(NotEnglishWarning):
+        doc = nlp("Das ist der Garten von Anna, und der Garten ist nicht klein.")
+    assert find_entities(doc, singletons=True) == []
+    assert doc.spans["coref_info"].attrs["skipped"] == "language"
+
+
+def test_the_default_pipeline_does_not_import_the_papers(root):
+    script = """
+import sys, spacy
+spacy.blank("en").add_pipe("joint_coref")(spacy.blank("en")("Hello"))
+print([name for name in sys.modules if name.startswith("spacy_jointcoref.papers")])
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
+    assert done.stdout.strip() == "[]", done.stderr

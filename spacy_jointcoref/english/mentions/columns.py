@@ -46,7 +46,6 @@ class MentionColumns:
         """Whether the user supplied only some phrases, which likely corefer, and not all."""
         self.notes: dict[str, Any] = {}
         """For the parts of a model to keep what they have worked out about this batch."""
-        self._corrected: Phrases | None = None
         self.sentence: Ints = tokens.sentence[self.start]
         self.number_in_batch: Ints = np.arange(len(self))
         conjunct = tokens.child(tokens.dep == DEP["conj"])[self.head]
@@ -81,15 +80,18 @@ class MentionColumns:
 
     @cached_property
     def spans(self) -> list[Span]:
-        columns = (self.doc, *self.exact_positions())
+        return self.spans_of(self.phrases)
+
+    def spans_of(self, extents: Phrases) -> list[Span]:
+        columns = (self.doc, *self.exact_positions(extents))
         return [
             Span(self.tokens.docs[doc], start, end)
             for doc, start, end in zip(*(column.tolist() for column in columns), strict=True)
         ]
 
-    def exact_positions(self) -> tuple[Ints, Ints]:
+    def exact_positions(self, extents: Phrases) -> tuple[Ints, Ints]:
         """Token positions in the Doc. The user's own spans keep any white space at their ends."""
-        start, end = (self._corrected or self.phrases).positions(self.tokens)
+        start, end = extents.positions(self.tokens)
         for number, doc in enumerate(self.tokens.docs):
             if group := given_mentions(doc):
                 found = self.phrases.find(*span_rows(self.tokens, number, group))
@@ -99,14 +101,7 @@ class MentionColumns:
 
     def find(self, doc: int, span: Span) -> int:
         """The number of the mention with this span, or -1."""
-        start, end = span_rows(self.tokens, doc, [span])
-        shown = self._corrected or self.phrases
-        found = np.flatnonzero((shown.start == start) & (shown.end == end))
-        return int((found if len(found) else self.phrases.find(start, end))[0])
-
-    def correct_boundaries(self, start: Ints, end: Ints) -> None:
-        """For the spans that the user sees. Every attribute stays as the finder's range gave it."""
-        self._corrected = Phrases(start, end, self.head, self.phrases.source)
+        return int(self.phrases.find(*span_rows(self.tokens, doc, [span]))[0])
 
     @cached_property
     def word_vectors(self) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ...arrays import Ints
+from ...arrays import Bools, Ints
 from ...errors import CorefError
 from ...text.clusters import MENTIONS_KEY
 from ...text.tokens import Tokens
@@ -74,12 +74,12 @@ def dropped_by(tokens: Tokens, phrases: Phrases, filters: Sequence[str]) -> Ints
     return np.where(phrases.source == LABEL, -1, verdicts)
 
 
-def find_mentions(tokens: Tokens, speech: Speech, finder: Finder) -> Phrases:
-    """The mentions of a batch in text order: `coref_mentions` where a Doc has it."""
+def find_mentions(tokens: Tokens, speech: Speech, finder: Finder, unread: Bools) -> Phrases:
+    """In text order: `coref_mentions` where a Doc has it. No `unread` token heads any other."""
     groups = [doc.spans.get(MENTIONS_KEY) for doc in tokens.docs]
     has_group = np.array([group is not None for group in groups])
     proposed = propose(tokens, speech, finder)
-    found = proposed[~has_group[tokens.doc[proposed.head]]]
+    found = proposed[~(has_group[tokens.doc] | unread)[proposed.head]]
     found = found[dropped_by(tokens, found, finder.filters) < 0]
     if not any(groups):
         return found

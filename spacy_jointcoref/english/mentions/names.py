@@ -12,7 +12,7 @@ from ...arrays import (
     neighbours,
     pad_groups,
 )
-from ..names.finder import Cast, find_cast
+from ..names.finder import Cast
 from ..words import lists as words
 from ..words.labels import DEP, ENTITY, NAME_TAGS, TAG
 from .columns import MentionColumns
@@ -25,7 +25,7 @@ WIDTH = 4
 
 
 class Names:
-    def __init__(self, mentions: MentionColumns, wording: Wording) -> None:
+    def __init__(self, mentions: MentionColumns, wording: Wording, cast: Cast) -> None:
         tokens, n = mentions.tokens, len(mentions)
         proper = TAG.among(tokens.tag, NAME_TAGS)
         apposed = tokens.child(proper & (tokens.dep == DEP["appos"]))[mentions.head]
@@ -67,7 +67,7 @@ class Names:
         self.is_acronym: Bools = (self.length == 1) & gather(tokens.upper, self.head)
         self.initials: Ints = self._initials(mentions, owner, rows)
         """Equal for a long name and its acronym."""
-        self.cast: Cast = find_cast(tokens, mentions.lexicon, mentions.speech.segment)
+        self.cast = cast
         self.person: Ints = self._people(mentions)
         """The number in the cast of the person who is named, or 0. Two numbers are two people."""
         self.is_main: Bools = self._main_mentions(mentions)

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from ...text.tokens import Tokens
+from ..names.finder import Cast
 from ..speech.finder import Speech
 from .agreement import Agreement, Stated
 from .columns import MentionColumns
@@ -22,11 +23,12 @@ class Mentions(MentionColumns):
         tokens: Tokens,
         phrases: Phrases,
         speech: Speech,
+        cast: Cast,
         finder: Finder,
-        stated: Stated | None = None,
+        stated: Stated | None,
     ) -> None:
         super().__init__(tokens, phrases, speech, finder.lexicon)
-        self._stated, self._follows_cast = stated, finder.follows_cast
+        self._cast, self._stated, self._follows_cast = cast, stated, finder.follows_cast
 
     @cached_property
     def syntax(self) -> Syntax:
@@ -38,7 +40,7 @@ class Mentions(MentionColumns):
 
     @cached_property
     def names(self) -> Names:
-        return Names(self, self.wording)
+        return Names(self, self.wording, self._cast)
 
     @cached_property
     def agreement(self) -> Agreement:
@@ -46,4 +48,4 @@ class Mentions(MentionColumns):
 
     @cached_property
     def parties(self) -> Parties:
-        return Parties(self, self.names.cast)
+        return Parties(self, self._cast)

@@ -54,7 +54,7 @@ def test_no_mention_crosses_a_blank_line(found, gap):
 def test_each_filter_drops_its_kind_and_can_be_switched_off(found, name, text, phrase):
     assert phrase not in found(text, filters=[name])
     assert phrase not in found(text)
-    assert phrase in found(text, filters=[]) or name == "urls"
+    assert phrase in found(text, filters=[])
 
 
 @pytest.mark.parametrize("text", ["It is ready to go.", "It is likely to break.", "It was long."])

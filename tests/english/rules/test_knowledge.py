@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_jointcoref import ConstraintError, CorefError, find_entities
-from spacy_jointcoref.resolving.user_links import user_links
+from spacy_jointcoref.resolving.knowledge import user_links
 
 DECODERS = pytest.mark.parametrize("decoder", ["constrained", "ilp"])
 LIZZY = {"name": "Elizabeth Bennet", "aliases": ["Lizzy", "Miss Eliza"], "gender": "feminine"}

@@ -165,4 +165,4 @@ def test_a_corrected_boundary_leaves_no_quote_or_bracket_open(base, resolver, in
     labels, end = m.number_in_batch.copy(), m.end.copy()
     labels[pronoun], end[noun] = noun, last
     scores.boundaries = m.start, end
-    assert corrected_boundaries(scores, labels)[1][noun] == last + 1
+    assert corrected_boundaries(scores, labels).end[noun] == last + 1

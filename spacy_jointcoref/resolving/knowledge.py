@@ -1,29 +1,70 @@
-"""The user's must-links and cannot-links, from a Doc's span groups."""
+"""What the user knows: links in a Doc's span groups, and a table of names."""
 
-from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..arrays import Ints, expand_ranges
+from ..arrays import Bools, Ints, expand_ranges
 from ..decoders.problem import Constraints
-from ..english.mentions.finder import span_rows
+from ..english.mentions.columns import MentionColumns
+from ..english.mentions.finder import span_rows, with_ranges
 from ..english.mentions.phrases import Phrases
+from ..english.mentions.reading import Reading
 from ..english.mentions.table import Mentions
+from ..english.rules.known_names import KnownNames
+from ..english.words.tables import Lexicon
 from ..errors import ConstraintError
-from ..text.clusters import CANNOT_LINK_PREFIX, MUST_LINK_PREFIX, groups_under, is_stale
+from ..text.clusters import (
+    CANNOT_LINK_PREFIX,
+    MUST_LINK_PREFIX,
+    given_mentions,
+    groups_under,
+    is_stale,
+)
 from ..text.tokens import Tokens
+
+USER_LINKS, KNOWN_NAMES = "user_links", "known_names"
 
 _CODES_PER_PAIR = 8
 """A decoder takes about as long over one cannot-link as over this many agreement codes."""
+
+
+def with_linked_spans(reading: Reading) -> Reading:
+    """Whatever the user links is a mention, unless the user lists the mentions too."""
+    tokens, _, phrases, _ = reading
+    for number, doc in enumerate(tokens.docs):
+        if user_groups(doc) and given_mentions(doc) is None:
+            start, end = span_rows(tokens, number, _linked_spans(doc))
+            new = _mentions_at(tokens, phrases, start, end) < 0
+            phrases = with_ranges(tokens, phrases, start[new], end[new])
+    return reading._replace(phrases=phrases)
+
+
+def with_known_names(reading: Reading, names: KnownNames, lexicon: Lexicon) -> tuple[Reading, Ints]:
+    """Each use of a known name is a mention too. Also gives each mention's known entity, or 0."""
+    tokens, speech, phrases, _ = reading
+    if not names:
+        return reading, np.zeros(len(phrases), dtype=np.int64)
+    matches = start, end, _ = names.match(tokens)
+    is_listed = np.array([given_mentions(doc) is not None for doc in tokens.docs])
+    new = ~_holds_head(tokens, phrases, start, end) & ~is_listed[tokens.doc[start]]
+    phrases = with_ranges(tokens, phrases, start[new], end[new])
+    known = names.identify(MentionColumns(tokens, phrases, speech, lexicon), matches)
+    return reading._replace(phrases=phrases), known
+
+
+def user_constraints(mentions: Mentions, names: KnownNames, known: Ints) -> dict[str, Constraints]:
+    linking = [number for number, doc in enumerate(mentions.tokens.docs) if user_groups(doc)]
+    links = {USER_LINKS: user_links(mentions, linking)} if linking else {}
+    return links | ({KNOWN_NAMES: names.constraints(mentions, known)} if names else {})
 
 
 def user_groups(doc: Doc) -> list[SpanGroup]:
     return groups_under(doc, MUST_LINK_PREFIX) + groups_under(doc, CANNOT_LINK_PREFIX)
 
 
-def linked_spans(doc: Doc) -> list[Span]:
+def _linked_spans(doc: Doc) -> list[Span]:
     spans: list[Span] = list(chain.from_iterable(user_groups(doc)))  # type: ignore[arg-type]
     if is_stale(spans):
         raise ConstraintError(
@@ -33,20 +74,20 @@ def linked_spans(doc: Doc) -> list[Span]:
     return spans
 
 
-def mentions_at(tokens: Tokens, phrases: Phrases, start: Ints, end: Ints) -> Ints:
+def _mentions_at(tokens: Tokens, phrases: Phrases, start: Ints, end: Ints) -> Ints:
     """The mention with each range, or with that range and a possessive "'s"; or -1."""
     exact = phrases.find(start, end)
     has_mark = tokens.beside(tokens.among(tokens.word, ("'s", "'")), end - 1, 1)
     return np.where(exact >= 0, exact, phrases.find(start, end + has_mark))
 
 
-def user_links(mentions: Mentions, docs: Sequence[int]) -> Constraints:
+def user_links(mentions: Mentions, docs: list[int]) -> Constraints:
     must, cannot, agreement = [], [], []
     for number in docs:
         doc = mentions.tokens.docs[number]
         sizes = np.array([len(group) for group in user_groups(doc)])
         group = np.repeat(np.arange(len(sizes)), sizes)
-        members = _mentions_of(mentions, number, linked_spans(doc))
+        members = _mentions_of(mentions, number, _linked_spans(doc))
         members = members[np.lexsort((members, group))]
         is_must = group < len(groups_under(doc, MUST_LINK_PREFIX))
         adjacent = np.column_stack((members[:-1], members[1:]))
@@ -73,7 +114,7 @@ def user_links(mentions: Mentions, docs: Sequence[int]) -> Constraints:
 
 def _mentions_of(mentions: Mentions, doc: int, spans: list[Span]) -> Ints:
     tokens = mentions.tokens
-    found = mentions_at(tokens, mentions.phrases, *span_rows(tokens, doc, spans))
+    found = _mentions_at(tokens, mentions.phrases, *span_rows(tokens, doc, spans))
     if (found < 0).any():
         span = spans[found.argmin()]
         raise ConstraintError(
@@ -82,3 +123,15 @@ def _mentions_of(mentions: Mentions, doc: int, spans: list[Span]) -> Ints:
             "you supply that."
         )
     return found
+
+
+def _holds_head(tokens: Tokens, phrases: Phrases, start: Ints, end: Ints) -> Bools:
+    """Whether some phrase covers each range and has its head inside it."""
+    owner, rows = expand_ranges(start, end)
+    first, last = np.full(len(tokens), len(tokens)), np.zeros(len(tokens), dtype=np.int64)
+    np.minimum.at(first, phrases.head, phrases.start)
+    np.maximum.at(last, phrases.head, phrases.end)
+    return (
+        np.bincount(owner, (first[rows] <= start[owner]) & (last[rows] >= end[owner]), len(start))
+        > 0
+    )
