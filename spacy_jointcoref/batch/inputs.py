@@ -1,16 +1,15 @@
 """Streams the inputs of `annotate` as batches of jobs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..corpus import Document
 from ..corpus.jsonl import to_document
 from ..corpus.reading import detect_format, read_source
-from ..corpus.turns import TURN_LISTS, Turn
+from ..corpus.turns import TURN_LISTS, Turn, listed_turns
 from ..errors import FormatError
-from ..files.cells import unguard_cell
-from ..files.finding import find_sources, suffix_of
+from ..files.finding import find_sources, partition_of
 from ..files.records import Record, read_records, record_name
 from ..files.source import Notify, Source
 from ..files.tables import (
@@ -20,8 +19,9 @@ from ..files.tables import (
     find_column,
     missing_column,
     read_table,
+    table_format,
 )
-from .records import SOLVER, TEXT, read_text
+from .records import TEXT, read_text, unguarded
 from .request import TABLE_FORMATS, Request
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")
@@ -53,8 +53,10 @@ class RawText:
     fields: Record = field(default_factory=dict)
     text_field: str | None = None
     """The one of the fields that holds the text."""
-    origin: tuple[int, int] | None = None
-    """From Parquet to Parquet, the places of the source and the row, in place of the fields."""
+    origin: tuple[int, int] = (0, 0)
+    """The places of its source, and of the document in that."""
+    typed: Sequence[str] = ()
+    """From Parquet to Parquet, the fields that keep their types."""
 
 
 Content = RawText | Document | FormatError
@@ -88,33 +90,34 @@ def read_batches(sources: list[Source], inputs: Inputs, request: Request) -> Ite
         yield batch
 
 
-def table_format(source: Source) -> str | None:
-    name = source.format or TABLE_SUFFIXES.get(suffix_of(source.path))
-    return name if name in TABLE_FORMATS else None
-
-
 def _length(content: Content) -> int:
     if isinstance(content, Document):
         return sum(map(len, content.words)) + len(content.words)
-    return len(content.text) if isinstance(content, RawText) else 0
+    if isinstance(content, FormatError):
+        return 0
+    # The other fields cost memory, and no time.
+    held = sum(len(value) for value in content.fields.values() if isinstance(value, str))
+    return max(len(content.text), held // 100)
 
 
 def _read_all(sources: list[Source], inputs: Inputs, request: Request) -> _Items:
     """Files often number their records alike, and a corpus's documents are known by name alone."""
     owners: dict[str, int] = {}
     needs_names = len(sources) > 1 and not request.holds_resolved_text
+    are_tables = all(map(table_format, sources))
     for place, source in enumerate(sources):
-        for where, content in _read(source, inputs, place if request.target == "parquet" else None):
-            if (
-                needs_names
-                and isinstance(content, RawText)
-                and owners.setdefault(content.name, place) != place
-            ):
-                content.name = f"{source.name}/{content.name}"
+        partition = partition_of(source.path)
+        for count, (where, content) in enumerate(_read(source, inputs, are_tables)):
+            if isinstance(content, RawText):
+                content.origin = place, count
+                content.fields |= {k: v for k, v in partition.items() if k not in content.fields}
+                content.typed = content.typed if request.target == "parquet" else ()
+                if needs_names and owners.setdefault(content.name, place) != place:
+                    content.name = f"{source.name}/{content.name}"
             yield where, content
 
 
-def _read(source: Source, inputs: Inputs, place: int | None) -> _Items:
+def _read(source: Source, inputs: Inputs, are_tables: bool) -> _Items:
     try:
         name = table_format(source) or detect_format(source)
         if name is None:
@@ -123,15 +126,16 @@ def _read(source: Source, inputs: Inputs, place: int | None) -> _Items:
         elif name == "jsonl":
             yield from _read_json(source, inputs.text_field)
         elif name == "parquet":
-            yield from _read_parquet(source, inputs.text_field, place)
+            yield from _read_parquet(source, inputs.text_field)
         elif name in TABLE_FORMATS:
-            rows = map(_unguarded, read_table(source, inputs.text_field or TEXT))
+            rows = read_table(source, inputs.text_field or TEXT)
+            rows = (Row(r.where, unguarded(r.cells)) if isinstance(r, Row) else r for r in rows)
             yield from _read_rows(source, rows, inputs.text_field)
         else:
             yield from _read_corpus(source)
     except MissingColumn as error:
         cure = "Name the one that holds the text with --text-field."
-        if source.path in inputs.paths or source.content is not None:
+        if inputs.text_field or are_tables or source.path in inputs.paths or source.content:
             yield "", FormatError(f"{error} {cure}")
         else:
             # A folder of texts often has a table about them.
@@ -170,26 +174,21 @@ def _has_words(record: Record) -> bool:
     sentences = record.get("sentences")
     if isinstance(record.get(find_column(record, TEXT) or TEXT), str):
         return isinstance(sentences, list) and bool(sentences) and isinstance(sentences[0], list)
-    return sentences is not None
+    is_split = isinstance(record.get("tokens", record.get(TEXT)), list) and "clusters" in record
+    return sentences is not None or (is_split and not listed_turns(record))
 
 
-def _read_parquet(source: Source, text_field: str | None, place: int | None) -> _Items:
-    """With the source's place, reads only the text, as the other columns are copied at the end."""
+def _read_parquet(source: Source, text_field: str | None) -> _Items:
     from ..files.parquet import read_parquet, read_schema
 
     schema = read_schema(source)
     column = find_column(schema.names, text_field or TEXT)
-    lists = [each.name for each in schema if "list" in str(each.type)]
-    turns = [name for name in lists if name in TURN_LISTS]
-    if column is None and (text_field or not turns):
+    has_turns = any(each.name in TURN_LISTS and "list" in str(each.type) for each in schema)
+    if column is None and (text_field or not has_turns):
         raise missing_column(source.label, text_field or TEXT, schema.names)
-    if column in lists and TEXT in schema.names:
-        # The joined turns will be called "text", so that column cannot just be copied.
-        place = None
-    rows = read_parquet(source, column, None if place is None else [column or "", *turns])
-    for row, (where, content) in enumerate(_read_rows(source, rows, text_field)):
-        if place is not None and isinstance(content, RawText):
-            content.fields, content.origin = {}, (place, row)
+    for where, content in _read_rows(source, read_parquet(source, column), text_field):
+        if isinstance(content, RawText):
+            content.typed = schema.names
         yield where, content
 
 
@@ -199,13 +198,6 @@ def _read_rows(source: Source, rows: Iterable[Row | FormatError], text_field: st
             yield "", row
         else:
             yield row.where, _raw_text(source, row, count, text_field)
-
-
-def _unguarded(row: Row | FormatError) -> Row | FormatError:
-    """Only in an earlier output is an apostrophe known to be a guard, and not the user's."""
-    if isinstance(row, FormatError) or SOLVER not in row.cells:
-        return row
-    return Row(row.where, {unguard_cell(k): unguard_cell(v) for k, v in row.cells.items()})
 
 
 def _raw_text(source: Source, row: Row, count: int, text_field: str | None) -> Content:

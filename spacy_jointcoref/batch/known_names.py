@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..english.words.defining_words import LEGAL_FORMS
+from ..english.words.personal_names import SUFFIXES
 from ..errors import FormatError
 from ..files.cells import unguard_cell
 from ..files.finding import suffix_of
 from ..files.records import read_records
 from ..files.source import Source
-from ..files.tables import MissingColumn, Row, read_table
+from ..files.tables import MissingColumn, Row, find_column, read_table
 
 _SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     "gender": {
@@ -27,8 +29,9 @@ _SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     },
 }
 _FIELDS = ("name", "aliases", *_SPELLINGS)
-_CAST_COUNTS = ("mentions", "quotations")
-"""The columns of a book's cast.csv that say nothing about a name."""
+_COUNTS = ("id", "documents", "mentions", "quotations")
+"""The columns of cast.csv and entities.csv that say nothing about a name."""
+_NAME_ENDINGS = {*LEGAL_FORMS, *SUFFIXES, "esq", "md", "phd", "dc"}
 _BLANK = ("", "-", "?", "unknown", "n/a", "na", "#n/a", "null", "none")
 
 
@@ -40,7 +43,7 @@ def read_known_names(source: Source) -> list[dict[str, Any]]:
         source.notify(f"{rows.pop().where}: ignored the row of totals.")
     if not rows:
         raise source.error(None, "this file lists no names. Add one, or leave out --known-names.")
-    if others := {title for row in rows for title in row.cells} - {*_FIELDS, *_CAST_COUNTS}:
+    if others := {title for row in rows for title in row.cells} - {*_FIELDS, *_COUNTS}:
         kind = "fields" if is_json else "columns"
         source.notify(f"{source.label}: ignored the {kind} {', '.join(sorted(others))}.")
     # A column called "type" may be the user's own, with roles such as "villain".
@@ -65,24 +68,26 @@ def _table_rows(source: Source) -> Iterator[Row]:
         for row in read_table(source, "name", typed_by_hand=True):
             if isinstance(row, FormatError):
                 raise row
-            yield Row(row.where, _entry(row))
+            if any(map(str.strip, row.cells.values())):
+                yield Row(row.where, _entry(row))
     except MissingColumn as error:
         raise FormatError(f"{error} Begin with the header 'name,aliases,gender'.") from None
 
 
 def _entry(row: Row) -> dict[str, Any]:
     entry: dict[str, Any] = {"aliases": []}
-    is_cast = set(_CAST_COUNTS) <= set(map(str.lower, row.cells))
+    is_written_here = find_column(row.cells, "mentions") is not None
     for title, guarded in row.cells.items():
         title, cell = title.lower(), unguard_cell(guarded.strip())
         if re.fullmatch(r"alias(es)?[ _]?[0-9]*", title):
-            entry["aliases"] += _split_aliases(cell, at_commas=not is_cast)
+            is_list = title == "aliases" and not is_written_here
+            entry["aliases"] += _split_aliases(cell, at_commas=is_list)
         elif cell and re.fullmatch(r"column_[0-9]+", title):
             raise FormatError(
                 f"{row.where}: a cell has no heading. Put ';' between aliases, and quote a cell "
                 "that has it."
             )
-        elif title:
+        elif title and not title.startswith("column_"):
             entry[title] = cell
     return entry
 
@@ -90,14 +95,27 @@ def _entry(row: Row) -> dict[str, Any]:
 def _is_total(row: Row) -> bool:
     """A spreadsheet's sums under the counts of a cast."""
     filled = {title for title, cell in row.cells.items() if cell}
-    is_sums = "mentions" in filled and filled <= {"name", *_CAST_COUNTS}
+    is_sums = "mentions" in filled and filled <= {"name", *_COUNTS}
     return is_sums and str(row.cells.get("name")).lower() in ("", "total", "grand total", "sum")
 
 
 def _split_aliases(cell: str, *, at_commas: bool = True) -> list[str]:
-    separators = r"[;|\r\n]"
-    aliases = re.split("," if at_commas and not re.search(separators, cell) else separators, cell)
+    aliases = re.split(r"[;|\r\n]", cell)
+    if at_commas and len(aliases) == 1:
+        aliases = []
+        for piece in cell.split(","):
+            if aliases and _continues_name(piece.strip()):
+                aliases[-1] += f",{piece}"
+            else:
+                aliases.append(piece)
     return [alias.strip() for alias in aliases if alias.strip().lower() not in _BLANK]
+
+
+def _continues_name(piece: str) -> bool:
+    """As the ends of "Acme, Inc.", "Lee, A. B." and "Hale, Cole & Ray" do."""
+    words = piece.lower().split()
+    is_ending = all(w.replace(".", "") in _NAME_ENDINGS or w.endswith(".") for w in words)
+    return bool(words) and (is_ending or "&" in words)
 
 
 def _spelled(field: str, given: str) -> str | None:

@@ -1,17 +1,23 @@
 """Makes a Parquet file of the finished rows. Columns from Parquet are copied with their types."""
 
+import json
+import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..errors import FormatError
 from ..files.cells import cell_text
-from ..files.parquet import pa, plain_value, pq, read_batches, read_schema
+from ..files.parquet import pa, plain_value, pq, read_rows, read_schema
 from ..files.source import Notify, Source
 from .records import SOLVER
 from .table_output import FinishedRow, output_names, read_blocks
 
+_Group = list[tuple[FinishedRow, Any]]
+_GROUP_BYTES = 1 << 26
+_TRUTH = re.compile("true|false")
 _TEXT, _WHOLE, _REAL = pa.string(), pa.int64(), pa.float64()
 _PLACE = {"start": _WHOLE, "end": _WHOLE}
 _MENTION = pa.struct(_PLACE | {"text": _TEXT, "confidence": _REAL})
@@ -46,108 +52,88 @@ RESULT_TYPES = {
 def write_parquet(
     partial: Path, stream: BinaryIO, output: Path, sources: list[Source], notify: Notify
 ) -> None:
-    fields, results, metadata = _survey(partial, sources)
-    names = output_names(fields, results, output, notify)
+    own, results = _survey(partial, sources)
+    names = output_names(own.names, results, output, notify)
     schema = pa.schema(
         [
-            *(fields[old].with_name(new) for old, new in names.items()),
+            *(field.with_name(names[field.name]) for field in own),
             *(pa.field(name, RESULT_TYPES[name]) for name in results),
         ],
         # It describes the input's columns by name.
-        None if fields.keys() & results else metadata,
+        own.metadata if list(names.values()) == own.names else None,
     )
     try:
         with pq.ParquetWriter(stream, schema) as writer:
-            for rows, copied in _parts(partial, sources):
-                columns = [_column(rows, copied, name, fields[name].type) for name in names]
-                for name in results:
-                    values = [row.results[name] for row in rows]
-                    columns.append(pa.array(values, RESULT_TYPES[name]))
+            for group in _groups(partial, sources):
+                columns = [_column(group, field) for field in own]
+                columns += ([row.results[name] for row, _ in group] for name in results)
                 writer.write_table(pa.Table.from_arrays(columns, schema=schema))
     except pa.ArrowException as error:
         cause = f"Parquet cannot hold the inputs' columns ({error})"
         raise FormatError(f"{cause}. Write JSON Lines, or annotate each input alone.") from None
 
 
-def _survey(partial: Path, sources: list[Source]) -> tuple[dict[str, Any], list[str], Any]:
-    """The fields that hold all the input's columns, the results' names, and shared metadata."""
-    schemas: dict[int | None, pa.Schema] = {}
-    results: list[str] = []
+def _survey(partial: Path, sources: list[Source]) -> tuple[pa.Schema, list[str]]:
+    """A schema that holds all the input's columns, and the names of the results."""
+    schema_of = cache(lambda place: read_schema(sources[place]))
+    fields: dict[str, pa.Field] = {}
+    metadata = set()
     for block in read_blocks(partial):
-        results = list(block[0].results)
-        for place in dict.fromkeys(row.origin[0] for row in block if row.origin):
-            if place not in schemas:
-                schemas[place] = read_schema(sources[place])
-        if names := dict.fromkeys(name for row in block for name in row.fields):
-            types = {name: _type_of([row.fields.get(name) for row in block]) for name in names}
-            schemas[None] = _united([schemas.get(None, pa.schema([])), pa.schema(types)])
-    first, *others = schemas.values()
-    schema = first if all(map(first.equals, others)) else _united([first, *others])
-    return {field.name: field for field in schema}, results, schema.metadata
+        for place, run in groupby(block, lambda row: row.origin[0]):
+            rows = list(run)
+            given = schema_of(place) if rows[0].copied else pa.schema([])
+            metadata.add(frozenset((given.metadata or {}).items()))
+            for name in dict.fromkeys(name for row in rows for name in row.fields):
+                found = pa.field(name, _type_of([row.fields.get(name) for row in rows]))
+                found = given.field(name) if name in rows[0].copied else found
+                fields[name] = _united(fields.get(name, found), found)
+    shared = dict(metadata.pop()) if len(metadata) == 1 else None
+    # A column that one input requires, another may lack.
+    held = [f if len(sources) == 1 else f.with_nullable(True) for f in fields.values()]
+    return pa.schema(held, shared or None), list(block[0].results)
 
 
 def _type_of(values: list[Any]) -> pa.DataType:
     """Values of mixed types, and an object without fields, can be stored only as text."""
     try:
-        found = pa.array(values).type
+        found = pa.array(values)
     except (pa.ArrowException, OverflowError):
         return _TEXT
-    return _TEXT if "struct<>" in str(found) else found
+    # Among fractions, PyArrow takes true for 1.0.
+    before, after = (len(_TRUTH.findall(json.dumps(v))) for v in (values, found.to_pylist()))
+    return _TEXT if before != after or "struct<>" in str(found.type) else found.type
 
 
-def _united(schemas: list[pa.Schema]) -> pa.Schema:
-    types: dict[str, pa.DataType] = {}
-    for field in (field for schema in schemas for field in schema):
-        both = [pa.schema({"": kind}) for kind in (types.get(field.name, field.type), field.type)]
-        try:
-            types[field.name] = pa.unify_schemas(both, promote_options="permissive").types[0]
-        except pa.ArrowException:
-            types[field.name] = _TEXT
-    return pa.schema(types)
+def _united(one: pa.Field, other: pa.Field) -> pa.Field:
+    try:
+        both = [pa.schema([one]), pa.schema([other])]
+        return pa.unify_schemas(both, promote_options="permissive").field(0)
+    except pa.ArrowException:
+        return pa.field(one.name, _TEXT)
 
 
-def _parts(partial: Path, sources: list[Source]) -> Iterator[tuple[list[FinishedRow], Any]]:
-    """Runs of rows, each with the table of those rows if they came from a Parquet file."""
-    current, reader = None, None
+def _groups(partial: Path, sources: list[Source]) -> Iterator[_Group]:
+    """Finished rows, each with its Parquet row if it had one, as many as are written at once."""
+    given = lru_cache(1)(lambda place: enumerate(read_rows(sources[place])))
     for block in read_blocks(partial):
-        for place, run in groupby(block, lambda row: row.origin[0] if row.origin else None):
-            rows = list(run)
-            if place != current:
-                current, reader = place, None if place is None else _RowReader(sources[place])
-            yield rows, reader and reader.take([row.origin[1] for row in rows if row.origin])
+        group, size = [], 0
+        for row in block:
+            place, number = row.origin
+            original = next(r for n, r in given(place) if n == number) if row.copied else None
+            group.append((row, original))
+            size += original.get_total_buffer_size() if original else 0
+            if size > _GROUP_BYTES or row is block[-1]:
+                yield group
+                group, size = [], 0
 
 
-class _RowReader:
-    """Goes once through a Parquet file, and picks the rows that were annotated."""
-
-    def __init__(self, source: Source) -> None:
-        self._batches = read_batches(source)
-        self._batch = next(self._batches)
-        self._start = 0
-
-    def take(self, rows: list[int]) -> pa.Table:
-        slices = []
-        for _, pairs in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
-            run = [row for _, row in pairs]
-            row, end = run[0], run[-1] + 1
-            while row < end:
-                while row >= self._start + self._batch.num_rows:
-                    self._start += self._batch.num_rows
-                    self._batch = next(self._batches)
-                slices.append(self._batch.slice(row - self._start, end - row))
-                row += slices[-1].num_rows
-        return pa.Table.from_batches(slices)
-
-
-def _column(rows: list[FinishedRow], copied: Any, name: str, kind: pa.DataType) -> Any:
-    if copied is None or name not in copied.column_names:
-        values = [row.fields.get(name) for row in rows]
-    elif copied[name].type == kind:
-        return copied[name]
-    elif kind == _TEXT:
-        values = list(map(plain_value, copied[name]))
-    else:
-        return copied[name].cast(kind)
-    if kind == _TEXT:
-        values = [None if value is None else cell_text(value) for value in values]
-    return pa.array(values, kind)
+def _column(group: _Group, field: pa.Field) -> pa.Array:
+    name, kind, cells = field.name, field.type, []
+    for row, original in group:
+        if name in row.copied and (kind != _TEXT or original[name].type == _TEXT):
+            cells.append(original[name].cast(kind))
+        else:
+            value = plain_value(original[name][0]) if name in row.copied else row.fields.get(name)
+            is_spelled = kind == _TEXT and value is not None
+            cells.append(pa.array([cell_text(value) if is_spelled else value], kind))
+    return pa.concat_arrays(cells)

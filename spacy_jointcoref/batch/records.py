@@ -1,18 +1,23 @@
 """Finds the text in a JSON record or a table's row, and adds the results to it."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
 
 from ..corpus.turns import Turn, listed_turns, locate_turns, read_turn
 from ..errors import FormatError
+from ..files.cells import cell_text, unguard_cell
 from ..files.records import Record
 from ..files.tables import find_column, list_columns
 
 TEXT = "text"
 SOLVER = "coref_solver"
 """The result whose name no user's field has, so that it marks an earlier output."""
+_RESULTS = ("resolved", "entities", "quotations", SOLVER)
+_CHUNKS = re.compile(r'(\[\])?$|\[\{"start": \d+, "end": \d+, "resolved": ')
+_APOSTROPHES = "own_apostrophes"
 
 
 def read_text(record: Record, text_field: str | None) -> tuple[str, list[Turn], str | None]:
@@ -43,20 +48,43 @@ def read_text(record: Record, text_field: str | None) -> tuple[str, list[Turn], 
     return "", [], field
 
 
-def with_results(record: Record, results: Record, losses: Counter[str]) -> Record:
+def with_results(
+    record: Record, results: Record, text_field: str | None, losses: Counter[str]
+) -> Record:
     """The record and the results. A field of the user's that is in the way gets another name."""
+    # These would vouch for the new entities.
+    clashes = ["checked", "links"] if _is_corrected(record) else []
+    record = own_fields(record, text_field)
     # An empty cell may have been null.
-    clashes = [
+    clashes += [
         n for n, new in results.items() if record.get(n, new) != new and (n != TEXT or record[n])
     ]
-    if SOLVER in record:
-        clashes = [name for name in clashes if name == TEXT]
-    if _is_corrected(record):
-        # They would vouch for the new entities.
-        clashes += [name for name in ("checked", "links") if name in record]
     moved = make_room(record, clashes)
     losses.update(f"{moved_message(*pair)} (documents)" for pair in moved.items())
     return {moved.get(name, name): value for name, value in record.items()} | results
+
+
+def own_fields(record: Record, text_field: str | None) -> Record:
+    """Without the results of an earlier run. Those had chunks only if it asked for them."""
+    if SOLVER not in record:
+        return record
+    earlier = {*_RESULTS, *["chunks"] * bool(_CHUNKS.match(cell_text(record.get("chunks"))))}
+    return {n: value for n, value in record.items() if n not in earlier or n == text_field}
+
+
+def mark_apostrophes(cells: Record) -> Record:
+    """Lists any cells that only look guarded, so that `unguarded` spares them."""
+    own = [name for name, c in cells.items() if isinstance(c, str) and unguard_cell(c) != c]
+    return cells | {SOLVER: cells[SOLVER] | {_APOSTROPHES: own}} if own else cells
+
+
+def unguarded(cells: Record) -> Record:
+    """Only in an earlier output is an apostrophe known to be a guard, and not the user's."""
+    if SOLVER not in cells:
+        return cells
+    own = cells[SOLVER].partition(f'"{_APOSTROPHES}"')[2]
+    named = ((unguard_cell(title), cell) for title, cell in cells.items())
+    return {n: c if json.dumps(n, ensure_ascii=False) in own else unguard_cell(c) for n, c in named}
 
 
 def make_room(names: Collection[str], clashes: Iterable[str]) -> dict[str, str]:

@@ -21,7 +21,7 @@ from ..results.resolved import resolve_text
 from ..text.clusters import INFO_KEY, SPEAKERS_KEY, read_clusters, read_info, read_members
 from ..text.long_texts import parse, resolve_parsed, text_pieces, token_pieces
 from .inputs import RawText
-from .records import SOLVER, TEXT, with_results
+from .records import SOLVER, TEXT, own_fields, with_results
 from .request import Request
 from .table_output import FinishedRow, encode_row
 
@@ -72,12 +72,14 @@ def encode_result(
 def _encode_record(text: RawText, doc: Doc, request: Request, losses: Counter[str]) -> bytes:
     results = _results(doc, request)
     if request.target == "jsonl":
-        return encode_record(with_results(text.fields, {TEXT: text.text} | results, losses))
+        results = {TEXT: text.text} | results
+        return encode_record(with_results(text.fields, results, text.text_field, losses))
     # A table needs no second column with the same text.
-    fields = (
-        text.fields if text.text_field else with_results(text.fields, {TEXT: text.text}, losses)
-    )
-    return encode_row(FinishedRow(fields, results, text.origin))
+    added = {} if text.text_field else {TEXT: text.text}
+    fields = with_results(text.fields, added, text.text_field, losses)
+    # A column that is still the input's own is copied at the end, with its type.
+    copied = [name for name in text.typed if name in fields and name not in added]
+    return encode_row(FinishedRow(fields | dict.fromkeys(copied), results, text.origin, copied))
 
 
 def _results(doc: Doc, request: Request) -> dict[str, Any]:
@@ -96,9 +98,8 @@ def _results(doc: Doc, request: Request) -> dict[str, Any]:
 
 
 def _encode_text(text: RawText, doc: Doc, target: str, number: int, losses: Counter[str]) -> bytes:
-    others = {
-        name: value for name, value in text.fields.items() if name not in (TEXT, text.text_field)
-    }
+    own = own_fields(text.fields, None)
+    others = {name: value for name, value in own.items() if name not in (TEXT, text.text_field)}
     if target in ("spacy", "html"):
         store_name(doc, text.name, None)
         if target == "spacy" and others:

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -13,7 +13,7 @@ from ..files.cells import cell_text, guard_cell
 from ..files.compression import compress
 from ..files.records import Record
 from ..files.source import Notify
-from .records import SOLVER, make_room, moved_message
+from .records import make_room, mark_apostrophes, moved_message
 
 _BLOCK_BYTES = 1 << 20
 _LONGEST_SPREADSHEET_CELL = 32_767
@@ -24,8 +24,9 @@ class FinishedRow(NamedTuple):
 
     fields: Record
     results: Record
-    origin: tuple[int, int] | None
-    """As in `RawText`."""
+    origin: tuple[int, int]
+    copied: list[str]
+    """The fields whose values are to be taken from the Parquet row at `origin`."""
 
 
 def encode_row(row: FinishedRow) -> bytes:
@@ -41,9 +42,7 @@ def read_blocks(partial: Path) -> Iterator[list[FinishedRow]]:
 def output_names(
     fields: Collection[str], results: Collection[str], output: Path, notify: Notify
 ) -> dict[str, str]:
-    """The input's columns that are written, each with its name in the output."""
-    if SOLVER in fields:
-        fields = [name for name in fields if name not in results]
+    """The input's columns, each with its name in the output."""
     moved = make_room(fields, results)
     for old, new in moved.items():
         notify(f"{output} does not hold {moved_message(old, new)}.")
@@ -62,20 +61,24 @@ def write_csv(
     names = output_names(fields, results, output, notify)
     counts: Counter[str] = Counter()
 
-    def write(rows: list[list[str]]) -> None:
+    def write(rows: Iterable[Iterable[object]], start: str = "") -> None:
         text = io.StringIO()
         writer = csv.writer(text, delimiter=separator)
-        for cells in rows:
+        for cells in ([*map(cell_text, row)] for row in rows):
             guarded = list(map(guard_cell, cells))
             counts["guarded"] += sum(map(str.__ne__, cells, guarded))
             counts["long"] += sum(len(cell) > _LONGEST_SPREADSHEET_CELL for cell in cells)
             writer.writerow(guarded)
-        stream.write(compress(text.getvalue().encode(), output))
+        stream.write(compress((start + text.getvalue()).encode(), output))
 
-    write([[*names.values(), *results]])
+    # Without a byte-order mark, Excel garbles accents.
+    write([[*names.values(), *results]], "\ufeff")
     for block in read_blocks(partial):
-        values = ([*map(row.fields.get, names), *map(row.results.get, results)] for row in block)
-        write([list(map(cell_text, row)) for row in values])
+        own = ({new: row.fields.get(old) for old, new in names.items()} for row in block)
+        write(
+            mark_apostrophes(cells | row.results).values()
+            for cells, row in zip(own, block, strict=True)
+        )
     if counts["guarded"]:
         notify(
             f"{output} has an apostrophe before {counted(counts['guarded'], 'cell')} that could "

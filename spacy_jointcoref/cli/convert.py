@@ -6,7 +6,7 @@ from pathlib import Path
 from ..corpus.reading import read_sources
 from ..corpus.writing import encode_document, join_docs
 from ..errors import FormatError, counted
-from ..files.compression import compress, compressing
+from ..files.compression import compress
 from ..files.finding import find_sources
 from ..files.outputs import check_output, output_format, replacing
 from ..files.source import printable
@@ -23,16 +23,11 @@ def convert(
     losses: Counter[str] = Counter()
     written = 0
     with replacing(output) as scratch:
-        # A .spacy file is packed once its Docs are joined.
-        packed_as = scratch if target == "spacy" else output
-        with (
-            scratch.open("wb") as raw,
-            compressing(raw, packed_as) as stream,
-            progress() as advance,
-        ):
-            for document in read_sources(sources, bad):
-                written += 1
-                stream.write(encode_document(document, target, written, losses))
+        with scratch.open("wb") as stream, progress() as advance:
+            for written, document in enumerate(read_sources(sources, bad), 1):
+                encoded = encode_document(document, target, written, losses)
+                # A .spacy file is packed once its Docs are joined.
+                stream.write(encoded if target == "spacy" else compress(encoded, output))
                 advance(1)
         if not written:
             raise FormatError(f"{printable(source)} holds no document to convert. Check the path.")

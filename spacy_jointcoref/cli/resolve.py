@@ -4,10 +4,10 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from ..batch.inputs import table_format
 from ..batch.loading import Settings, cached_pipeline
 from ..batch.request import Rewriting
 from ..files.source import Source
+from ..files.tables import table_format
 from ..results.resolved import resolve_text
 from ..text.clusters import read_info
 from ..text.long_texts import parse_and_resolve

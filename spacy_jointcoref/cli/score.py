@@ -7,12 +7,14 @@ from itertools import chain
 from pathlib import Path
 from unicodedata import normalize
 
-from ..corpus import Document, read_documents
+from ..corpus import Document
 from ..corpus.jsonl import read_predictions
 from ..corpus.matching import match_heads, needs_tree
 from ..corpus.offsets import share_words
+from ..corpus.reading import is_blanked, read_sources
 from ..corpus.spacing import unescape
 from ..errors import FormatError, counted
+from ..files.finding import find_sources
 from ..metrics import Score, conll_f1, evaluate
 from .messages import BadDocuments, note, say, warn
 
@@ -51,6 +53,8 @@ def score(
     pairs = [_in_the_same_words(ours, theirs) for ours, theirs in pairs if ours.checked]
     if not pairs:
         raise FormatError(f"{key} and {response} have no document to score. Check the paths.")
+    if not any(ours.clusters for ours, _ in pairs):
+        raise FormatError(f"{key} has no mention to score against. Check its format.")
     _compare_words(pairs)
     if drop_singletons:
         for document in chain.from_iterable(pairs):
@@ -82,9 +86,8 @@ def format_table(scores: dict[str, Score]) -> str:
 def _read(
     path: Path, encoding: str | None, format: str | None, bad: BadDocuments
 ) -> Iterator[Document]:
-    for document in read_documents(
-        path, encoding=encoding, format=format, notify=note, on_error=bad
-    ):
+    sources = find_sources([path], note, encoding=encoding, format=format)
+    for document in read_sources(sources, bad, blanked=True):
         # Both corpora are held at once, and the lines as read are most of their size.
         document.original, document.columns = {}, {}
         yield document
@@ -120,7 +123,10 @@ def _pair_up(keys: list[Document], responses: list[Document], forgiving: bool) -
     """Pairs documents by name. A skipped document's partner is left out with it."""
     ours, theirs = _by_name(keys), _by_name(responses)
     for side, other, title in ((ours, theirs, "response"), (theirs, ours, "key")):
-        missing = [document.key for name, document in side.items() if name not in other]
+        lacking = [document for name, document in side.items() if name not in other]
+        if blanked := sum(map(is_blanked, lacking)):
+            note(f"left out {counted(blanked)} with blanked words, which the {title} lacks.")
+        missing = [document.key for document in lacking if not is_blanked(document)]
         listed = ", ".join(missing[:5]) + (", …" if len(missing) > 5 else "")
         message = f"The {title} lacks {counted(len(missing))} of the other file: {listed}."
         if missing and not forgiving:

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from ..errors import FormatError
-from ..files.records import Record, is_whole
+from ..files.records import Record, is_pair
 from .annotated_text import Link, Range
 from .brackets import without_crossing
 from .chains import join_chains
@@ -39,7 +39,7 @@ def with_offset_clusters(document: Document, clusters: Any, strings: Any = None)
         raise FormatError("'clusters' should be a list of lists of [start, end] offsets.")
     text, pairs = document.text, list(map(_read_pair, chain.from_iterable(clusters)))
     is_nested = isinstance(strings, list) and all(isinstance(item, list) for item in strings)
-    quotes = list(chain.from_iterable(strings)) if is_nested else []
+    quotes = list(filter(None, chain.from_iterable(strings))) if is_nested else []
     if len(quotes) != len(pairs):
         quotes = [None] * len(pairs)
     # Nothing else in such a record tells positions of words from offsets.
@@ -104,7 +104,7 @@ def _read_members(entities: list[Record]) -> dict[int, list[int]]:
 
 
 def _read_pair(pair: Any) -> Range:
-    if not isinstance(pair, list) or list(map(is_whole, pair)) != [True, True]:
+    if not is_pair(pair):
         raise FormatError(
             f"a mention's start and end are {json.dumps(pair)[:40]}. Make them two whole numbers."
         )

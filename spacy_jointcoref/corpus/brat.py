@@ -15,10 +15,14 @@ from .document import Document
 from .offsets import checked_span, place_spans, tokenize
 
 _SPAN = re.compile(r"(T\S*)\s+(\S+)\s+((?:[0-9]{1,9} +[0-9]{1,9}; *)*[0-9]{1,9} +[0-9]{1,9})(.*)")
-_OTHER = re.compile(r"(\*|[REAMN#])\S*\s+(\S+)([^\t]*)")
+_OTHER = re.compile(r"(\*|[REAMN#])(?:[0-9]\S*\s|\S*\t|(?<=[*#])\s)\s*(\S+)([^\t]*)")
 # Each project names its relations itself.
-_COREFERENCE = re.compile(r"co-?ref|ident|anaphor|cataphor|anteced|alias|same|equiv", re.IGNORECASE)
-_NEAR_MISS = re.compile(r"bridg|part|non|near|not|split|subset|member|assoc", re.IGNORECASE)
+_COREFERENCE = re.compile(
+    r"\b(co ?ref\w*|(ana|cata)phor\w*|antecedent|alias(es)?|ident(ity|ical)?|equiv\w*)\b"
+    r"|^(is )?same( ?as| entity| referent| person)?$"
+)
+_NEAR_MISS = re.compile(r"\b(bridg\w*|part(ial)?|no[nt]?|near|split|subset|member|assoc\w*)\b")
+_CHAIN_LABEL = re.compile(r".+-[0-9]+")
 
 
 @dataclass(slots=True)
@@ -58,6 +62,13 @@ def read_brat(source: Source) -> Iterator[Document | FormatError]:
     # Two annotations of one span are one mention, and a chain runs on through one that is left out.
     mentions: dict[str, Range | str] = {n: words[found[n]] if n in found else n for n in offsets}
     groups = [[mention] for mention in mentions.values()]
+    labelled = {n: s.kind for n, s in annotations.spans.items() if _CHAIN_LABEL.fullmatch(s.kind)}
+    # LitBank gives each span a type, and again a label for its chain. A type can be "COVID-19".
+    if annotations.relations or 2 * len(set(map(mentions.get, labelled))) <= len(
+        {*mentions.values()}
+    ):
+        labelled = {}
+    groups += ([mentions[name], f"chain {label}"] for name, label in labelled.items())
     for line, names in annotations.relations:
         names = [annotations.triggers.get(name, name) for name in names]
         if missing := [name for name in names if name not in mentions]:
@@ -66,7 +77,9 @@ def read_brat(source: Source) -> Iterator[Document | FormatError]:
         groups.append([mentions[name] for name in names])
     clusters = (sorted(m for m in chain if isinstance(m, tuple)) for chain in join_chains(groups))
     document.clusters = sorted(filter(None, clusters))
-    document.types = {words[span]: annotations.spans[name].kind for name, span in found.items()}
+    document.types = {
+        words[found[n]]: annotations.spans[n].kind for n in found if n not in labelled
+    }
     # brat makes an empty .ann file for each text that nobody has annotated yet.
     document.checked, document.has_name = bool(offsets), False
     if annotations.left_out:
@@ -76,7 +89,7 @@ def read_brat(source: Source) -> Iterator[Document | FormatError]:
 
 
 def _read_annotations(source: Source) -> _Annotations:
-    annotations = _Annotations()
+    annotations, last = _Annotations(), None
     for number, line in source.lines():
         source.check_characters(number, line)
         if span := _SPAN.fullmatch(line):
@@ -84,23 +97,33 @@ def _read_annotations(source: Source) -> _Annotations:
                 raise source.error(number, f"{span[1]} is defined twice. Give one another number.")
             edges = list(map(int, re.findall("[0-9]+", span[3])))
             fragments = list(zip(edges[::2], edges[1::2], strict=True))
-            annotations.spans[span[1]] = _Span(number, span[2], fragments, span[4].strip() or None)
+            last = _Span(number, span[2], fragments, span[4].strip() or None)
+            annotations.spans[span[1]] = last
         elif other := _OTHER.match(line):
+            last = None
             kind, _, trigger = other[2].partition(":")
             is_relation = other[1] in "R*"
             if other[1] == "E":
                 annotations.triggers[line.split()[0]] = trigger
-            elif is_relation and _COREFERENCE.search(kind) and not _NEAR_MISS.search(kind):
+            elif is_relation and _means_coreference(kind):
                 if len(names := re.findall(r"\b[TE][^\s:]*(?!\S)", line[other.end(2) :])) < 2:
                     raise source.error(number, "a relation needs two mentions. Add the other.")
                 annotations.relations.append((number, names))
             else:
                 what = f"{kind} relations" if is_relation else "attributes, references and notes"
                 annotations.left_out[what] += 1
+        elif last and last.quoted and "\t" not in line:
+            # The text of a span with a line break in it.
+            last.quoted += f" {line}"
         elif line:
             cause = "this is no line of brat's, such as 'T1<tab>Person 0 3<tab>Ann'. Repair it."
             raise source.error(number, cause)
     return annotations
+
+
+def _means_coreference(relation: str) -> bool:
+    words = " ".join(re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", relation)).lower()
+    return bool(_COREFERENCE.search(words)) and not _NEAR_MISS.search(words)
 
 
 def _as_annotated(text: str, spans: list[_Span]) -> tuple[str, int]:

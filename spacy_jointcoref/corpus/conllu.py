@@ -23,10 +23,13 @@ PLACEHOLDERS = "meta::placeholders"
 """The comment that names the columns which were filled only because they must be."""
 RELATIONS = {"Bridge", "SplitAnte", "Split"}
 REPEATS_IDS = "repeats sentence ids"
+_TYPE_BEFORE_ID = re.compile(r"[A-Za-z_]+-(?=[0-9]+\b)")
+"""As in "person-1", which GUM wrote before files declared their attributes."""
+_OTHER_NOTATION = re.compile(r"\b(EntityID|MarkableID|ClusterId)=")
 
 
 def read_conllu(source: Source) -> Iterator[Document | FormatError]:
-    attributes = ATTRIBUTES
+    attributes = ""
     left_out: Counter[str] = Counter()
     for count, lines in enumerate(_split_documents(source), 1):
         name = source.name + (f"_{count}" if count > 1 else "")
@@ -93,6 +96,12 @@ class _DocumentReader:
             if line.startswith("#"):
                 self._read_comment(line)
                 kept.append(line)
+            elif other := _OTHER_NOTATION.search(line):
+                cause = (
+                    f"{other[0]} is the notation of CoNLL-UA or of an early CorefUD, which is not "
+                    "read. Convert the file to CorefUD's Entity=."
+                )
+                raise self.source.error(number, cause)
             else:
                 row = self._split_row(number, line)
                 self._read_row(number, row)
@@ -196,9 +205,10 @@ class _DocumentReader:
         if not brackets:
             cause = f"Entity={cell[:40]} is not brackets such as '(e1-person', 'e1)' or '(e2)'."
             raise self.source.error(number, cause)
-        names = self.attributes.split("-")
-        id_name = next((name for name in ("eid", "GRP") if name in names), names[0])
         for label, opens, closes in brackets:
+            usual = "entity-GRP" if _TYPE_BEFORE_ID.match(label) else ATTRIBUTES
+            names = (self.attributes or usual).split("-")
+            id_name = next((name for name in ("eid", "GRP") if name in names), names[0])
             values = dict(zip(names, label.split("-"), strict=False))
             entity = values.get(id_name, label) if opens or "-" in label else label
             if opens:
@@ -231,7 +241,7 @@ class _DocumentReader:
         places = {entity: i for i, entity in enumerate(e for e, c in self.clusters.items() if c)}
         members: dict[str, dict[str, None]] = defaultdict(dict)
         for attribute, word, link in self.relations:
-            antecedent, _, rest = link.partition("<")
+            antecedent, _, rest = _TYPE_BEFORE_ID.sub("", link).partition("<")
             anaphor, _, relation = rest.partition(":")
             if attribute != "Bridge":
                 members[anaphor][antecedent] = None

@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import accumulate, chain
 from typing import Any
 
-from ..errors import FormatError
+from ..errors import FormatError, counted
 from ..files.limits import MAX_WORDS
-from ..files.records import Record, given_name, is_whole, read_records, record_name
+from ..files.records import Record, given_name, is_pair, read_records, record_name
 from ..files.source import Source
 from .annotated_text import Range
 from .annotations import has_entities, with_corrections, with_entities, with_offset_clusters
@@ -31,6 +31,9 @@ def read_jsonl(source: Source) -> Iterator[Document | FormatError]:
 
 
 def to_document(source: Source, line: int, record: Record, count: int) -> Document:
+    record, nulls = _in_usual_shape(record)
+    if nulls:
+        source.notify(f"{source.label}, line {line}: left out {counted(nulls, 'null mention')}.")
     try:
         document = _to_document(record, record_name(source, record, count))
     except FormatError as error:
@@ -39,6 +42,25 @@ def to_document(source: Source, line: int, record: Record, count: int) -> Docume
     if doubt := _doubt(document, record):
         source.notify(f"{source.label}, line {line}: {doubt}")
     return document
+
+
+def _in_usual_shape(record: Record) -> tuple[Record, int]:
+    """Undoes fastcoref's ways, and counts the mentions that it could not place in the text."""
+    clusters = record.get("clusters")
+    if not isinstance(clusters, list) or not all(isinstance(item, list) for item in clusters):
+        return record, 0
+    kept = [[pair for pair in item if pair not in (None, [None, None])] for item in clusters]
+    record = record | {"clusters": kept}
+    if isinstance(record.get("text"), list):
+        # With words for a text, its ends are exclusive.
+        if "tokens" not in record and "sentences" not in record:
+            record["clusters"] = [list(map(_with_last_word, item)) for item in kept]
+        record.setdefault("tokens", record.pop("text"))
+    return record, sum(map(len, clusters)) - sum(map(len, kept))
+
+
+def _with_last_word(pair: Any) -> Any:
+    return [pair[0], pair[1] - 1] if is_pair(pair) else pair
 
 
 def _doubt(document: Document, record: Record) -> str | None:
@@ -69,8 +91,7 @@ def read_clusters(clusters: Any, length: int) -> list[list[Range]]:
     if not isinstance(clusters, list) or not all(isinstance(item, list) for item in clusters):
         raise FormatError("'clusters' should be a list of lists of [first word, last word] pairs.")
     for mention in chain.from_iterable(clusters):
-        is_pair = isinstance(mention, list) and list(map(is_whole, mention)) == [True, True]
-        if not is_pair or not 0 <= mention[0] <= mention[1] < length:
+        if not is_pair(mention) or not 0 <= mention[0] <= mention[1] < length:
             raise FormatError(
                 f"the mention {json.dumps(mention)[:40]} is not a [first word, last word] pair "
                 f"within {length} words. Count from 0 through the whole document."
@@ -172,7 +193,10 @@ def _from_words(record: Record, key: str, sentences: list[list[Any]]) -> Documen
 def _read_speakers(given: Any, sentences: list[list[str]]) -> list[str]:
     """Takes one speaker a word, by sentence or in one list, or one speaker a sentence."""
     lengths = [len(sentence) for sentence in sentences]
-    if isinstance(given, list) and len(given) == len(sentences):
+    if isinstance(given, list) and len(sentences) == 1 and all(isinstance(g, list) for g in given):
+        # fastcoref flattens the words, and not their speakers.
+        given = list(chain.from_iterable(given))
+    elif isinstance(given, list) and len(given) == len(sentences):
         nested = [
             item if isinstance(item, list) else [item] * length
             for item, length in zip(given, lengths, strict=True)

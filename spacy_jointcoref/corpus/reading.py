@@ -45,10 +45,10 @@ def read_documents(
 
 
 def read_sources(
-    sources: list[Source], on_error: Callable[[FormatError], None] | None = None
+    sources: list[Source], on_error: Callable[[FormatError], None] | None, *, blanked: bool = False
 ) -> Iterator[Document]:
     for source in sources:
-        for item in read_source(source):
+        for item in read_source(source, blanked=blanked):
             if isinstance(item, Document):
                 yield item
             elif on_error:
@@ -57,11 +57,14 @@ def read_sources(
                 raise item
 
 
-def read_source(source: Source) -> Iterator[Document | FormatError]:
-    """One file's documents, with an error in the place of each bad one."""
+def read_source(source: Source, *, blanked: bool = False) -> Iterator[Document | FormatError]:
+    """One file's documents, with an error in the place of each bad one.
+
+    Those whose words are `blanked` out are of use only for scoring.
+    """
     try:
         for item in _reader(source)(source):
-            if isinstance(item, Document) and _is_blanked(item):
+            if isinstance(item, Document) and not blanked and is_blanked(item):
                 source.notify(f"{source.label}: skipped {item.key}, whose words are blanked out.")
             else:
                 yield item
@@ -139,6 +142,6 @@ def _reader(source: Source) -> Callable[[Source], Iterator[Document | FormatErro
     ]
 
 
-def _is_blanked(document: Document) -> bool:
+def is_blanked(document: Document) -> bool:
     """GUM may not pass on Reddit's words, and has underscores in their place."""
     return len(document.words) > 1 and not any(word.strip("_") for word in document.words)

@@ -5,7 +5,8 @@ import re
 from typing import Any
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_HARMLESS = re.compile(r" *[+-][0-9.,]*(?:[0-9][eE][+-]?[0-9]+|%)? *")
+# With no letter there is no name to call: a number, a price or a telephone number.
+_HARMLESS = re.compile(r" *[+-]([-0-9.,()/% \xa0$¢£¥€₹₽₩]*|[0-9.,]*[0-9][eE][+-]?[0-9]+ *)")
 
 
 def cell_text(value: Any) -> str:
@@ -16,7 +17,7 @@ def cell_text(value: Any) -> str:
 
 
 def guard_cell(cell: str) -> str:
-    """Puts an apostrophe before what could run as a formula. A signed number stays a number."""
+    """Puts an apostrophe before what could run as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
 
 

@@ -1,49 +1,38 @@
 """Which encoding a file has."""
 
-from typing import BinaryIO
+import codecs
+from contextlib import suppress
+from typing import Any
 
-from charset_normalizer import CharsetMatch, from_bytes
+import chardet
+
+from .compression import UNPACKING_ERRORS
 
 WINDOWS = "cp1252"
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", WINDOWS]
-_WIDE_WITHOUT_MARK = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
-_CONTROLS = bytes(range(32))
-_BLOCK = 1 << 20
+_ENCODINGS = f"utf-8 utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be {WINDOWS}".split()
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_SAMPLE_BYTES = 1 << 17
 
 
-def choose_encoding(stream: BinaryIO, named: str | None) -> str:
+def choose_encoding(stream: Any, named: str | None, most_bytes: float) -> str:
     """A byte-order mark outranks the encoding that the user named."""
-    sample = _read_sample(stream, search=not named)
-    # Almost any bytes are valid UTF-16, but English in it always has zero bytes.
-    allowed = _ENCODINGS + (_WIDE_WITHOUT_MARK if 0 in sample else [])
-    # The library's measure of mess takes much good text for bad, so nothing is refused by it.
-    matches = from_bytes(sample, cp_isolation=allowed, threshold=99, preemptive_behaviour=False)
-    best = max(matches, key=_fit_for_english, default=None)
-    if named and not (best and best.bom):
+    sample = _read_sample(stream, most_bytes)
+    if named and not sample.startswith(_MARKS):
         return named
-    if best and best.encoding != WINDOWS:
-        return best.encoding.replace("_", "-")
-    return "utf-8" if _is_damaged_utf8(sample) else WINDOWS
-
-
-def _read_sample(stream: BinaryIO, search: bool) -> bytes:
-    """The first block that is more than plain ASCII, up to the end of a character."""
-    block = stream.read(_BLOCK)
-    while search and block and block.isascii() and 0 not in block:
-        block = stream.read(_BLOCK)
-    sample = bytearray(block)
-    while not sample[-2:].isascii() and len(sample) < 2 * _BLOCK and (more := stream.read(4)):
-        sample += more
-    return bytes(sample)
-
-
-def _fit_for_english(match: CharsetMatch) -> tuple[bool, int, bool]:
-    plain = str(match).encode("ascii", "ignore")
-    printing = len(plain.translate(None, _CONTROLS))
-    return match.bom, printing - plain.count(0), match.encoding == "utf_8"
-
-
-def _is_damaged_utf8(sample: bytes) -> bool:
-    """One stray byte makes UTF-8 pass for Windows-1252, which would garble every accent."""
+    found = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
+    name = codecs.lookup(found or "utf-8").name
+    # One stray byte must not make UTF-8 pass for Windows-1252, which would garble every accent.
     good = sample.decode("utf-8", "ignore")
-    return len(good) - len(good.encode("ascii", "ignore")) >= len(sample) - len(good.encode())
+    accents = len(good) - len(good.encode("ascii", "ignore"))
+    return "utf-8" if name == WINDOWS and accents >= len(sample) - len(good.encode()) else name
+
+
+def _read_sample(stream: Any, most_bytes: float) -> bytes:
+    """The first stretch that is more than plain ASCII. Damage is reported when it is reached."""
+    sample, skipped = b"", 0
+    with suppress(*UNPACKING_ERRORS):
+        while len(sample) < _SAMPLE_BYTES and (block := stream.read1(_SAMPLE_BYTES // 2)):
+            sample += block
+            if sample.isascii() and 0 not in sample and skipped < most_bytes:
+                sample, skipped = b"", skipped + len(sample)
+    return sample

@@ -1,14 +1,19 @@
 """Finds the files under paths, and gives each a name of its own."""
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
+from urllib.parse import unquote
 
 from ..errors import FormatError
 from .compression import plain_path
 from .source import Notify, Source, printable
 
+_WHOLE = re.compile("0|-?[1-9][0-9]{0,8}")
+_NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 _SUFFIXES = {
     ".conll": "conll",
     ".conllu": "conllu",
@@ -29,6 +34,16 @@ def format_by_suffix(path: Path) -> str | None:
     """One of the formats that are both read and written."""
     suffix = suffix_of(path)
     return "conll" if suffix.endswith("_conll") else _SUFFIXES.get(suffix)
+
+
+def partition_of(path: Path) -> dict[str, str | int | None]:
+    """The columns that a partitioned table keeps in the names of its folders, as `year=2024`."""
+    folders = takewhile(lambda name: "=" in name[1:], reversed(path.parent.parts))
+    pairs = (map(unquote, printable(name).split("=", 1)) for name in reversed([*folders]))
+    return {
+        name: int(value) if _WHOLE.fullmatch(value) else None if value == _NO_VALUE else value
+        for name, value in pairs
+    }
 
 
 def brat_twin(path: Path) -> Path | None:

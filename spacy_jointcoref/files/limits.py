@@ -2,6 +2,8 @@
 
 MAX_CHARACTERS = 50_000_000
 """In one line, or in one text file."""
+MAX_ROW_PIECES = 1_000_000
+"""Cells and lines in one row of a table."""
 MAX_WORDS = 5_000_000
 """In one document."""
 MAX_OPEN_MENTIONS = 1_000

@@ -43,9 +43,10 @@ def given_name(record: Record) -> str:
     return next((str(name) for name in names if isinstance(name, str | int)), "")
 
 
-def is_whole(number: Any) -> bool:
-    """Data frames write 3 as 3.0."""
-    return type(number) is int or (type(number) is float and number.is_integer())
+def is_pair(value: Any) -> bool:
+    """Of whole numbers. Data frames write 3 as 3.0."""
+    is_two = isinstance(value, list) and len(value) == 2
+    return is_two and all(type(n) in (int, float) and n % 1 == 0 for n in value)
 
 
 def _is_spread(first_lines: list[str]) -> bool:

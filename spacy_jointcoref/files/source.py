@@ -1,6 +1,7 @@
 """A text file as people save it: its lines, and messages that point into it."""
 
 import io
+import math
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -70,28 +71,29 @@ class Source:
             )
 
     def lines(self) -> Iterator[Line]:
-        """Numbered lines, without the whitespace and byte-order marks round them.
+        """Numbered lines, without the whitespace round them."""
+        for number, line in self.raw_lines():
+            yield number, line if len(line) > MAX_CHARACTERS else line.strip(" \t\r\n\x1a")
 
-        A line past the limit is cut just after it, for `check_characters` to refuse.
-        """
-        number = 0
+    def raw_lines(self) -> Iterator[Line]:
+        """With their ends. One past the limit is cut after it, for `check_characters` to refuse."""
+        number, line = 0, ""
         try:
-            with self.decoded(newline=None) as stream:
-                while line := stream.readline(MAX_CHARACTERS + 1):
-                    number += 1
-                    if len(line) > MAX_CHARACTERS and not line.endswith("\n"):
-                        yield number, line
-                        while line and not line.endswith("\n"):
-                            line = stream.readline(MAX_CHARACTERS)
-                    else:
+            with self._decoded() as stream:
+                while following := stream.readline(MAX_CHARACTERS + 1):
+                    previous, line = line, following
+                    is_rest = previous and not previous.endswith(("\n", "\r"))
+                    # A program on Windows may turn each CRLF into CR CRLF.
+                    if not is_rest and (previous[-1:], line) != ("\r", "\r\n"):
+                        number += 1
                         # Files joined with `cat` have a byte-order mark at the start of each.
-                        yield number, line.lstrip("\ufeff").strip(" \t\n\x1a")
+                        yield number, line.lstrip("\ufeff")
         except FormatError as error:
             raise (rest_unread(error) if number else error) from None
 
     def text(self, *, checked: bool = True) -> str:
         """The whole text with its own line ends, so that offsets point into the original."""
-        with self.decoded(newline="") as stream:
+        with self._decoded() as stream:
             text = stream.read(MAX_CHARACTERS + 1)
         if len(text) > MAX_CHARACTERS:
             raise self.error(None, _too_long("text"))
@@ -119,13 +121,13 @@ class Source:
             raise rest_unread(self.error(None, cause)) from None
 
     @contextmanager
-    def decoded(self, newline: str | None) -> Iterator[TextIO]:
+    def _decoded(self) -> Iterator[TextIO]:
         """The text as a stream, with any byte-order mark of UTF-8 still in it."""
         if not self._is_encoding_chosen:
             self._choose_encoding()
         with self.binary() as raw:
             try:
-                stream = io.TextIOWrapper(raw, self.encoding, "surrogateescape", newline)
+                stream = io.TextIOWrapper(raw, self.encoding, "surrogateescape", "")
             except LookupError:
                 cause = f"{self.encoding!r} is not an encoding. Try utf-8, utf-16 or cp1252."
                 raise self.error(None, cause) from None
@@ -143,8 +145,10 @@ class Source:
                     "its name in .gz, .bz2 or .xz."
                 )
                 raise self.error(None, cause)
-            raw.seek(0)
-            encoding = choose_encoding(raw, self.encoding)
+        with self.binary() as raw:
+            # The search for a first accent must not unpack a large file twice.
+            is_brief = self.encoding or is_compressed(self.path)
+            encoding = choose_encoding(raw, self.encoding, 2**25 if is_brief else math.inf)
         if encoding == WINDOWS and not self.encoding:
             self.notify(
                 f"{self.label} is not UTF-8, so it was read as Windows-1252. If its accents look "

@@ -1,15 +1,15 @@
 """Reads CSV and TSV files as spreadsheets save them, a row at a time."""
 
 import csv
-from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import closing
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 from typing import Any, NamedTuple
 
-from ..errors import FormatError
-from .limits import MAX_CHARACTERS
-from .source import Source, rest_unread
+from ..errors import FormatError, counted
+from .finding import suffix_of
+from .limits import MAX_ROW_PIECES
+from .rows import Split, split_rows
+from .source import Source
 
 TABLE_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".parquet": "parquet"}
 
@@ -17,7 +17,6 @@ _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 """For a table of one column, where commas need no quotation marks."""
 _LINES_ABOVE_HEADER = 200
-_MOST_REREADINGS = 20
 _COLUMNS_LISTED = 30
 
 
@@ -31,18 +30,9 @@ class Row(NamedTuple):
     cells: dict[str, Any]
 
 
-class _Split(NamedTuple):
-    """A row before it is matched with the header."""
-
-    number: int
-    line: int
-    lines: list[str]
-    cells: list[str] | None
-    """None if its quotation marks do not pair up."""
-
-    @property
-    def filled(self) -> int:
-        return sum(bool(cell.strip()) for cell in self.cells or ())
+def table_format(source: Source) -> str | None:
+    name = source.format or TABLE_SUFFIXES.get(suffix_of(source.path))
+    return name if name in TABLE_SUFFIXES.values() else None
 
 
 def find_column(columns: Iterable[str], wanted: str) -> str | None:
@@ -70,75 +60,91 @@ def read_table(
 
     In a table that is `typed_by_hand`, a row may stop early, and spaces may follow a separator.
     """
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
-    separator, header = _find_header(source, wanted)
-    titles = header.cells or []
-    names = _column_names(source, titles)
-    is_padded = "".join(header.lines).count(f"{separator} ") >= max(header.filled - 1, 1)
-    if len(titles) == 1 and not typed_by_hand:
+    separator, above, header = _find_header(source, wanted)
+    names = _column_names(source, header.cells)
+    spaced = next(csv.reader(header.lines, delimiter=separator))[1:]
+    is_padded = bool(spaced) and all(title[:1] in (" ", "") for title in spaced) and any(spaced)
+    if len(names) == 1 and not typed_by_hand:
         separator = _NO_SEPARATOR
-    rows = _split_rows(source, _lines(source, header.line), separator, is_padded or typed_by_hand)
-    for split in _data_rows(islice(rows, 1, None), titles, separator == _NO_SEPARATOR):
-        where = _place(source, split, header)
+    lines = islice(source.raw_lines(), header.line + len(header.lines) - 1, None)
+    tabs = len(names) - 1 if separator == "\t" and source.format != "csv" else 0
+    rows = split_rows(source, lines, separator, is_padded or typed_by_hand, tabs)
+    # Rows are numbered as a spreadsheet shows them.
+    for number, row in enumerate(_without_last_lines(rows), above + 2):
+        if len(names) > 1 and row.cells == header.cells:
+            source.notify(f"{source.label}: left out row {number}, which repeats the header.")
+            continue
+        where = f"{source.label}, row {number}" + f" (line {row.line})" * (row.line != number)
         try:
-            source.check_characters(split.line + header.line - 1, "".join(split.lines))
-            cells = _checked_cells(where, split, titles, typed_by_hand)
+            source.check_characters(row.line, "".join(row.lines))
         except FormatError as error:
             yield error
+            continue
+        if fault := _fault(source, row, header, typed_by_hand):
+            yield FormatError(f"{where}: {fault}")
         else:
-            columns = zip(names, titles, cells, strict=False)
-            yield Row(where, {name: cell for name, title, cell in columns if title.strip() or cell})
+            yield Row(where, dict(zip_longest(names, row.cells[: len(names)], fillvalue="")))
 
 
-def _find_header(source: Source, wanted: str) -> tuple[str, _Split]:
-    """The separator, and the first row that has the wanted column and is no title or data."""
-    with closing(_lines(source, 1)) as lines:  # type: ignore[type-var]
-        top = _top(lines)
-    readings = {mark: list(_split_rows(source, iter(top), mark, True)) for mark in _SEPARATORS}
-    found = sorted(
+def _find_header(source: Source, wanted: str) -> tuple[str, int, Split]:
+    """The separator, the number of rows above the header, and the header.
+
+    `csv.Sniffer` takes the commas of prose for separators. The wanted column is a surer guide.
+    """
+    top, room = [], MAX_ROW_PIECES - _LINES_ABOVE_HEADER
+    for number, line in islice(source.raw_lines(), _LINES_ABOVE_HEADER):
+        top.append((number, line[:room]))
+        if (room := room - len(line)) <= 0:
+            break
+    readings = {mark: list(split_rows(source, iter(top), mark, True)) for mark in _SEPARATORS}
+    named = sorted(
         (
-            (separator, row)
+            (separator, place, row)
             for separator, rows in readings.items()
-            for row in rows
-            if find_column(row.cells or (), wanted) and not _is_data(row, rows)
+            for place, row in enumerate(rows)
+            if find_column(row.cells, wanted) and not _is_data(row, rows[:place])
         ),
-        key=lambda pair: (pair[1].line, -pair[1].filled, -len(pair[1].cells or ())),
+        key=lambda found: (found[2].line, -found[2].width, -len(found[2].cells)),
     )
-    if not found:
-        source.check_characters(1, "".join(top))
-        raise missing_column(source.label, wanted, _likely_header(readings.values()))
     # The wanted word alone on a line is a title if a wider header follows at once.
-    wide = (pair for pair in found if pair[1].filled > 1 and pair[1].line <= found[0][1].line + 2)
-    separator, header = next(wide, found[0])
-    if any(row.filled for row in readings[separator][: header.number - 1]):
+    wide = (
+        found for found in named if found[2].width > 1 and found[2].line <= named[0][2].line + 2
+    )
+    separator, place, header = next(wide, named[0]) if named else ("", 0, None)
+    likely = _likely_header(readings.values())
+    # With the wrong separator, a line within a quoted cell looks like a row.
+    if header is None or (header.width == 1 < likely.width and likely.line < header.line):
+        source.check_characters(1, "".join(line for _, line in top))
+        raise missing_column(source.label, wanted, likely.cells)
+    if any(row.width for row in readings[separator][:place]):
         source.notify(
             f"{source.label}: the header is on line {header.line}. Nothing above is read."
         )
-    return separator, header
+    return separator, place, header
 
 
-def _top(lines: Iterator[str]) -> list[str]:
-    """The start of the first lines, which is enough to find a header in."""
-    return [line[:100_000] for line in islice(lines, _LINES_ABOVE_HEADER)]
-
-
-def _is_data(row: _Split, rows: list[_Split]) -> bool:
-    """A cell may well say "text". Its row is under full ones, or has numbers or sentences."""
-    above = [other.filled for other in rows[max(row.number - 3, 0) : row.number - 1]]
-    if not above or above[-1] < max(row.filled, 2):
+def _is_data(row: Split, above: list[Split]) -> bool:
+    """A cell may well say "text". Its row is then under one as wide, that is no title or note."""
+    as_wide = [other.cells[: other.width] for other in above if other.width >= row.width]
+    if any(cell.isdigit() or cell.endswith((".", "!")) for cell in row.cells):
+        return bool(as_wide)
+    if as_wide and max(map(len, as_wide)) <= 2 and not above[-1].width:
+        # Notes of a name and a value, and then an empty row.
         return False
-    has_data = any(cell.isdigit() or cell.endswith((".", "!")) for cell in row.cells or ())
-    return has_data or (len(above) > 1 and min(above) >= row.filled > 2)
+    # A name over a group of columns is repeated, or leaves a gap.
+    return any(
+        not cells[0].endswith(":") and all(b not in (a, "") for a, b in pairwise(cells))
+        for cells in as_wide
+    )
 
 
-def _likely_header(readings: Iterable[list[_Split]]) -> list[str]:
+def _likely_header(readings: Iterable[list[Split]]) -> Split:
     """The first row of several cells that is as long as the next, or else the first row."""
-    rows = [[row for row in reading if row.filled] for reading in readings]
+    rows = [[row for row in reading if row.width] for reading in readings]
     pairs = (pair for reading in rows for pair in pairwise(reading[:6]))
-    even = [a for a, b in pairs if a.filled > 1 and len(a.cells or ()) == len(b.cells or ())]
+    even = [a for a, b in pairs if 1 < a.width <= len(b.cells) <= len(a.cells)]
     first = [reading[0] for reading in rows if reading]
-    best = min(even or first, key=lambda row: (row.line, -row.filled), default=None)
-    return best.cells or [] if best else []
+    return min(even or first, key=lambda row: (row.line, -row.width), default=Split(1, [], []))
 
 
 def _column_names(source: Source, titles: list[str]) -> list[str]:
@@ -154,92 +160,33 @@ def _column_names(source: Source, titles: list[str]) -> list[str]:
     return list(names)
 
 
-def _lines(source: Source, first: int) -> Iterator[str]:
-    """From this line on, with their ends. One past the limit is cut just after it."""
-    with source.decoded(newline="") as stream:
-        number = 0
-        while line := stream.readline(MAX_CHARACTERS + 1):
-            rest, number = line, number + 1
-            while len(rest) > MAX_CHARACTERS and not rest.endswith(("\n", "\r")):
-                rest = stream.readline(MAX_CHARACTERS + 1)
-            if number >= first:
-                yield line.removeprefix("\ufeff") if number == 1 else line
-
-
-def _split_rows(
-    source: Source, lines: Iterator[str], separator: str, is_padded: bool
-) -> Iterator[_Split]:
-    """A stray quotation mark would swallow the rows after it, so those are read again."""
-    taken: list[str] = []
-    again: deque[str] = deque()
-
-    def feed() -> Iterator[str]:
-        while line := again.popleft() if again else next(lines, ""):
-            taken.append(line)
-            yield line
-
-    number, line, reread = 1, 1, 0
-    while True:
-        reader = csv.reader(feed(), delimiter=separator, skipinitialspace=is_padded, strict=True)
-        try:
-            cells = next(reader, None)
-            if cells is None:
-                return
-        except csv.Error:
-            again.extendleft(reversed(taken[1:]))
-            reread += len(taken) - 1
-            del taken[1:]
-            # Many programs write tabs between cells, and never quote one.
-            cells = taken[0].rstrip("\r\n").split("\t") if separator == "\t" else None
-        yield _Split(number, line, taken.copy(), cells)
-        number, line = number + 1, line + len(taken)
-        taken.clear()
-        if reread > _MOST_REREADINGS * max(line + len(again), _LINES_ABOVE_HEADER**2):
-            cause = "row after row has a stray quotation mark. Save the table again as CSV."
-            raise rest_unread(source.error(None, cause))
-
-
-def _data_rows(rows: Iterator[_Split], titles: list[str], one_column: bool) -> Iterator[_Split]:
-    """Leaves out empty rows, and the header where files were joined.
-
-    In a table of one column, an empty line before the last row is an empty cell.
-    """
-    empty: list[_Split] = []
+def _without_last_lines(rows: Iterator[Split]) -> Iterator[Split]:
+    """An empty line is an empty row, unless only such lines follow."""
+    empty = 0
     for row in rows:
-        if one_column:
-            if row.cells == []:
-                empty.append(row._replace(cells=[""]))
-            else:
-                yield from [*empty, row]
-                empty.clear()
-        elif row.cells is None or (row.filled and not _repeats(row.cells, titles)):
+        if row.cells or row.is_broken:
+            yield from (Split(line, [], []) for line in range(row.line - empty, row.line))
             yield row
+            empty = 0
+        else:
+            empty += 1
 
 
-def _repeats(cells: list[str], titles: list[str]) -> bool:
-    return [cells[0].lstrip("\ufeff"), *cells[1:]] == titles
-
-
-def _place(source: Source, row: _Split, header: _Split) -> str:
-    """Rows are numbered as a spreadsheet shows them."""
-    number, line = row.number + header.number - 1, row.line + header.line - 1
-    if len(row.lines) > 1:
-        return f"{source.label}, row {number} (lines {line} to {line + len(row.lines) - 1})"
-    return f"{source.label}, row {number}" + (f" (line {line})" if line != number else "")
-
-
-def _checked_cells(where: str, row: _Split, titles: list[str], may_stop_early: bool) -> list[str]:
-    if row.cells is None:
-        raise FormatError(
-            f"{where}: the quotation marks do not pair up. Close the cell with one, and double "
-            "each one inside it."
+def _fault(source: Source, row: Split, header: Split, may_stop_early: bool) -> str | None:
+    if row.is_broken:
+        return (
+            "the quotation marks do not pair up. Close the cell with one, and double each one "
+            "inside it."
         )
-    is_long = any(cell.strip() for cell in row.cells[len(titles) :])
-    is_short = any(title.strip() for title in titles[len(row.cells) :]) and not may_stop_early
-    if is_long or is_short:
+    is_in_doubt = len(header.cells) == 1 < len(row.lines) and '"' not in row.cells[0]
+    if is_in_doubt and table_format(source) == "tsv":
+        return (
+            f"the quotation marks are ambiguous: these {len(row.lines)} lines may be one cell, or "
+            "rows of their own. For one cell add --format csv, and for rows add a second column."
+        )
+    is_long = row.width > len(header.cells)
+    if is_long or (row.width and len(row.cells) < header.width and not may_stop_early):
         cure = "Quote each cell that holds the separator" if is_long else "Add the missing cells"
-        count = f"{len(row.cells)} cell{'' if len(row.cells) == 1 else 's'}"
-        raise FormatError(
-            f"{where}: the row has {count}, and the header has {len(titles)} columns. {cure}."
-        )
-    return row.cells
+        count = counted(len(row.cells), "cell")
+        return f"the row has {count}, and the header has {len(header.cells)} columns. {cure}."
+    return None

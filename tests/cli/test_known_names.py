@@ -81,3 +81,18 @@ def test_types_are_read_and_a_users_own_are_passed_over():
     names = read("name,Type\nAcme,Organisation\nIago,villain\nRome\n", notes)
     assert [entry.get("type") for entry in names] == ["organization", None, None]
     assert "ignored the types villain" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "aliases"),
+    [
+        ("Acme, Inc.", ["Acme, Inc."]),
+        ("Acme, Inc., Acme, LLC, the Works", ["Acme, Inc.", "Acme, LLC", "the Works"]),
+        ("Tom Hale, Jr", ["Tom Hale, Jr"]),
+        ("Hale, Cole & Ray", ["Hale, Cole & Ray"]),
+        ("Hale, Tom; Tommy", ["Hale, Tom", "Tommy"]),
+    ],
+)
+def test_a_comma_within_an_alias(cell, aliases):
+    assert read(f'name,aliases\nAcme Works,"{cell}"\n')[0]["aliases"] == aliases
+    assert read(json.dumps({"name": "Acme Works", "aliases": cell}))[0]["aliases"] == aliases

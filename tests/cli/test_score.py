@@ -142,3 +142,11 @@ def test_a_text_is_scored_against_its_normalized_conllu(run, save):
     key = save("key.jsonl", {"text": "Zoe\u0308\0 lost her keys", "clusters": [[[0, 4], [11, 14]]]})
     run("convert", key, "response.conllu")
     assert conll_f1(run, key, "response.conllu") == 1
+
+
+def test_words_may_be_blanked_out(run, save):
+    cells = ["Entity=(e1-x-1-)", "_", "Entity=(e1-x-1-)"]
+    rows = (f"{n}\t_\t_\t_\t_\t_\t0\t_\t_\t{cell}\n" for n, cell in enumerate(cells, 1))
+    key = save("a.key", "# newdoc id = a\n", *rows)
+    result = run("score", key, key, "--json", "--match", "head")
+    assert json.loads(result.out)["conll"]["f1"] == 1

@@ -15,6 +15,7 @@ from spacy_jointcoref.batch import inputs, journal, table_output
 
 pa = pytest.importorskip("pyarrow")
 pq = pytest.importorskip("pyarrow.parquet")
+parquet = pytest.importorskip("spacy_jointcoref.files.parquet")
 
 PACKERS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 NESTED = ("entities", "quotations", "chunks", "coref_solver")
@@ -42,7 +43,9 @@ def write(name, rows):
 def read(name):
     if name.endswith(".parquet"):
         return pq.read_table(name).to_pylist()
-    with PACKERS.get(Path(name).suffix, io).open(name, "rt", encoding="utf-8", newline="") as file:
+    with PACKERS.get(Path(name).suffix, io).open(
+        name, "rt", encoding="utf-8-sig", newline=""
+    ) as file:
         if ".jsonl" in name:
             return list(map(json.loads, file))
         rows = list(csv.DictReader(file, delimiter=separator(name)))
@@ -146,6 +149,74 @@ def test_no_cell_runs_as_a_formula_and_an_output_reads_back(run):
     assert read("again.csv") == [row]
 
 
+def test_a_users_own_apostrophe_stays(run):
+    write("in.csv", [{"text": "'=Zoë", "by": "'@x", "to": "@x"}])
+    run("annotate", "in.csv", "-o", "out.csv")
+    assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbftext,")
+    run("annotate", "out.csv", "-o", "again.csv")
+    run("annotate", "again.csv", "-o", "last.jsonl")
+    for name, guard in (("out.csv", "'"), ("again.csv", "'"), ("last.jsonl", "")):
+        (row,) = read(name)
+        assert (row["text"], row["by"], row["to"]) == ("'=Zoë", "'@x", f"{guard}@x")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "jsonl"])
+def test_earlier_results_go_and_the_users_own_stay(run, suffix):
+    write(f"a.{suffix}", [{"text": "Ann ran."}])
+    write(f"b.{suffix}", [{"text": "Bo ran.", "entities": "mine", "chunks": "3"}])
+    run("annotate", f"a.{suffix}", "-o", f"earlier.{suffix}", "--chunk-size", 30)
+    run("annotate", f"earlier.{suffix}", f"b.{suffix}", "-o", f"both.{suffix}")
+    run("annotate", f"both.{suffix}", "-o", "last.jsonl")
+    first, second = read("last.jsonl")
+    assert not first.get("chunks")
+    assert (second["input_entities"], second["chunks"], second["entities"]) == ("mine", "3", [])
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "jsonl"])
+def test_the_folders_of_a_partitioned_table_are_columns(run, suffix):
+    for year, city in (("2023", "New%20York"), ("2024", "__HIVE_DEFAULT_PARTITION__")):
+        Path(f"in/year={year}/city={city}").mkdir(parents=True)
+        write(f"in/year={year}/city={city}/part.parquet", [{"text": "Hi"}])
+    assert run("annotate", "in", "-o", f"out.{suffix}").code == 0
+    rows = read(f"out.{suffix}")
+    assert [(row["year"], row["city"]) for row in rows] == [(2023, "New York"), (2024, None)]
+
+
+@pytest.mark.parametrize(
+    ("value", "kind", "spelled"),
+    [
+        (Decimal(0), pa.decimal128(38, 18), "0.000000000000000000"),
+        (0, pa.timestamp("ns"), "1970-01-01T00:00:00"),
+        (2, pa.timestamp("ns", "UTC"), "1970-01-01T00:00:00.000000002+00:00"),
+        (0, pa.timestamp("s", "-05:00"), "1969-12-31T19:00:00-05:00"),
+        (1, pa.date32(), "1970-01-02"),
+        (10**9 + 1, pa.time64("ns"), "00:00:01.000000001"),
+        (-1, pa.duration("ns"), "-PT0.000000001S"),
+        (600, pa.duration("s"), "PT600S"),
+    ],
+)
+def test_parquets_values_as_text(value, kind, spelled):
+    nested = pa.array([{"at": [value, None]}], pa.struct({"at": pa.list_(kind)}))
+    assert parquet.plain_value(nested[0]) == {"at": [spelled, None]}
+
+
+def test_true_is_no_number(run):
+    write("in.jsonl", [{"text": "", "a": 1.5, "b": [1.5, True]}, {"text": "", "a": True}])
+    run("annotate", "in.jsonl", "-o", "out.parquet")
+    rows = read("out.parquet")
+    assert [(row["a"], row["b"]) for row in rows] == [("1.5", "[1.5, true]"), ("true", None)]
+
+
+@pytest.mark.parametrize("use_dictionary", [True, False])
+def test_parquets_long_cells_are_refused(run, monkeypatch, use_dictionary):
+    monkeypatch.setattr(parquet, "MAX_CHARACTERS", 10_000)
+    table = pa.table({"text": ["Hi"] * 12, "notes": ["a" * 12_000] * 12})
+    pq.write_table(table, "in.parquet", compression="zstd", use_dictionary=use_dictionary)
+    result = run("annotate", "in.parquet", "-o", "out.parquet")
+    assert result.code == 1
+    assert result.err.count("passes the limit") == (12 if use_dictionary else 1)
+
+
 @pytest.mark.parametrize("suffix", ["csv", "parquet", "jsonl"])
 def test_a_missing_column_lists_the_others(run, suffix):
     write(f"in.{suffix}", [{"id": "1", "body": "Hi"}])
@@ -170,6 +241,15 @@ def test_a_folders_table_without_texts_is_passed_over(run, save):
     result = run("annotate", "texts", "-o", "out.jsonl")
     assert (result.code, len(read("out.jsonl"))) == (0, 1)
     assert "passed over texts/about.csv" in result.err
+    result = run("annotate", "texts", "-o", "named.jsonl", "--text-field", "text")
+    assert (result.code, "about.csv: no column is called 'text'" in result.err) == (1, True)
+
+
+def test_among_tables_one_without_texts_is_an_error(run, save):
+    save("tables/a.csv", "text\nAnn ran.\n")
+    save("tables/b.csv", "body\nBo ran.\n")
+    result = run("annotate", "tables", "-o", "out.jsonl")
+    assert (result.code, "error: tables/b.csv: no column" in result.err) == (1, True)
 
 
 @pytest.mark.parametrize("suffix", ["parquet", "csv.gz", "tsv.bz2", "csv.xz"])

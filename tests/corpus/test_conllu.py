@@ -4,6 +4,7 @@ import pytest
 
 from spacy_jointcoref.corpus import Document, read_documents
 from spacy_jointcoref.corpus.conllu_writing import BRIDGES, MEMBERS
+from spacy_jointcoref.errors import FormatError
 
 RELATED = """\
 # newdoc id = taxi
@@ -149,3 +150,20 @@ def test_a_declared_head_counts_empty_nodes_and_outranks_the_tree(read, write):
     (document,) = read("\n".join(rows), "conllu")
     assert document.mention_heads == {(0, 2): 1}
     assert next(read_documents(write([document], "conllu"))).mention_heads == {(0, 2): 1}
+
+
+def rows_with(*cells):
+    return "".join(f"{n}\tword\t_\t_\t_\t_\t0\t_\t_\t{c}\n" for n, c in enumerate(cells, 1))
+
+
+def test_a_type_before_the_id_where_no_attributes_are_declared(read):
+    cells = ["(person-1)", "(person-2", "person-2)", "(person-1-Ann_Lee)"]
+    (document,) = read(rows_with(*(f"Entity={cell}" for cell in cells)), "conllu")
+    assert document.clusters == [[(0, 1), (3, 4)], [(1, 3)]]
+    assert set(document.types.values()) == {"person"}
+
+
+@pytest.mark.parametrize("cell", ["Identity=(EntityID=1|MarkableID=m1)", "_\t(EntityID=1)"])
+def test_universal_anaphora_is_refused(read, cell):
+    with pytest.raises(FormatError, match="CoNLL-UA"):
+        read(rows_with(cell, "_"), "conllu")

@@ -40,6 +40,29 @@ def test_packed_pieces_can_be_joined(suffix):
 
 
 @pytest.mark.parametrize("suffix", PACKERS)
+def test_a_damaged_later_stream_is_an_error(suffix):
+    stream = PACKERS[suffix].compress(b"A line.\n")
+    for place in (0, 2, len(stream) // 2):
+        damaged = stream[:place] + bytes([stream[place] ^ 0xFF]) + stream[place + 1 :]
+        with pytest.raises(FormatError, match="damaged"):
+            source_of(stream + damaged + stream, f"a.txt.{suffix}").text()
+
+
+@pytest.mark.parametrize("padding", [4, 20_000])
+def test_xz_may_have_padding_between_its_streams(padding):
+    packed = b"".join(lzma.compress(word) + bytes(padding) for word in (b"one ", b"two"))
+    assert source_of(packed, "a.txt.xz").text() == "one two"
+
+
+def test_a_compressed_file_that_is_cut_short_gives_its_good_lines():
+    packed = gzip.compress("".join(f"Line {n}\n" for n in range(50_000)).encode())
+    lines = []
+    with pytest.raises(FormatError, match="cut short"):
+        lines.extend(source_of(packed[:-100], "a.txt.gz").lines())
+    assert lines[49_000] == (49_001, "Line 49000")
+
+
+@pytest.mark.parametrize("suffix", PACKERS)
 def test_a_file_cut_short_anywhere_is_an_error(read, samples, suffix):
     packed = PACKERS[suffix].compress(samples["jsonl"].encode() * 3)
     for length in (*range(0, len(packed), 7), len(packed) - 1):
@@ -48,15 +71,15 @@ def test_a_file_cut_short_anywhere_is_an_error(read, samples, suffix):
 
 
 @pytest.mark.parametrize("text", ["Zoë left", "étio", "£5\xa0§ ½", "“ÉCOLE ÉTÉ”", "Hi"])
-@pytest.mark.parametrize("name", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("name", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_short_texts_are_decoded_rightly(text, name):
     assert source_of(text.encode(name)).text() == text
 
 
 @pytest.mark.parametrize("name", ["utf-8", "utf-16", "utf-16-be", "cp1252"])
 def test_the_first_accent_may_stand_anywhere(monkeypatch, name):
-    monkeypatch.setattr(encoding, "_BLOCK", 16)
-    for length in range(1, 40):
+    monkeypatch.setattr(encoding, "_SAMPLE_BYTES", 32)
+    for length in range(10, 50):
         text = "a" * length + ("’s café" if name == "cp1252" else "😀’s café")
         assert source_of(text.encode(name)).text() == text
 

@@ -80,6 +80,17 @@ def test_corrected_entities_outrank_the_clusters_beside_them(read, write, notes)
     [
         {"text": "Ann lost her keys.", "clusters": [[[0, 3], [9, 12]]]},
         {"tokens": ["Ann", "lost", "her", "keys", "."], "clusters": [[[0, 0], [2, 2]]]},
+        {"text": ["Ann", "lost", "her", "keys", "."], "clusters": [[[0, 1], [2, 3]]]},
+        {
+            "text": "Ann lost her keys.",
+            "clusters": [[[0, 3], None, [9, 12]]],
+            "clusters_strings": [["Ann", "her"]],
+        },
+        {
+            "tokens": ["Ann", "lost", "her", "keys", "."],
+            "speakers": [["A", "A"], ["B", "B", "B"]],
+            "clusters": [[[0, 0], [2, 2]]],
+        },
     ],
 )
 def test_fastcorefs_records(read, given):
@@ -159,6 +170,32 @@ def test_brat(brat, notes, path, text):
     assert (document.name, document.mention_types()[0, 3]) == ("story", "Person")
     (note,) = notes
     assert all(f"{what} (1)" in note for what in ("Knows relations", "mentions", "notes"))
+
+
+@pytest.mark.parametrize(
+    ("relation", "joins"),
+    [
+        *((name, True) for name in "Coref_annotation COREF co-ref SameAs IDENT Alias_of".split()),
+        *((name, False) for name in "President_of Resident_of Same_team NonCoref".split()),
+    ],
+)
+def test_brats_relations_are_known_by_whole_words(brat, relation, joins):
+    lines = f"T1\tPerson 0 3\tZoë\nT2\tPerson 21 24\tShe\nR1\t{relation} Arg1:T2 Arg2:T1\n"
+    assert len(brat(annotations=lines).clusters) == (1 if joins else 2)
+
+
+def test_chains_in_brats_labels(brat):
+    spans = ["0 3\tZoë", "21 24\tShe", "33 36\thim"]
+    labels = ["PROP_PER", "PRON_PER", "PRON_PER", "Zoë-11", "Zoë-11", "old_man-2"]
+    lines = [f"T{n}\t{label} {spans[n % 3]}\n" for n, label in enumerate(labels)]
+    document = brat(annotations="".join(lines))
+    assert document.char_clusters() == [[(0, 3), (21, 24)], [(33, 36)]]
+    assert document.mention_types()[0, 3] == "PROP_PER"
+
+
+def test_a_brat_span_with_a_line_break(brat):
+    lines = "T1\tPerson 0 15\tThe old\nMr Hale\nT2\tPerson 17 19\tHe\n*\tCoref T1 T2\n"
+    assert brat("The old\nMr Hale. He", lines).char_clusters() == [[(0, 15), (17, 19)]]
 
 
 def test_a_text_that_nobody_has_annotated_in_brat_is_not_checked(brat):
