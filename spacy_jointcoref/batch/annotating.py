@@ -28,6 +28,7 @@ def annotate_files(
     format: str | None = None,
     encoding: str | None = None,
     chunk_size: int | None = None,
+    singletons: bool = False,
     descriptions: bool = False,
     once: bool = False,
     first_and_second_person: bool = False,
@@ -57,9 +58,8 @@ def annotate_files(
     """
     output = Path(output)
     workers = Workers(n_process, scheduler)
-    request = make_request(
-        output, Rewriting(descriptions, once, first_and_second_person), chunk_size
-    )
+    rewriting = Rewriting(descriptions, once, first_and_second_person)
+    request = make_request(output, rewriting, chunk_size, singletons)
     settings = make_settings(pipeline, notify, **config)
     paths = [paths] if isinstance(paths, str | Path) else paths
     inputs = Inputs(list(map(Path, paths)), format, encoding, text_field)

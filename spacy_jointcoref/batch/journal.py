@@ -58,8 +58,8 @@ class Journal:
             self._lock.acquire(blocking=False)
         except Timeout:
             raise CorefError(f"Another run is writing {output}. Wait for it, or stop it.") from None
-        except OSError as error:
-            if error.errno not in (errno.ENOLCK, errno.ENOTSUP):
+        except (OSError, NotImplementedError) as error:
+            if isinstance(error, OSError) and error.errno not in (errno.ENOLCK, errno.ENOTSUP):
                 raise
             notify(f"the file system has no locks, so start no second run on {output}.")
         self._log = (self.folder / "log").open("a+b")

@@ -26,6 +26,7 @@ _ENTITY = {
     "name": _TEXT,
     "aliases": pa.list_(_TEXT),
     "type": _TEXT,
+    "is_named": pa.bool_(),
     "mentions": pa.list_(_MENTION),
     "members": pa.list_(_WHOLE),
 }

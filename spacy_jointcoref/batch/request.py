@@ -27,6 +27,8 @@ class Request:
     output_name: str
     rewriting: Rewriting = Rewriting()
     chunk_size: int | None = None
+    singletons: bool = False
+    """Whether to write the named entities that are mentioned once."""
 
     @property
     def holds_resolved_text(self) -> bool:
@@ -38,14 +40,18 @@ class Request:
         return self.target in ("jsonl", "conll", "conllu")
 
 
-def make_request(output: Path, rewriting: Rewriting, chunk_size: int | None) -> Request:
+def make_request(
+    output: Path, rewriting: Rewriting, chunk_size: int | None, singletons: bool = False
+) -> Request:
     target = output_format(output, TABLE_SUFFIXES | {".html": "html", ".htm": "html"})
-    request = Request(target, output.name, rewriting, chunk_size)
+    request = Request(target, output.name, rewriting, chunk_size, singletons)
     if (chunk_size or rewriting != Rewriting()) and not request.holds_resolved_text:
         raise UsageError(
             f"{output.name} cannot hold resolved text or chunks, so their options would do "
             "nothing. Write .jsonl, .csv, .tsv or .parquet."
         )
+    if singletons and target == "html":
+        raise UsageError("A page shows no singletons. Write another format, such as .jsonl.")
     if target == "parquet":
         # A missing extra is named before the work, and not after it.
         import_module("..files.parquet", __package__)

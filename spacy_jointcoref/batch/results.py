@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -15,7 +15,7 @@ from ..corpus.spacy_docs import store_name
 from ..corpus.turns import Turn
 from ..corpus.writing import count_losses, encode_doc, encode_document, encode_record, to_record
 from ..results.chunks import resolve_chunks
-from ..results.entity import find_entities
+from ..results.entity import Entity, find_entities
 from ..results.quotations import find_quotations
 from ..results.resolved import resolve_text
 from ..text.clusters import INFO_KEY, SPEAKERS_KEY, read_clusters, read_info, read_members
@@ -52,9 +52,9 @@ def encode_result(
     if isinstance(content, RawText):
         if request.holds_resolved_text:
             return _encode_record(content, doc, request, losses)
-        return _encode_text(content, doc, target, number, losses)
+        return _encode_text(content, doc, request, number, losses)
     members = {plural - 1: [n - 1 for n in ids] for plural, ids in read_members(doc).items()}
-    document = content.with_clusters(_word_clusters(content, doc), members)
+    document = content.with_clusters(_word_clusters(content, doc, request), members)
     if request.holds_resolved_text:
         count_losses(document, "jsonl", losses)
         text = RawText(document.key, doc.text, fields=to_record(document))
@@ -86,7 +86,7 @@ def _results(doc: Doc, request: Request) -> dict[str, Any]:
     options = asdict(request.rewriting)
     results: dict[str, Any] = {
         "resolved": resolve_text(doc, **options).text,
-        "entities": [entity.to_dict() for entity in find_entities(doc)],
+        "entities": [e.to_dict() | {"is_named": e.is_named} for e in _entities(doc, request)],
         "quotations": [quotation.to_dict() for quotation in find_quotations(doc)],
     }
     if request.chunk_size:
@@ -97,8 +97,14 @@ def _results(doc: Doc, request: Request) -> dict[str, Any]:
     return results | {SOLVER: {name: read_info(doc).get(name) for name in _SOLVER_STATUS}}
 
 
-def _encode_text(text: RawText, doc: Doc, target: str, number: int, losses: Counter[str]) -> bytes:
-    own = own_fields(text.fields, None)
+def _entities(doc: Doc, request: Request) -> list[Entity]:
+    return [e for e in find_entities(doc, request.singletons) if e.id is not None or e.is_named]
+
+
+def _encode_text(
+    text: RawText, doc: Doc, request: Request, number: int, losses: Counter[str]
+) -> bytes:
+    target, own = request.target, own_fields(text.fields, None)
     others = {name: value for name, value in own.items() if name not in (TEXT, text.text_field)}
     if target in ("spacy", "html"):
         store_name(doc, text.name, None)
@@ -106,6 +112,7 @@ def _encode_text(text: RawText, doc: Doc, target: str, number: int, losses: Coun
             doc.user_data["fields"] = others
         return encode_doc(doc)
     document = Document.from_doc(doc, text.name)
+    document.clusters = _word_clusters(document, doc, request)
     document.fields = {name: value for name, value in others.items() if name not in ("id", "file")}
     if target == "conll":
         # The parse is the pipeline's and not the user's, so there is no loss to report.
@@ -156,14 +163,17 @@ def _mark_turns(doc: Doc, turns: list[Turn]) -> None:
         doc.spans[SPEAKERS_KEY] = SpanGroup(doc, name=SPEAKERS_KEY, spans=spans)
 
 
-def _word_clusters(document: Document, doc: Doc) -> list[list[Range]]:
+def _word_clusters(document: Document, doc: Doc, request: Request) -> list[list[Range]]:
     offsets = document.offsets()
     starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
+    groups: list[Iterable[Span]] = list(read_clusters(doc))
+    if request.singletons:
+        groups += (entity.mentions for entity in _entities(doc, request) if entity.id is None)
     clusters = [
         {
             (bisect_right(ends, span.start_char), bisect_left(starts, span.end_char))
             for span in group
         }
-        for group in read_clusters(doc)
+        for group in groups
     ]
     return [sorted((a, b) for a, b in cluster if a < b) for cluster in clusters]

@@ -117,6 +117,9 @@ def annotate(
         int | None,
         typer.Option(min=1, metavar="N", help="Also write chunks of at most N characters."),
     ] = None,
+    singletons: Annotated[
+        bool, typer.Option("--singletons", help="Also write named entities mentioned only once.")
+    ] = False,
     text_field: TextField = None,
     format: InputFormat = None,
     n_process: NProcess = 1,
@@ -147,6 +150,7 @@ def annotate(
             first_and_second_person=first_and_second_person,
             known_names=known_names,
             chunk_size=chunk_size,
+            singletons=singletons,
             text_field=text_field,
             format=format,
             n_process=n_process,

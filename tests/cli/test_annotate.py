@@ -245,3 +245,19 @@ def test_text_that_is_not_english_gets_one_note(run, save, monkeypatch):
     )
     result = run("resolve", stdin=spanish.encode())
     assert re.fullmatch("note: .*English.*\n", result.err)
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "conll", "conllu"])
+def test_singletons_are_those_with_a_name(run, save, suffix):
+    save("a.txt", "Greta Lund sold a boat in Oslo. She was glad.")
+    for options, named in (([], []), (["--singletons"], [[(26, 30)]])):
+        run("annotate", "a.txt", "-o", f"out.{suffix}", "--weights", "light", *options)
+        (document,) = read_documents(f"out.{suffix}")
+        assert document.char_clusters() == [[(0, 10), (32, 35)], *named]
+
+
+def test_an_entity_says_whether_it_is_named(run):
+    text = b"We flew to Oslo. We slept."
+    run("annotate", "-", "-o", "out.jsonl", "--weights", "light", "--singletons", stdin=text)
+    entities = json.loads(Path("out.jsonl").read_bytes())["entities"]
+    assert [(e["id"], e["is_named"]) for e in entities] == [(1, False), (None, True)]

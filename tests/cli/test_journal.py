@@ -60,9 +60,10 @@ def test_two_runs_cannot_write_one_output(tmp_path):
         Journal(output, "same", print)
 
 
-def test_a_file_system_without_locks_is_named_and_used(tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("error", [OSError(errno.ENOLCK, "No locks"), NotImplementedError()])
+def test_a_file_system_without_locks_is_named_and_used(tmp_path, monkeypatch, capsys, error):
     def refuse(self, **options):
-        raise OSError(errno.ENOLCK, "No locks available")
+        raise error
 
     monkeypatch.setattr(filelock.FileLock, "acquire", refuse)
     assert go_on(tmp_path) == (1, [], b"next\n")

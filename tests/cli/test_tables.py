@@ -236,7 +236,7 @@ def test_a_column_of_numbers_is_not_text(run):
 
 
 def test_a_folders_table_without_texts_is_passed_over(run, save):
-    save("texts/a.csv", "text\nOne\n")
+    save("texts/b.txt", "One")
     save("texts/about.csv", "file,year\nb.txt,2020\n")
     result = run("annotate", "texts", "-o", "out.jsonl")
     assert (result.code, len(read("out.jsonl"))) == (0, 1)
