@@ -37,15 +37,20 @@ _BLANK = ("", "-", "?", "unknown", "n/a", "na", "#n/a", "null", "none")
 
 def read_known_names(source: Source) -> list[dict[str, Any]]:
     """The `known_names` setting of the resolver."""
+    rows = read_name_rows(source)
+    if others := {title for _, cells in rows for title in cells} - {*_FIELDS, "found_as"}:
+        source.notify(f"{source.label}: ignored the columns {', '.join(sorted(others))}.")
+    return [entry for entry, _ in rows]
+
+
+def read_name_rows(source: Source) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each entry, with its cells in the columns that are the user's own."""
     is_json = source.text().lstrip().startswith(("[", "{")) or ".json" in suffix_of(source.path)
     rows = list(_json_rows(source) if is_json else _table_rows(source))
     if rows and _is_total(rows[-1]):
         source.notify(f"{rows.pop().where}: ignored the row of totals.")
     if not rows:
         raise source.error(None, "this file lists no names. Add one, or leave out --known-names.")
-    if others := {title for row in rows for title in row.cells} - {*_FIELDS, *_COUNTS}:
-        kind = "fields" if is_json else "columns"
-        source.notify(f"{source.label}: ignored the {kind} {', '.join(sorted(others))}.")
     # A column called "type" may be the user's own, with roles such as "villain".
     types = (str(row.cells.get("type")).strip() for row in rows)
     if odd := sorted({t for t in types if not _spelled("type", t) and t.lower() not in _BLANK}):
@@ -53,7 +58,12 @@ def read_known_names(source: Source) -> list[dict[str, Any]]:
             f"{source.label}: ignored the types {', '.join(odd[:10])}. The types are "
             f"{', '.join(_SPELLINGS['type'])}."
         )
-    return list(map(_checked, rows))
+    return [(_checked(row), _own_cells(row)) for row in rows]
+
+
+def _own_cells(row: Row) -> dict[str, Any]:
+    ours = ("name", "aliases", "gender", *_COUNTS)
+    return {title: cell for title, cell in row.cells.items() if title.lower() not in ours}
 
 
 def _json_rows(source: Source) -> Iterator[Row]:
@@ -77,8 +87,8 @@ def _table_rows(source: Source) -> Iterator[Row]:
 def _entry(row: Row) -> dict[str, Any]:
     entry: dict[str, Any] = {"aliases": []}
     is_written_here = find_column(row.cells, "mentions") is not None
-    for title, guarded in row.cells.items():
-        title, cell = title.lower(), unguard_cell(guarded.strip())
+    for heading, guarded in row.cells.items():
+        title, cell = heading.lower(), unguard_cell(guarded.strip())
         if re.fullmatch(r"alias(es)?[ _]?[0-9]*", title):
             is_list = title == "aliases" and not is_written_here
             entry["aliases"] += _split_aliases(cell, at_commas=is_list)
@@ -88,7 +98,7 @@ def _entry(row: Row) -> dict[str, Any]:
                 "that has it."
             )
         elif title and not title.startswith("column_"):
-            entry[title] = cell
+            entry[title if title in (*_FIELDS, *_COUNTS) else heading] = cell
     return entry
 
 
