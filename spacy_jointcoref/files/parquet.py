@@ -83,10 +83,14 @@ def plain_value(cell: pa.Scalar) -> Any:
         case pa.DurationScalar():
             seconds = Decimal(abs(cell.value)).scaleb(-_SECOND_DIGITS[cell.type.unit])
             return f"{'-' * (cell.value < 0)}PT{seconds.normalize():f}S"
+        case pa.TimestampScalar() if cell.type.tz:
+            digits = _SECOND_DIGITS[cell.type.unit]
+            whole, rest = divmod(cell.value, 10**digits)
+            spelled = pa.scalar(whole, pa.timestamp("s", cell.type.tz)).as_py().isoformat()
+            return spelled[:19] + f".{rest:0{digits}}" * bool(rest) + spelled[19:]
         case _ if pa.types.is_temporal(cell.type):
             # Python's own types have no nanoseconds, and no year past 9999.
-            spelled = cell.cast(pa.string()).as_py().replace(" ", "T").replace("Z", "+0000")
-            return re.sub(r"\.0+\b", "", re.sub(r"(?<=[+-]\d\d)(?=\d\d$)", ":", spelled))
+            return re.sub(r"\.0+$", "", cell.cast(pa.string()).as_py().replace(" ", "T"))
     match value := cell.as_py():
         case str() | int() | list():
             return value

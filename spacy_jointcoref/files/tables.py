@@ -164,7 +164,7 @@ def _without_last_lines(rows: Iterator[Split]) -> Iterator[Split]:
     """An empty line is an empty row, unless only such lines follow."""
     empty = 0
     for row in rows:
-        if row.cells or row.is_broken:
+        if row.lines[0].strip(" \r\n\x1a"):
             yield from (Split(line, [], []) for line in range(row.line - empty, row.line))
             yield row
             empty = 0

@@ -31,7 +31,7 @@ def read(content, name="t.csv", **options):
         'id\ttext\r\n008\t"Zoë said ""Go"",\nand left."\r\n9\t\r\n'.encode("utf-16"),
         'sep=;\nid;text\r008;"Zoë said ""Go"",\nand left."\r9;',
         'id, text \n008, "Zoë said ""Go"",\nand left."\n9, \n',
-        TABLE.replace("\n9", "\r\r\n9") + "\n\n",
+        TABLE.replace("\n9", "\r\r\n9") + "\n  \n",
         '"Sales" report, 2024\n,\n' + TABLE,
         "Exported by,Ann\nOn,3 May\n\n" + TABLE,
         "Exported by:,Ann\n" + TABLE,

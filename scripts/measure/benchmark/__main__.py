@@ -11,10 +11,10 @@ from spacy_jointcoref.errors import CorefError
 
 from ...command import METRICS, run
 from ...data.downloads import find_data
-from . import commands, growth, throughput
+from . import commands, growth, limits, throughput
 from .scaling import Case, measure_cases
 
-CASES: dict[str, Case] = growth.CASES | commands.CASES
+CASES: dict[str, Case] = growth.CASES | commands.CASES | limits.CASES
 THROUGHPUT = "throughput"
 
 
