@@ -50,8 +50,11 @@ def make_request(
             f"{output.name} cannot hold resolved text or chunks, so their options would do "
             "nothing. Write .jsonl, .csv, .tsv or .parquet."
         )
-    if singletons and target == "html":
-        raise UsageError("A page shows no singletons. Write another format, such as .jsonl.")
+    if singletons and target in ("spacy", "html"):
+        raise UsageError(
+            f"--singletons would not change {output.name}. Write JSON Lines, a table or CoNLL. A "
+            "saved Doc always has them, for find_entities(doc, singletons=True)."
+        )
     if target == "parquet":
         # A missing extra is named before the work, and not after it.
         import_module("..files.parquet", __package__)

@@ -261,3 +261,9 @@ def test_an_entity_says_whether_it_is_named(run):
     run("annotate", "-", "-o", "out.jsonl", "--weights", "light", "--singletons", stdin=text)
     entities = json.loads(Path("out.jsonl").read_bytes())["entities"]
     assert [(e["id"], e["is_named"]) for e in entities] == [(1, False), (None, True)]
+
+
+@pytest.mark.parametrize("output", ["out.spacy", "out.html"])
+def test_singletons_are_refused_where_they_would_change_nothing(run, output):
+    result = run("annotate", "-", "-o", output, "--singletons")
+    assert (result.code, "would not change" in result.err) == (2, True)
