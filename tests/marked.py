@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from spacy_jointcoref.results.guesses import guess_mention
+from spacy_jointcoref.english.mentions.guesses import guess_mention
 from spacy_jointcoref.text.clusters import write_clusters
 from spacy_jointcoref.text.prepare import prepare
 
@@ -35,7 +35,7 @@ def annotate(base):
             spans = [doc.char_span(start, end) for start, end, _ in group]
             described = [guess_mention(span, parse) for span in spans]
             stored = [
-                [r.head - r.span.start, r.kind, r.type, r.gender, r.number, confidence]
+                [r.head - r.start, r.kind, r.type, r.gender, r.number, confidence]
                 for r, (_, _, confidence) in zip(described, group, strict=True)
             ]
             ranges = [(span.start, span.end) for span in spans]

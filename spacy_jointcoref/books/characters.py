@@ -10,9 +10,7 @@ from spacy.tokens import Doc
 
 from ..english.rules.known_names import spelling_key
 from ..english.words.lists import ALL_TITLES
-from ..results.entity import Entity
-from ..results.index import index_of
-from ..results.names import Namer
+from ..results.entity import Entity, find_entities
 
 KnownName = Mapping[str, Any]
 
@@ -70,13 +68,10 @@ def find_characters(
 
 def _count_names(doc: Doc) -> dict[Entity, Counter[str]]:
     """Every entity in order of first mention, with the uses of each of its proper names."""
-    index = index_of(doc)
-    namer = Namer(doc, index)
-    names = {}
-    for cluster in sorted(index.clusters, key=lambda cluster: cluster.mentions[0].start):
-        proper = (_clean(name.text) for name in namer.names(cluster) if name.is_proper)
-        names[Entity(namer, cluster)] = Counter(filter(_is_name, proper))
-    return names
+    return {
+        entity: Counter(filter(_is_name, map(_clean, entity.proper_names)))
+        for entity in find_entities(doc, singletons=True)
+    }
 
 
 def _is_name(spelling: str) -> bool:

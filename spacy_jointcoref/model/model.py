@@ -56,7 +56,8 @@ class CorefModel(Model[Graph, Scores]):
 
     @property
     def finder(self) -> Finder:
-        return Finder(self._find, self.filters, self.lexicon)
+        follows_cast = self.recipe.finder.options.get("follows_cast", True)
+        return Finder(self._find, self.filters, self.lexicon, follows_cast)
 
     @property
     def encoder(self) -> Any:

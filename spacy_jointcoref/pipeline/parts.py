@@ -74,14 +74,15 @@ def make_first_features(
 
 
 @registry.misc(FINDER)
-def make_finder() -> Any:
+def make_finder(follows_cast: bool = True) -> Any:
+    """The model reads `follows_cast` from the recipe, since it applies after the finder."""
     from ..english.mentions.refined import find_refined_phrases
 
     return find_refined_phrases
 
 
 @registry.misc("spacy_jointcoref.Finder.v1")
-def make_first_finder() -> Any:
+def make_first_finder(follows_cast: bool = False) -> Any:
     from ..english.mentions.finder import find_parsed_phrases
 
     return find_parsed_phrases

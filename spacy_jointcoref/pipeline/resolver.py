@@ -106,7 +106,10 @@ class Resolver(TrainablePipe):
         least = self.loaded_model.thresholds if own is None else Thresholds(own, own)
         for doc, annotation in zip(docs, scores, strict=True):
             annotation.write(
-                doc, self.prefix, least.pronouns, min_description_confidence=least.descriptions
+                doc,
+                self.prefix,
+                min_confidence=least.pronouns,
+                min_description_confidence=least.descriptions,
             )
 
     def explain(self, span: Span) -> Explanation:

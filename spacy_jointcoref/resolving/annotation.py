@@ -2,24 +2,28 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Bools, is_run_start, neighbours
+from ..arrays import Bools, neighbours
 from ..english.mentions import kinds
+from ..english.mentions.lost_names import lost_names, name_uses
 from ..english.mentions.table import Mentions
+from ..english.names.entity_names import name_entities
+from ..english.names.short_names import ShortNames
 from ..english.rules.known_names import KnownEntities
 from ..english.words.lists import GENDERS, NUMBERS
 from ..errors import NotEnglishWarning
-from ..text.clusters import TokenRange, write_clusters
+from ..text.clusters import Naming, StoredMention, TokenRange, group_attrs, write_clusters
 from .analysis import Analysis
 from .knowledge import KNOWN_NAMES
 from .members import find_members
 from .stored_speech import speech_info
 
+_SOLVERS_STATUS = ("optimal", "gap", "pieces", "optimal_pieces")
 _NOT_ENGLISH = (
     "A text does not look English, so it is left as it is. joint_coref resolves "
     "only English: translate the text, or leave it out."
@@ -28,45 +32,55 @@ _NOT_ENGLISH = (
 
 @dataclass
 class Annotation:
-    clusters: list[list[TokenRange]] = field(default_factory=list)
-    cluster_attrs: list[dict[str, Any]] = field(default_factory=list)
-    singletons: list[TokenRange] = field(default_factory=list)
-    info: dict[str, Any] = field(default_factory=dict)
+    clusters: list[list[TokenRange]]
+    cluster_attrs: list[dict[str, Any]]
+    singletons: list[TokenRange]
+    info: dict[str, Any]
 
-    def write(self, doc: Doc, prefix: str, min_confidence: float, **settings: Any) -> None:
-        write_clusters(
-            doc,
-            self.clusters,
-            prefix,
-            self.cluster_attrs,
-            self.singletons,
-            min_confidence=min_confidence,
-            **settings,
-            **self.info,
-        )
+    def write(self, doc: Doc, prefix: str, **settings: Any) -> None:
+        info = settings | self.info
+        write_clusters(doc, self.clusters, prefix, self.cluster_attrs, self.singletons, **info)
 
 
 def annotations(analysis: Analysis) -> list[Annotation]:
-    mentions = analysis.graph.mentions
-    results = [
-        Annotation(
-            info={
-                "mentions": [],
-                **speech,
-                "optimal": s.optimal,
-                "gap": s.gap,
-                "pieces": s.pieces,
-                "optimal_pieces": s.optimal_pieces,
-            }
-        )
-        for s, speech in zip(analysis.solutions, speech_info(mentions), strict=True)
-    ]
-    labels = analysis.labels
-    for doc in np.flatnonzero(analysis.is_foreign).tolist():
-        results[doc].info["skipped"] = "language"
+    mentions, labels = analysis.graph.mentions, analysis.labels
     if analysis.is_foreign.any():
         warnings.warn(_NOT_ENGLISH, NotEnglishWarning, stacklevel=1)
     members = find_members(mentions, labels)
+    clusters, singletons = _entities(analysis, members)
+    reader = ShortNames(mentions.tokens, mentions.names.cast.name_end)
+    uses = name_uses(mentions)
+    results = []
+    for doc, (solution, info) in enumerate(
+        zip(analysis.solutions, speech_info(mentions), strict=True)
+    ):
+        groups, alone = list(clusters[doc].values()), singletons[doc]
+        entities = groups + [[one] for one in alone]
+        namings = name_entities(reader, doc, entities)
+        names = [naming.names[0] for naming in namings[len(groups) :]]
+        if analysis.is_foreign[doc]:
+            info["skipped"] = "language"
+        elif lost := lost_names(uses[doc], entities, namings):
+            alone += lost
+            names += [name for (name,) in reader.of_doc(doc, [[one] for one in lost])]
+        attrs = list(map(group_attrs, groups, namings))
+        ids = {label: number for number, label in enumerate(clusters[doc], 1)}
+        for plural in members.keys() & ids.keys():
+            attrs[ids[plural] - 1]["members"] = [ids[n] for n in labels[members[plural]].tolist()]
+        info |= group_attrs(alone, Naming(names, -1, ""))
+        info |= {key: getattr(solution, key) for key in _SOLVERS_STATUS}
+        ranges = [[mention[:2] for mention in group] for group in (*groups, alone)]
+        results.append(Annotation(ranges[:-1], attrs, ranges[-1], info))
+    for doc, known in _known_entities(analysis):
+        results[doc].info.setdefault("known_names", []).append(known)
+    return results
+
+
+def _entities(
+    analysis: Analysis, members: dict[int, list[int]]
+) -> tuple[list[dict[int, list[StoredMention]]], list[list[StoredMention]]]:
+    """For each Doc, its clusters by label, and its singletons."""
+    mentions, labels = analysis.graph.mentions, analysis.labels
     clustered = np.bincount(labels, minlength=1)[labels] > 1
     confidences = analysis.confidences.copy()
     for plural, parts in members.items():
@@ -75,51 +89,24 @@ def annotations(analysis: Analysis) -> list[Annotation]:
         is_pronoun = mentions.kind[parts] == kinds.PRONOUN
         confidences[plural] = confidences[parts][is_pronoun].min(initial=1)
     kept = np.flatnonzero(clustered | (_worth_listing(mentions) & ~analysis.withdrawn))
-    start, end = (column[kept].tolist() for column in mentions.exact_positions(analysis.extents))
     agreement = mentions.agreement
     described = (
         (kinds.KINDS, mentions.kind), (kinds.TYPES, agreement.type), (GENDERS, agreement.gender),
         (NUMBERS, agreement.number),
     )  # fmt: skip
-    described_mentions = zip(
-        (mentions.tokens.position[mentions.head[kept]] - np.array(start, dtype=int)).tolist(),
-        *(np.array(names, dtype=object)[codes[kept]].tolist() for names, codes in described),
-        confidences[kept].tolist(),
-        strict=True,
+    columns = (
+        *mentions.exact_positions(analysis.extents),
+        mentions.tokens.position[mentions.head],
+        *(np.array(names, dtype=object)[codes] for names, codes in described),
+        confidences,
     )
-    groups: dict[int, tuple[list[TokenRange], dict[str, Any]]] = {}
-    ids: dict[int, int] = {}
-    for doc, label, span, mention in zip(
-        mentions.doc[kept].tolist(),
-        np.where(clustered, labels, -1)[kept].tolist(),
-        zip(start, end, strict=True),
-        described_mentions,
-        strict=True,
-    ):
-        result = results[doc]
-        if label >= 0 and label not in groups:
-            groups[label] = [], {"mentions": []}
-            result.clusters.append(groups[label][0])
-            result.cluster_attrs.append(groups[label][1])
-            ids[label] = len(result.clusters)
-        spans, attrs = groups.get(label, (result.singletons, result.info))
-        spans.append(span)
-        attrs["mentions"].append(mention)
-    for plural, parts in members.items():
-        groups[plural][1]["members"] = [ids[label] for label in labels[parts].tolist()]
-    for doc, *name in _personal_names(mentions):
-        results[doc].info.setdefault("personal_names", []).append(name)
-    for doc, known in _known_entities(analysis):
-        results[doc].info.setdefault("known_names", []).append(known)
-    return results
-
-
-def _personal_names(mentions: Mentions) -> list[list[int]]:
-    """Each use of a person's name, as its Doc, its start and its end."""
-    tokens, name_end = mentions.tokens, mentions.names.cast.name_end
-    rows = np.flatnonzero(is_run_start(name_end) & (name_end > 0))
-    columns = (tokens.doc[rows], tokens.position[rows], tokens.position[name_end[rows] - 1] + 1)
-    return np.column_stack(columns).tolist()
+    stored = map(StoredMention, *(column[kept].tolist() for column in columns))
+    clusters: list[dict[int, list[StoredMention]]] = [{} for _ in mentions.tokens.docs]
+    singletons: list[list[StoredMention]] = [[] for _ in clusters]
+    owners = mentions.doc[kept].tolist(), np.where(clustered, labels, -1)[kept].tolist()
+    for doc, label, mention in zip(*owners, stored, strict=True):
+        (singletons[doc] if label < 0 else clusters[doc].setdefault(label, [])).append(mention)
+    return clusters, singletons
 
 
 def _known_entities(analysis: Analysis) -> Iterator[tuple[int, list[Any]]]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..arrays import Ints, gather
 from ..english.mentions.table import Mentions
-from ..english.names.usual_names import usual_names
 from ..english.speech.attribution import Party
 from ..english.speech.segments import SURE_OF_TAG, TAGGED
 
@@ -15,9 +14,7 @@ from ..english.speech.segments import SURE_OF_TAG, TAGGED
 def speech_info(mentions: Mentions) -> list[dict[str, Any]]:
     """One dict for each Doc."""
     tokens, segments = mentions.tokens, mentions.speech.segments
-    infos: list[dict[str, Any]] = [
-        {"turns": [], "quotations": [], "usual_names": []} for _ in tokens.docs
-    ]
+    infos: list[dict[str, Any]] = [{"turns": [], "quotations": []} for _ in tokens.docs]
     attribution = mentions.parties.attribution
     speakers = [
         replace(party, person=0)
@@ -47,16 +44,6 @@ def speech_info(mentions: Mentions) -> list[dict[str, Any]]:
             said_by = own_words.get(party.id, -1) if segment.label and speaker < 0 else speaker
             infos[doc]["quotations"].append([len(turns), said_by, addressee, party.confidence])
         turns.append([start, end, segment.label, speaker])
-    people = mentions.names.cast.people
-    names = usual_names(people, tokens) if segments else {}
-    numbers = sorted(names, key=lambda number: -len(people[number].uses))
-    parties = [Party(row=people[number].uses[0].end - 1, person=number) for number in numbers]
-    rows = np.array([party.row for party in parties], np.int64)
-    for number, row, position in zip(
-        numbers, rows, _positions(mentions, parties, rows).tolist(), strict=True
-    ):
-        if infos[tokens.doc[row]]["quotations"]:
-            infos[tokens.doc[row]]["usual_names"].append([position, names[number]])
     return infos
 
 

@@ -10,11 +10,12 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..arrays import Ints
+from ..english.rewriting.rewriter import Options
 from ..errors import CorefError
 from ..text.layout import read_layout
 from ..text.line_ends import with_line_feeds
 from .index import Index, index_of
-from .resolved import Options, resolve_characters
+from .resolved import resolve_characters
 
 
 @dataclass(frozen=True, slots=True)

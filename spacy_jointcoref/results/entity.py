@@ -5,9 +5,10 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from ..english.rewriting.choices import Namer
 from ..errors import CorefError
-from .index import Cluster, Index, Mention, index_of
-from .names import Namer
+from ..text.entities import Cluster, Mention
+from .index import Index, index_of
 
 _VOTES = {"pronoun": 3, "name": 2}
 """A text's own "she" says more than a guess from a name, and that more than one from a noun."""
@@ -41,15 +42,15 @@ class Entity:
     @property
     def proper_names(self) -> list[str]:
         """Each use of a proper name, in text order, without what describes it."""
-        return [name.text for name in self._namer.names(self._cluster) if name.is_proper]
+        return [m.name.text for m in self._cluster.mentions if m.name and m.name.is_proper]
 
     @property
     def aliases(self) -> list[str]:
         """Its other names and descriptions, in order of first use."""
         spellings = {self.name.lower().removeprefix("the "): self.name}
         best = self._namer.best(self._cluster)
-        for name in self._namer.names(self._cluster):
-            if best is None or name.text != best.text:
+        for name in (mention.name for mention in self._cluster.mentions):
+            if name and (best is None or name.text != best.text):
                 spellings.setdefault(name.text.lower().removeprefix("the "), name.text)
         return list(spellings.values())[1:]
 
@@ -143,15 +144,6 @@ def entity_of(token_or_span: Token | Span) -> Entity | None:
     if mention is None or not mention.cluster.is_listed:
         return None
     return Entity(Namer(span.doc, index), mention.cluster)
-
-
-def entity_at(doc: Doc, position: int) -> Entity | None:
-    """The entity whose mention a token heads or names, even if that is its only one."""
-    index = index_of(doc)
-    mention = index.mention_at(position) if position >= 0 else None
-    if mention and (mention.head == position or mention.kind == "name"):
-        return Entity(Namer(doc, index), mention.cluster)
-    return None
 
 
 def as_span(token_or_span: Token | Span, function: str) -> Span:

@@ -5,10 +5,10 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from ..english.rewriting.choices import Namer
 from ..text.clusters import read_info
 from .entity import Entity
 from .index import index_of
-from .names import Namer
 from .speakers import mention_naming, speaker_name
 
 

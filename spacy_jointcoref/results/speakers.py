@@ -1,16 +1,13 @@
 """Who speaks each token of a Doc."""
 
-from collections import Counter
-
 import numpy as np
 from spacy.tokens import Span, Token
 
+from ..english.rewriting.choices import Namer
 from ..english.words.lists import PARTICIPANT_PRONOUNS
-from ..text.clusters import read_info
+from ..text.entities import Entities, Mention, Turn
 from .entity import as_span
-from .guesses import guess_mention
-from .index import Cluster, Index, Mention, Turn, index_of
-from .names import Namer
+from .index import index_of
 
 
 def speaker_of(token_or_span: Token | Span) -> str | None:
@@ -25,7 +22,7 @@ def speaker_of(token_or_span: Token | Span) -> str | None:
     return speakers.pop() if len(speakers) == 1 else None
 
 
-def mention_naming(position: int, index: Index) -> Mention | None:
+def mention_naming(position: int, index: Entities) -> Mention | None:
     """The mention that a speaker's or an addressee's position stands for."""
     mention = index.mention_at(position) if position >= 0 else None
     return mention if mention and (mention.head == position or mention.kind == "name") else None
@@ -36,41 +33,17 @@ def speaker_name(turn: Turn, namer: Namer) -> str | None:
         return turn.label or None
     index = namer.index
     if mention := mention_naming(turn.named_at, index):
-        name = _usual_name(mention.cluster, namer) or namer.display(mention.cluster, mention)
+        name = namer.display(mention.cluster)
     else:
-        name = _words_at(turn.named_at, namer)
+        name = _words_at(namer.doc[turn.named_at])
     # "I" is a name for the narrator alone. In a quotation, it and "you" name nobody.
     is_narrator = name == "I" and index.turn_at(turn.named_at) is None
     return name if is_narrator or name.lower() not in PARTICIPANT_PRONOUNS else None
 
 
-def _usual_name(cluster: Cluster, namer: Namer) -> str | None:
-    if cluster.known_name:
-        return cluster.known_name
-    if "usual_name" not in cluster.memo:
-        stored = (
-            name
-            for position, name in read_info(namer.doc).get("usual_names", ())
-            if (mention := mention_naming(position, namer.index)) and mention.cluster is cluster
-        )
-        cluster.memo["usual_name"] = next(stored, None) or _usual_description(cluster, namer)
-    return cluster.memo["usual_name"]
-
-
-def _usual_description(cluster: Cluster, namer: Namer) -> str | None:
-    """For someone with no name, "the porter" rather than "a porter with a lamp"."""
-    names = namer.names(cluster)
-    counts = Counter(name.text for name in names if name.text.startswith("the "))
-    if not counts or any(name.is_proper for name in names):
-        return None
-    return max(sorted(counts, key=len), key=counts.__getitem__)
-
-
-def _words_at(position: int, namer: Namer) -> str:
+def _words_at(head: Token) -> str:
     """The phrase that names a speaker who is no mention."""
-    doc, index = namer.doc, namer.index
-    head = doc[position]
-    start = head.left_edge.i if index.is_parsed else head.i
-    guess = guess_mention(doc[start : head.i + 1], index.is_parsed)
-    known = (guess.kind, guess.type, guess.gender, guess.number, 1.0)
-    return namer.name_of(Mention(Cluster(None), start, head.i + 1, head.i, *known)).text
+    words = head.doc[head.left_edge.i if head.dep_ else head.i : head.i + 1]
+    is_common = words[0].tag_ in ("DT", "PRP", "PRP$") and words[0].text != "I"
+    text = " ".join(words.text.split())
+    return text[:1].lower() + text[1:] if is_common else text

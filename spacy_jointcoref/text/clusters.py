@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import CorefError
 
-DOC_FORMAT = 1
+DOC_FORMAT = 2
 DEFAULT_PREFIX = "coref_clusters"
 INFO_KEY = "coref_info"
 MENTIONS_KEY = "coref_mentions"
@@ -21,11 +20,11 @@ CANNOT_LINK_PREFIX = "coref_cannot_link"
 TokenRange = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class StoredMention:
+class StoredMention(NamedTuple):
     """What the resolver knew of one mention."""
 
-    span: Span
+    start: int
+    end: int
     head: int
     """The position of the head token in the Doc."""
     kind: str
@@ -38,6 +37,37 @@ class StoredMention:
     """singular, plural or unknown."""
     confidence: float
     """The probability that the mention belongs with the earlier mentions of its cluster."""
+
+
+class ShortName(NamedTuple):
+    """A mention without what describes it, as it would be pasted."""
+
+    text: str
+    start: int
+    end: int
+    """The tokens that it was read from."""
+    is_proper: bool
+    is_fit: bool
+    """Whether it may stand for another mention, as a role or a broken phrase may not."""
+
+
+class Naming(NamedTuple):
+    """The names of one entity."""
+
+    names: list[ShortName | None]
+    """One for each mention."""
+    named_by: int
+    """The place of the mention whose short name is the entity's name, or -1."""
+    short_name: str
+    """What a person is called after the first use of that name, if that differs."""
+
+    @classmethod
+    def alone(cls, name: ShortName | None) -> "Naming":
+        return cls([name], 0 if name and name.is_fit else -1, "")
+
+
+def group_attrs(mentions: Sequence[StoredMention], naming: Naming) -> dict[str, Any]:
+    return {"mentions": [(m.head - m.start, *m[3:]) for m in mentions], **naming._asdict()}
 
 
 def write_clusters(
@@ -124,10 +154,22 @@ def read_stored_mentions(group: SpanGroup) -> list[StoredMention] | None:
     stored = group.attrs.get("mentions")
     if stored is None or len(stored) != len(group):
         return None
-    return [
-        StoredMention(span, span.start + head, *rest)
+    mentions = [
+        StoredMention(span.start, span.end, span.start + head, *rest)
         for span, (head, *rest) in zip(group, stored, strict=True)  # type: ignore[call-overload]
     ]
+    return mentions if all(m.start <= m.head < m.end for m in mentions) else None
+
+
+def read_naming(group: SpanGroup, mentions: Sequence[StoredMention]) -> Naming | None:
+    """None for a Doc of format 1, and where a span has been moved since."""
+    if "names" not in group.attrs:
+        return None
+    names = [name and ShortName(*name) for name in group.attrs["names"]]
+    for mention, name in zip(mentions, names, strict=True):
+        if name and not (name.start < mention.end and mention.start < name.end):
+            return None
+    return Naming(names, group.attrs["named_by"], group.attrs["short_name"])
 
 
 def write_mentions(doc: Doc, mentions: Sequence[TokenRange], **attrs: Any) -> None:

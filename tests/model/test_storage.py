@@ -86,7 +86,7 @@ def test_a_shorter_reach_changes_those_scores(root, base, component, saved):
 
 def test_format_1_gets_the_recipe_that_its_release_implied(component, saved):
     recipe = component().from_bytes(saved).model.recipe.to_dict()
-    assert recipe["finder"] == {"name": "spacy_jointcoref.Finder.v1"}
+    assert recipe["finder"] == {"name": "spacy_jointcoref.Finder.v1", "follows_cast": False}
     assert recipe["scorers"][0]["width"] == 4
     assert not recipe["scorers"][0]["word_vectors"]
     assert "person_match" not in recipe["features"]["pair"]

@@ -42,7 +42,7 @@ def examples_of(base, blank, tmp_path_factory):
 def mentions_of(examples_of):
     def make(*marked):
         docs = [example.predicted for example in examples_of(*marked)]
-        return read_mentions(docs, Finder(find_parsed_phrases, (), bundled_model().lexicon))
+        return read_mentions(docs, Finder(find_parsed_phrases, (), bundled_model().lexicon, False))
 
     return make
 

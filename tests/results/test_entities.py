@@ -4,6 +4,7 @@ import weakref
 import pytest
 from spacy.tokens import DocBin, Span
 
+from spacy_jointcoref import mention_filter
 from spacy_jointcoref.errors import CorefError
 from spacy_jointcoref.results import index
 from spacy_jointcoref.results.entity import entity_of, find_entities
@@ -156,3 +157,30 @@ def test_an_entity_says_whether_it_has_a_proper_name(annotate):
     assert [(entity.is_named, entity.proper_names) for entity in find_entities(doc)] == [
         (False, []), (True, ["Ann Lee", "Ms Lee"]), (False, []),
     ]  # fmt: skip
+
+
+def test_a_verb_is_never_a_name(annotate):
+    doc = annotate("Rents {rose|a}. {That|a} hurt. Wages {fell|b}. {The drop|b} hurt too.")
+    assert [(e.name, e.aliases) for e in find_entities(doc)] == [("that", []), ("the drop", [])]
+
+
+def test_a_speaker_has_the_entitys_name_in_every_quotation(base, component):
+    text = 'Ida Roth came in. "Sit down," said Ida Roth.\n\nIda waited. "Now," Ida said.'
+    doc = component(weights="light")(base(text))
+    names = [(one.speaker_name, one.speaker.name) for one in doc._.coref_quotations]
+    assert names == [("Ida Roth", "Ida Roth")] * 2
+
+
+def test_names_are_read_from_the_doc(base, component, monkeypatch):
+    packed = DocBin(docs=[component(weights="light")(base("Dr. Ida Roth said she won."))])
+    monkeypatch.setattr(index, "name_entities", None)
+    (doc,) = packed.get_docs(base.vocab)
+    assert resolve_text(doc).text == "Dr. Ida Roth said Dr. Ida Roth won."
+
+
+def test_a_name_that_the_finder_misses_is_an_entity_too(base, component):
+    mention_filter("test_no_capitals")(lambda span: span.root.is_title)
+    resolve = component(weights="light", filters=["test_no_capitals"])
+    doc = resolve(base("We think that Senator Okoro's plan will suit Canada."))
+    named = [(e.name, e.type) for e in find_entities(doc, singletons=True) if e.is_named]
+    assert named == [("Senator Okoro", "person"), ("Canada", "place")]

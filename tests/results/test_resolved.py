@@ -4,8 +4,8 @@ from itertools import pairwise
 import pytest
 from spacy.tokens import Doc, DocBin
 
+from spacy_jointcoref.english.names.spelling import is_well_formed
 from spacy_jointcoref.errors import CorefError
-from spacy_jointcoref.results.phrases import is_well_formed
 from spacy_jointcoref.results.resolved import resolve_text
 from spacy_jointcoref.text.clusters import write_clusters
 
@@ -95,9 +95,29 @@ NAMES = [
     ("{Anna de la Cruz|a} won. {She|a} smiled.", ". Anna de la Cruz smiled."),
     ("{A baker named Anton|a} came. {He|a} sat.", ". Anton sat."),
     ("We saw {the city of Leeds|a}. {It|a} is big.", ". Leeds is big."),
-    ("He wanted {an Anne Hale|a}. {Anne|a} came. {She|a} sat.", ". Anne Hale sat."),
+    ("He wanted {an Anne Hale|a}. {She|a} sat.", ". Anne Hale sat."),
     ("{Acme Widgets|a}, Inc. grew. {It|a} hired.", ". Acme Widgets, Inc. hired."),
     ("{Mr Hale|a} ate. {Mr Hale|a} ate. {Upper Hale|a} is far. {He|a} sat.", ". Mr Hale sat."),
+    (
+        "{The Arts, Sport and Tourism Committee|a} sat. {It|a} rose.",
+        ". The Arts, Sport and Tourism Committee rose.",
+    ),
+    (
+        "The Arts, Sport and {Tourism Committee|a} sat. {It|a} rose.",
+        ". The Arts, Sport and Tourism Committee rose.",
+    ),
+    (
+        "We studied {ways of coping|a} with grief. We list {them|a}.",
+        "list ways of coping with grief.",
+    ),
+    ("{Children who skip meals|a} tire. {They|a} doze.", ". The children doze."),
+    ("We met a retired {Mason John Petrie|a}. {He|a} waved.", ". John Petrie waved."),
+    ("{The Home Secretary, Ann Hale,|a} won. {She|a} smiled.", ". Ann Hale smiled."),
+    ("We hire firms such as {Acme|a} when {it|a} has staff.", "when Acme has staff."),
+    ("{Ida Roth|a} is {the Mayor of Ely|a:0.6}. {She|a} sings.", ". Ida Roth sings."),
+    ("Rents {rose|a}. {The increase|a} hurt, and {it|a} lasted.", "and the increase lasted."),
+    ("{The tool|a} is new. {It|a} is easy to use.", ". The tool is easy to use."),
+    ("{The bank|a} grew. {It|a} is ready to hire staff.", ". The bank is ready to hire staff."),
     (
         "{A guest|a} came. {The traveller|a} ate. {The traveller|a} rose as {she|a} spoke.",
         "as the traveller spoke.",
@@ -119,6 +139,12 @@ LEFT_ALONE = [
     "{The loop|a} is short.\n\n```\nfor {it|a} in orders: pass\n```",
     "{The loop|a} is short, as `{it|a}` shows.",
     "{Ann|a} met Mia. {She|a:0.3} smiled.",
+    "{Tarn|a} was founded in 1990. {He|a:0.95} retired early.",
+    "{The novel|a} sold well. {She|a:0.95} moved to Rome.",
+    "{The trip|a} was long. {It|a} is hard to explain what went wrong.",
+    "{The trip|a} was long. {It|a} looks as if we missed a turn.",
+    "{The door|a} opened. Was {it|a} your brother?",
+    "{He|a} sat down. We waited for hours. Then {Omar|a:0.7} spoke.",
 ]
 
 
@@ -182,7 +208,7 @@ def test_a_description_stays_where_the_name_would_repeat_or_lose_something(annot
     ("marked", "ending"),
     [
         ("{Man|a} held after fire\n\nPolice say {he|a} ran.", "say the man ran."),
-        ("{Man|a} held\r\n\r\n{The suspect|a} says {he|a} ran.", "says the suspect ran."),
+        ("{Man|a} held\r\n\r\n{The suspect|a} says {he|a} ran.", "says the man ran."),
         ("{Local teacher|a} wins prize\n\n{She|a} is glad.", "The local teacher is glad."),
         ("{Bush|a} visits farm\n\n{Bush|a} saw a bush and {he|a} left.", "and Bush left."),
         ("{Water|a} runs short\n\nSoon {it|a} may be gone.", "ater may be gone."),
@@ -195,6 +221,34 @@ def test_a_noun_in_a_headline_is_no_name_and_gets_its_article_back(annotate, mar
 def test_a_role_does_not_stand_in_for_a_name(annotate):
     doc = annotate("{Ida Roth|a} served as {head cook|a:0.6}. Later {she|a} left.")
     assert resolve_text(doc).text.endswith("Later Ida Roth left.")
+
+
+@pytest.mark.parametrize(
+    ("marked", "ending"),
+    [
+        ("{Ida Roth|a} won. {She|a} sat. {Roth|a} spoke.", "won. Roth sat. Roth spoke."),
+        ("{Ida K. Roth|a} won. {She|a} sat.", "won. Roth sat."),
+        ("{Ida K. Roth|a} met {Paul Roth|b}. {She|a} sat.", ". Ida K. Roth sat."),
+        ("{Ida Roth|a} won. {She|a} sat.", "won. Ida Roth sat."),
+    ],
+)
+def test_a_person_goes_by_a_short_name_that_is_nobody_elses(annotate, marked, ending):
+    doc = annotate(marked)
+    assert resolve_text(doc).text.endswith(ending)
+    assert resolve_text(list(doc.sents)[1]).text.startswith("Ida ")
+
+
+def test_a_description_takes_a_later_name_only_if_that_is_sure(annotate):
+    marked = "{The town|a} is small. We stayed a week. {Ely|a:%s} has a market."
+    assert resolve_text(annotate(marked % 0.8), descriptions=True).edits == ()
+    assert resolve_text(annotate(marked % 0.95), descriptions=True).text.startswith("Ely is")
+
+
+def test_one_speakers_we_is_not_anothers(annotate):
+    turns = [[0, 6, "Ann", -1], [6, 10, "Bo", -1]]
+    doc = annotate("{Acme|a} grew and {we|a} hired. {We|a} lack money.", turns=turns)
+    resolved = resolve_text(doc, first_and_second_person=True).text
+    assert resolved == "Acme grew and Acme hired. We lack money."
 
 
 def test_a_name_that_breaks_off_at_a_hyphen_is_not_well_formed():

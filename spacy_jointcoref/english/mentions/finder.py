@@ -22,11 +22,8 @@ class Finder(NamedTuple):
     """The recipe's part, which gives every phrase that may be a mention, in text order."""
     filters: Sequence[str]
     lexicon: Lexicon
-
-    @property
-    def follows_cast(self) -> bool:
-        """Whether a name takes its gender and type from the whole text, or from its words alone."""
-        return self.find is not find_parsed_phrases
+    follows_cast: bool = True
+    """Whether a name takes its gender and type from the whole text, or from its words alone."""
 
 
 def find_parsed_phrases(tokens: Tokens, lexicon: Lexicon) -> Phrases:

@@ -1,6 +1,16 @@
 """The English words that resolved text has to know."""
 
-from .lists import FEMININE, MASCULINE, POSSESSIVES, PRONOUNS, REFLEXIVES, word_set
+from .lists import (
+    FEMININE,
+    FEMININE_NOUNS,
+    KIN_NOUNS,
+    MASCULINE,
+    MASCULINE_NOUNS,
+    POSSESSIVES,
+    PRONOUNS,
+    REFLEXIVES,
+    word_set,
+)
 
 # Old and chat spellings stay as they are, since their verbs would not agree with a name.
 _UNUSUAL = word_set("thou thee thy thine ye ya u ur y'all em")
@@ -24,7 +34,8 @@ TAKE_PLAIN_VERB = word_set("i we you they")
 
 INDEFINITE_ARTICLES = {"a": "the", "an": "the", "some": "the", "another": "the other"}
 """What each becomes once its phrase has been mentioned."""
-AMOUNT_WORDS = word_set("of lot couple number")
+NUMBER_WORDS = word_set("one two three four five six seven eight nine ten eleven twelve")
+AMOUNT_WORDS = word_set("of lot couple number bit or")
 """Before these the article stays: "some of them", "a lot of men"."""
 QUANTIFIERS = word_set(
     "any anybody anyone anything each either every everybody everyone everything neither no nobody "
@@ -38,10 +49,35 @@ FUNCTION_WORDS = (
 RELATIVE_WORDS = word_set("who whom whose which where when")
 NAMED_WITH_OF = word_set("city county island province state suburb town village")
 """As in "the city of Leeds", which is Leeds."""
+NO_NAMES = {
+    *(KIN_NOUNS | MASCULINE_NOUNS | FEMININE_NOUNS) - word_set("dad daddy mom mum mamma mama papa"),
+    *("dear", "folks", "guys", "my dear", "my dear fellow", "my love", "one", "you guys"),
+}
+"""These call someone, or have lost their article, and cannot stand for a pronoun."""
+NEVER_LAST = word_set("a an and or of the to in for with & no mr mrs ms dr st messrs")
+BEFORE_A_ROLE = word_set("a an ex former fellow retired veteran")
+"""After these, the first of three capitalised words says what someone is."""
+BEFORE_AS_WITH_NO_ROLE = word_set("far known long many much same soon such to well")
+BODIES = word_set(
+    "act administration agency authority bill board bureau centre center commission committee "
+    "council department institute ministry office subcommittee"
+)
+"""Their names often list what they deal with."""
+DONE_TO_THINGS = word_set(
+    "acquire build establish found headquarter incorporate launch manufacture own publish run write"
+)
+"""The subject of their passive is a firm or a work."""
 HUMAN_VERBS = word_set("agree argue chat decide discuss plan share sit smile spend talk visit walk")
 """Their subjects are people, though WordNet allows things too."""
 RECIPROCAL_VERBS = word_set("collaborate date marry meet merge partner team")
 RECIPROCAL_WORDS = word_set("together both each jointly")
+
+TAKE_AN_INFINITIVE = word_set(
+    "able about anxious available bound certain due eager free glad happy keen liable likely "
+    "pleased prepared proud quick ready reluctant set slow sorry sure unable unlikely "
+    "unwilling willing"
+)
+"""In "it is ready to hire staff", the subject does the hiring."""
 
 CLITICS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'s": "is", "'d": "would"}
 THIRD_SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "ai": "ai"}

@@ -58,9 +58,9 @@ def test_an_unknown_speaker_is_never_called_you(nlp):
     assert [(q.speaker_name, q.confidence) for q in doc._.coref_quotations] == [(None, 0)] * 2
 
 
-def test_a_character_speaks_under_the_most_used_name(nlp):
+def test_a_character_speaks_under_the_name_of_its_entity(nlp):
     doc = nlp("Nora Quinn came in. " + "Nora sat down. " * 10 + '"Hello," said Miss Quinn.')
-    assert speakers(doc) == ["Nora"]
+    assert speakers(doc) == ["Nora Quinn"]
 
 
 def test_i_is_the_speaker_and_you_the_addressee(nlp, phrase):

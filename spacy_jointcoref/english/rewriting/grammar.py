@@ -1,18 +1,17 @@
 """What changes around a pronoun when a name takes its place."""
 
-from collections.abc import Iterable
-
 from spacy.tokens import Token
 
-from ..english.words.lists import POSSESSIVES
-from ..english.words.rewriting_words import (
+from ...text.line_ends import with_line_feeds
+from ..words.lists import POSSESSIVES
+from ..words.rewriting_words import (
     CLITICS,
     NOT_AFTER_POSSESSIVE,
     STATE_PARTICIPLES,
+    TAKE_AN_INFINITIVE,
     THIRD_SINGULAR,
     UNCHANGED_PARTICIPLES,
 )
-from ..text.line_ends import with_line_feeds
 
 _SUBJECTS = ("nsubj", "nsubjpass")
 _AUXILIARIES = ("aux", "auxpass")
@@ -49,19 +48,6 @@ def starts_sentence(token: Token) -> bool:
             return False
         if earlier.i == 0 or earlier.is_sent_start or line_ends:
             return earlier.i == 0 or bool(earlier.is_sent_start) or earlier.nbor().text in "-*+"
-    return False
-
-
-def is_role(first: Token, head: Token) -> bool:
-    """Whether the phrase says what something serves as: "her job as head cook"."""
-    return first.i > 0 and first.nbor(-1).lower_ == "as" and head.dep_ == "pobj"
-
-
-def is_coordinated(head: Token, phrase: Iterable[Token]) -> bool:
-    """Whether an "and" follows the head before any clause or preposition does."""
-    for token in phrase:
-        if token.i > head.i and (token.lower_ == "and" or token.tag_[:1] in ("V", "W", "I")):
-            return token.lower_ == "and"
     return False
 
 
@@ -202,6 +188,48 @@ def must_stay(pronoun: Token) -> bool:
     asks = after[0] == "?" or after[:2] == ["not", "?"]
     auxiliary = 1 if before[0] in ("n't", "n’t") else 0
     return asks and before[auxiliary + 1] == "," and pronoun.dep_ != "dobj"
+
+
+def means_nothing(pronoun: Token) -> bool:
+    """As in "it is hard to know what went wrong", "it looks as if" and a filler's "you know"."""
+    verb, after = pronoun.head, [word.lower_ for word in words_after(pronoun)] + ["", ""]
+    if pronoun.lower_ in ("you", "i"):
+        return after[0] in ("know", "mean", "see") and after[1] == ","
+    if pronoun.lower_ != "it" or pronoun.dep_ not in _SUBJECTS:
+        return False
+    parts = [word for word in verb.rights if word.i > pronoun.i]
+    if verb.lemma_ in ("seem", "look", "sound", "feel", "appear"):
+        return any(
+            word.dep_ in ("advcl", "ccomp") and _opens_with(word, "like as if though that")
+            for word in parts
+        )
+    predicate = next((word for word in [verb, *parts] if word.dep_ in ("acomp", "attr")), None)
+    if predicate is None or not (verb.lemma_ == "be" or predicate == verb):
+        return False
+    if predicate.ent_type_ == "PERSON" or predicate.tag_ == "PRP":
+        return True
+    if predicate.dep_ == "attr" and verb.i < pronoun.i:  # "Is it your turn?" asks who or what.
+        return predicate.tag_ == "NN" and _opens_with(predicate, "the my your his her our")
+    clauses = [
+        word for word in (*parts, *predicate.rights) if word.dep_ in ("xcomp", "ccomp", "advcl")
+    ]
+    return predicate.dep_ == "acomp" and any(
+        _opens_with(clause, "that whether") or _is_subject_clause(clause, predicate)
+        for clause in clauses
+    )
+
+
+def _opens_with(head: Token, words: str) -> bool:
+    return head.left_edge.lower_ in words.split()
+
+
+def _is_subject_clause(clause: Token, adjective: Token) -> bool:
+    """In "it is easy to read" and "it is ready to hire staff", "it" is something."""
+    roles = {child.dep_ for child in clause.rights}
+    is_whole = clause.lemma_ in ("say", "be") or not roles.isdisjoint(("dobj", "ccomp", "xcomp"))
+    takes_subject = adjective.lower_ in TAKE_AN_INFINITIVE or adjective.tag_ != "JJ"
+    has_degree = any(child.lower_ in ("too", "enough") for child in adjective.children)
+    return _opens_with(clause, "to for") and is_whole and not (takes_subject or has_degree)
 
 
 def binds_reflexive(subject: Token) -> bool:

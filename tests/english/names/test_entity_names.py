@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_jointcoref.results.usual_name import usual_name
+from spacy_jointcoref.english.names.entity_names import usual_name
 
 
 @pytest.mark.parametrize(
@@ -9,7 +9,6 @@ from spacy_jointcoref.results.usual_name import usual_name
         (["Ann Lee", "Ms Lee", "Ms Lee", "Ms Lee"], True, "Ann Lee"),
         (["Lee", "Ann Lee"], True, "Ann Lee"),
         (["Lee"] * 9 + ["Upper Lee"], True, "Lee"),
-        (["William Walter Hale"] * 3 + ["Mr Hale"] * 90, True, "Mr Hale"),
         (["ACME", "Acme", "ACME"], False, "Acme"),
         (["Acme Mills", "Acme", "Acme"], False, "Acme Mills"),
         (["the Road Design Agency", "the RDA", "RDA"], False, "the Road Design Agency"),

@@ -2,18 +2,19 @@
 
 from spacy.tokens import Span, Token
 
-from ..english.words.lists import DEMONSTRATIVES, GENDERS, NUMBERS, PRONOUNS
-from ..english.words.rewriting_words import FUNCTION_WORDS, RELATIVE_WORDS
-from ..text.clusters import StoredMention
-from .grammar import is_coordinated
+from ...text.clusters import StoredMention
+from ..words.lists import DEMONSTRATIVES, GENDERS, NUMBERS, PRONOUNS
+from ..words.rewriting_words import FUNCTION_WORDS, RELATIVE_WORDS
 
-_TYPES = {
+TYPE_OF_LABEL = {
     "PERSON": "person",
     "ORG": "organization",
     **dict.fromkeys(("GPE", "LOC", "FAC"), "place"),
     **dict.fromkeys(("DATE", "TIME"), "time"),
 }
 _PRONOUN_OF = {form: pronoun for pronoun in PRONOUNS for form in pronoun.forms}
+_CLAUSE = ("V", "W", "I")
+"""Tags that begin so open a clause or a phrase, whose "and" makes no list."""
 _ENDS_HEAD = RELATIVE_WORDS | {",", "(", "'s", "’s", "of", "in", "with", "that"}
 
 
@@ -24,7 +25,13 @@ def guess_mention(span: Span, is_parsed: bool) -> StoredMention:
         is_person = pronoun.family in ("I", "you", "he/she") and head.lower_ not in DEMONSTRATIVES
         known = (GENDERS[pronoun.gender], NUMBERS[pronoun.number])
         return StoredMention(
-            span, head.i, "pronoun", "person" if is_person else "unknown", *known, 1.0
+            span.start,
+            span.end,
+            head.i,
+            "pronoun",
+            "person" if is_person else "unknown",
+            *known,
+            1.0,
         )
     if head.tag_:
         kind = "verb" if head.tag_[0] == "V" else "name" if head.tag_[:3] == "NNP" else "noun"
@@ -33,9 +40,19 @@ def guess_mention(span: Span, is_parsed: bool) -> StoredMention:
     else:
         kind = "name" if head.text[0].isupper() and head.lower_ not in FUNCTION_WORDS else "noun"
         is_plural = kind == "noun" and head.lower_.endswith("s") and head.lower_[-2:] != "ss"
-    number = "plural" if is_plural or is_coordinated(head, span) else "singular"
+    after = (
+        t for t in span.doc[head.i + 1 : span.end] if t.lower_ == "and" or t.tag_[:1] in _CLAUSE
+    )
+    number = "plural" if is_plural or next(after, head).lower_ == "and" else "singular"
     return StoredMention(
-        span, head.i, kind, _TYPES.get(head.ent_type_, "unknown"), "unknown", number, 1.0
+        span.start,
+        span.end,
+        head.i,
+        kind,
+        TYPE_OF_LABEL.get(head.ent_type_, "unknown"),
+        "unknown",
+        number,
+        1.0,
     )
 
 
