@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from spacy.tokens import Doc
@@ -17,6 +17,7 @@ _SYLLABLES = """
     a ba che dzi e fu gwa ha i ji kha lu mbe ndo o pra qui ro shi tsu u vya wa xo ye zu nga tha kwe
     rin dar mel son bek tul nam
 """.split()
+_CAPITALISED = re.compile(r"\b[A-Z][a-z]+\b")
 _THIRD_PERSON = PERSONAL_PRONOUNS - PARTICIPANT_PRONOUNS
 _EXCERPT_SENTENCES, _EXCERPT_TOKENS = (1, 2, 2, 2, 3, 3, 4), 80
 
@@ -69,23 +70,21 @@ def with_given_mentions(docs: Sequence[Doc], rng: random.Random) -> list[Doc]:
     return copies
 
 
-def with_unfamiliar_names(snippet: Labelled, rng: random.Random) -> Labelled:
-    """A GAP snippet in which its two people have invented names, which no table knows."""
-    mentions = [*snippet.apart, *(mention for cluster in snippet.clusters for mention in cluster)]
-    named = (snippet.text[slice(*mention)] for mention in mentions if mention != snippet.apart[0])
-    known = {word for name in named for word in re.findall(r"\b[A-Z][a-z]+\b", name)}
-    invented = {word: invented_name(rng) for word in sorted(known) if word.lower() not in TITLES}
+def common_words(items: Sequence[Labelled]) -> set[str]:
+    return {word for item in items for word in re.findall(r"\b[a-z]+\b", item.text)}
 
-    def renamed(text: str) -> str:
-        return re.sub(r"\b[A-Z][a-z]+\b", lambda word: invented.get(word[0], word[0]), text)
 
-    def moved(mention: tuple[int, int]) -> tuple[int, int]:
-        start, end = (len(renamed(snippet.text[:offset])) for offset in mention)
-        return start, end
+def with_unfamiliar_names(
+    item: Labelled, rng: random.Random, common: Iterable[str] = ()
+) -> Labelled:
+    """A copy in which the people and firms have invented names, which no table knows.
 
-    return replace(
-        snippet,
-        text=renamed(snippet.text),
-        clusters=[list(map(moved, cluster)) for cluster in snippet.clusters],
-        apart=list(map(moved, snippet.apart)),
-    )
+    The `common` words stay, as "Bank" does in a bank's name.
+    """
+    mentions = [(a, b) for a, b, kind in item.entities if kind in ("person", "organization")]
+    if item.apart:
+        mentions = [*item.apart, *(mention for cluster in item.clusters for mention in cluster)]
+    names = {w for a, b in mentions for w in _CAPITALISED.findall(item.text[a:b]) if b - a < 25}
+    kept = {*common, *TITLES, *PERSONAL_PRONOUNS}
+    invented = {word: invented_name(rng) for word in sorted(names) if word.lower() not in kept}
+    return item.edited(lambda text: _CAPITALISED.sub(lambda w: invented.get(w[0], w[0]), text))

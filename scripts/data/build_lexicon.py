@@ -13,7 +13,7 @@ from spacy_jointcoref.english.words.tables import NOUN_SUPERSENSES, Lexicon
 from spacy_jointcoref.files.archive import pack
 
 from ..command import LEXICON, run
-from ..train.fit_encoder import encoder_folder
+from ..train.encoders import encoder_folder
 from ..train.word_vectors import word_vectors
 from .downloads import find_data
 from .sources import required

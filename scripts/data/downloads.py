@@ -21,7 +21,7 @@ CHECKSUMS = ROOT / "assets" / "checksums.txt"
 # Each source's folder, and its files that are used. Only those with a checksum are unpacked.
 _USED = {
     "gum": ("LICENSE.txt", "splits.md", "coref/ontogum/conllu/*", "dep/*.conllu"),
-    "litbank": ("coref/conll/*", "quotations/tsv/*"),
+    "litbank": ("coref/conll/*", "quotations/tsv/*", "original/*.txt"),
     "TNE": ("LICENSE", "data/train-v1.1.jsonl.gz", "data/dev-v1.1.jsonl.gz"),
     # Only the articles under CC BY or in the public domain have a checksum.
     "CRAFT": ("LICENSE.txt", "articles/txt/*.txt", "coreference-annotation/knowtator-2/*.xml"),
@@ -32,9 +32,17 @@ _USED = {
     "nicknames": ("License.txt", "names.csv"),
     "corefBias": ("LICENSE", "WinoBias/wino/data/conll_format/dev_*"),
     "english-wordnet": ("LICENSE.md", "src/yaml/*"),
+    "Re-DocRED": ("data/*_revised.json",),
+    "WinoGrande": ("data/train_l.jsonl",),
+    "canard": ("data/release/dev.json",),
+    "site-policy": ("Policies/**/*.md",),
+    "OANC/written_2": ("non-fiction/**/*.txt", "travel_guides/**/*.txt"),
+    "OANC/technical": ("911report/*.txt", "government/**/*.txt", "plos/*.txt"),
 }
 _FOLDERS_IN_REPOSITORY = {
-    "bergsma-lin": "baleen-resources/src/main/resources/uk/gov/dstl/baleen/resources/gender/"
+    "bergsma-lin": "baleen-resources/src/main/resources/uk/gov/dstl/baleen/resources/gender/",
+    "OANC/written_2": "written_2/",
+    "OANC/technical": "technical/",
 }
 
 
@@ -54,8 +62,14 @@ def find_data(folder: str) -> Path | None:
         raise CorefError(f"The data folder {folder} does not exist. Correct --vars.data.")
     for name in _USED:
         if not (data / name).exists() and (data / f"{name}.tar.gz").exists():
-            _unpack(data / f"{name}.tar.gz", data / name)
+            _unpack(data / f"{name}.tar.gz", name, data / name)
     return data if folder or any((data / name).exists() for name in _USED) else None
+
+
+def required_data(folder: str) -> Path:
+    if data := find_data(folder):
+        return data
+    raise CorefError("This needs the corpora. Run `spacy project assets`, or give --vars.data.")
 
 
 def record_checksums(data: Path) -> None:
@@ -69,12 +83,12 @@ def record_checksums(data: Path) -> None:
     CHECKSUMS.write_text("".join(lines), encoding="utf-8")
 
 
-def _unpack(archive: Path, target: Path) -> None:
+def _unpack(archive: Path, source: str, target: Path) -> None:
     print(f"Unpacking and checking {archive}")
     partial = target.with_name(f"{target.name}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     try:
-        _extract_checked(archive, target.name, partial)
+        _extract_checked(archive, source, partial)
     except (tarfile.TarError, EOFError, zlib.error, ValueError) as error:
         shutil.rmtree(partial, ignore_errors=True)
         raise CorefError(

@@ -14,7 +14,7 @@ from spacy_jointcoref.errors import CorefError
 from spacy_jointcoref.text.clusters import SPEAKERS_KEY
 
 from ..command import ABOUT, CORPUS, PARSES, is_on, run
-from . import augment, sources
+from . import augment, model_labelled, partial_sources, sources
 from .downloads import find_data
 from .parsing import Labelled, load_base, parse, save
 from .sample import read_sample
@@ -22,7 +22,8 @@ from .sample import read_sample
 _HELD_OUT_EVERY = {"ontogum": 14, "litbank": 20, "gap": 13, "tne": 30}
 _LOWERED_EVERY = {"ontogum": 4, "gap": 6, "tne": 40}
 _EXCERPTS_EVERY = {"ontogum": 1, "litbank": 1, "tne": 6}
-_RENAMED = 600
+_RENAMED, _RENAMED_EVERY = 600, 5
+_WINOGRANDE, _CANARD, _REDOCRED = 3000, 600, 1200
 HELD_OUT = CORPUS / "held_out.spacy"
 SAMPLE_WARNING = (
     "No corpora were found, so this uses the small model-labelled sample in assets/. It shows that "
@@ -78,12 +79,13 @@ def public_docs(data: Path, base: Language, noncommercial: bool) -> dict[str, li
         "gap": sources.gap(data, "train"),
         "tne": sources.tne(data, "train"),
         "craft": sources.craft(data),
+        **new_kinds(data),
     }
     docs = {name: parse(own, base, PARSES, name) for name, own in items.items()}
     # Most users give no speakers, and some do.
     for doc in docs["ontogum"][::2]:
         doc.spans.pop(SPEAKERS_KEY, None)
-    held_out: list[Doc] = []
+    held_out = parse(model_labelled.both(data, "held_out"), base, PARSES, "held out")
     for name, step in _HELD_OUT_EVERY.items():
         held = slice(step // 2, None, step)
         held_out += docs[name][held]
@@ -91,14 +93,27 @@ def public_docs(data: Path, base: Language, noncommercial: bool) -> dict[str, li
     save(held_out, HELD_OUT)
 
     rng = random.Random(0)
-    renamed = [augment.with_unfamiliar_names(each, rng) for each in items["gap"][-_RENAMED:]]
+    common = augment.common_words(items["litbank"] + items["ontogum"])
+    named = items["gap"][-_RENAMED:] + items["written"][::_RENAMED_EVERY]
+    renamed = [augment.with_unfamiliar_names(each, rng, common) for each in named]
     lowered = [each for name, step in _LOWERED_EVERY.items() for each in items[name][::step]]
     excerpted = [doc for name, step in _EXCERPTS_EVERY.items() for doc in docs[name][::step]]
     return docs | {
         "excerpts": [each for doc in excerpted for each in augment.excerpts(doc, rng)],
-        "gap_renamed": parse(renamed, base, PARSES, "GAP with invented names"),
+        "renamed": parse(renamed, base, PARSES, "invented names"),
         "lower_case": parse(list(map(augment.in_lower_case, lowered)), base, PARSES, "lower case"),
         "given_mentions": augment.with_given_mentions(docs["ontogum"], rng),
+    }
+
+
+def new_kinds(data: Path) -> dict[str, list[Labelled]]:
+    """The kinds of text and of link that the coreference corpora lack."""
+    return {
+        "written": model_labelled.written("train"),
+        "corrected": model_labelled.corrected(data, "train"),
+        "redocred": partial_sources.redocred(data)[:_REDOCRED],
+        "winogrande": partial_sources.winogrande(data)[:_WINOGRANDE],
+        "canard": partial_sources.canard(data, model_labelled.origins_of_dev(data))[:_CANARD],
     }
 
 

@@ -2,10 +2,11 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -50,6 +51,21 @@ class Labelled:
             scope,
         )
 
+    def edited(self, edit: Callable[[str], str]) -> "Labelled":
+        """With another text, and the labels moved. No change may cross the edge of a label."""
+
+        def moved(span: Any) -> Any:
+            return (*(len(edit(self.text[:offset])) for offset in span[:2]), *span[2:])
+
+        return replace(
+            self,
+            text=edit(self.text),
+            clusters=[list(map(moved, cluster)) for cluster in self.clusters],
+            turns=list(map(moved, self.turns)),
+            apart=list(map(moved, self.apart)),
+            entities=list(map(moved, self.entities)),
+        )
+
 
 def load_base(name: str) -> Language:
     try:
@@ -74,7 +90,7 @@ def parse(items: Sequence[Labelled], base: Language, cache: Path, title: str) ->
         )
         save(tqdm(parsed, f"Parsing {title}", len(texts), unit="doc", mininterval=2), file)
     docs = DocBin().from_disk(file).get_docs(base.vocab)
-    return [_label(doc, item) for doc, item in zip(docs, items, strict=True)]
+    return [labelled_doc(doc, item) for doc, item in zip(docs, items, strict=True)]
 
 
 def save(docs: Iterable[Doc], file: Path) -> None:
@@ -92,7 +108,7 @@ def load(file: Path, vocab: Vocab) -> list[Doc]:
     return list(DocBin().from_disk(file).get_docs(vocab))
 
 
-def _label(doc: Doc, item: Labelled) -> Doc:
+def labelled_doc(doc: Doc, item: Labelled) -> Doc:
     tokens, clusters = partial(token_range, doc), token_clusters(doc, item.clusters)
     write_clusters(doc, clusters, name=item.name, source=item.source, scope=item.scope)
     if item.apart:

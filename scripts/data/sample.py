@@ -1,4 +1,4 @@
-"""Reads the bracket markup of the sample in `assets/`."""
+"""Reads the bracket markup of the texts in `assets/`."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,8 @@ from .parsing import Labelled
 
 SAMPLE = Path(__file__).resolve().parents[2] / "assets" / "sample"
 SAMPLE_SOURCE = "sample"
-_PIECE = re.compile(r"(\[)|\|(\d+)\]|([^\[|]+)")
+_PIECE = re.compile(r"(\[)|\|(\d+)(?::(\w+))?\]|([^\[|]+)")
+_TYPES = {"org": "organization", "thing": "object"}
 
 
 def read_sample(split: str) -> list[Labelled]:
@@ -17,11 +18,14 @@ def read_sample(split: str) -> list[Labelled]:
 
 
 def unmark(marked: str, name: str, source: str = SAMPLE_SOURCE) -> Labelled:
-    text, opened, clusters = "", [], defaultdict(list)
-    for opening, entity, words in _PIECE.findall(marked):
+    text, opened, clusters, types = "", [], defaultdict(list), dict[str, str]()
+    for opening, entity, kind, words in _PIECE.findall(marked.strip()):
         if opening:
             opened.append(len(text))
         elif entity:
             clusters[entity].append((opened.pop(), len(text)))
+            types |= {entity: _TYPES.get(kind, kind)} if kind else {}
         text += words
-    return Labelled(name, source, text, [sorted(cluster) for cluster in clusters.values()])
+    typed = [(*mention, kind) for entity, kind in types.items() for mention in clusters[entity]]
+    linked = [sorted(cluster) for cluster in clusters.values() if len(cluster) > 1]
+    return Labelled(name, source, text, linked, entities=typed)

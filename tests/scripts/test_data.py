@@ -4,7 +4,7 @@ import re
 import pytest
 from spacy.tokens import Doc
 
-from scripts.data import sources
+from scripts.data import model_labelled, sources
 from scripts.data.augment import excerpts, with_unfamiliar_names
 from scripts.data.parsing import Labelled
 from scripts.data.sample import read_sample
@@ -75,3 +75,16 @@ def test_wordnet_entries(tmp_path):
 @pytest.mark.parametrize(("split", "size"), [("train", 80), ("dev", 10)])
 def test_litbanks_splits(shared_data, split, size):
     assert len(sources.litbank(shared_data, split)) == size
+
+
+def test_every_written_document_has_balanced_marks_and_one_split():
+    splits = [model_labelled.written(split) for split in ("train", "held_out", "dev")]
+    names = [item.name for items in splits for item in items]
+    assert len(names) == len(set(names)) and all(splits)
+    assert not [item.name for items in splits for item in items if set("[|]") & set(item.text)]
+
+
+def test_a_chats_roles_become_speakers():
+    chat = next(item for item in model_labelled.written("train") if item.turns)
+    assert "User:" not in chat.text and chat.turns[0][2] == "user"
+    assert "\n\n".join(chat.text[start:end] for start, end, _ in chat.turns) == chat.text

@@ -44,10 +44,10 @@ def corpora(tmp_path, monkeypatch):
     return folder
 
 
-def pack(folder, archive):
+def pack(folder, archive, source=""):
     archive.parent.mkdir(parents=True, exist_ok=True)
     with tarfile.open(archive, "w:gz") as tar:
-        tar.add(folder, f"top/{downloads._FOLDERS_IN_REPOSITORY.get(folder.name, '')}")
+        tar.add(folder, f"top/{downloads._FOLDERS_IN_REPOSITORY.get(source or folder.name, '')}")
 
 
 def files(folder):
@@ -58,8 +58,8 @@ def test_assets_come_from_the_repositories_archives(root, corpora, tmp_path, mon
     used = files(corpora)
     (corpora / "gap-coreference/gap-test.tsv").write_text("held out")
     for asset in srsly.read_yaml(root / "project.yml")["assets"]:
-        source = Path(asset["dest"]).name.removesuffix(".tar.gz")
-        pack(corpora / source, tmp_path / "www" / asset["url"].partition("/")[2])
+        source = asset["dest"].removeprefix("downloads/").removesuffix(".tar.gz")
+        pack(corpora / source, tmp_path / "www" / asset["url"].partition("/")[2], source)
     shutil.copy(root / "project.yml", tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
