@@ -18,13 +18,15 @@ vars:
   noncommercial: false
   # A folder with the encoder's files. Empty: download them.
   encoder: ""
+  # The same, for the small encoder that the standard model starts from.
+  student: ""
   # For `reproduce` and `cross-validate`: names of systems, with commas. Empty: all.
   systems: ""
   # For `formulas`.
   model: "training/papers/song_joint_bf"
   # For `benchmark`: names of cases, with commas. Empty: all.
   cases: ""
-  # For `retrieval`: "light" or "accurate".
+  # For `retrieval`: "light", "standard" or "accurate".
   weights: "light"
   archives: "https://codeload.github.com"
 
@@ -61,6 +63,24 @@ assets:
   - dest: "downloads/english-wordnet.tar.gz"
     url: "${vars.archives}/globalwordnet/english-wordnet/tar.gz/d94538ad0df3d7a4c77837bde6af69d7a6592c32"
     description: "Open English WordNet"
+  - dest: "downloads/Re-DocRED.tar.gz"
+    url: "${vars.archives}/tonytan48/Re-DocRED/tar.gz/ccfb54f5ddf5836027c87badda10f6dfc56efaac"
+    description: "Re-DocRED, openings of articles with their names clustered and typed"
+  - dest: "downloads/WinoGrande.tar.gz"
+    url: "${vars.archives}/zhang-edward/WinoGrande/tar.gz/ea61adace986f13f152757273a9b0840887efe65"
+    description: "WinoGrande"
+  - dest: "downloads/canard.tar.gz"
+    url: "${vars.archives}/aagohary/canard/tar.gz/da8639cee97a50b3c62dc4d7e800c93675731186"
+    description: "CANARD, follow-up questions with their rewrites"
+  - dest: "downloads/site-policy.tar.gz"
+    url: "${vars.archives}/github/site-policy/tar.gz/12992597c5d9d8cfc006693c54b9609d9993bc99"
+    description: "Terms of service"
+  - dest: "downloads/OANC/written_2.tar.gz"
+    url: "${vars.archives}/ucsd-cse15l-w23/docsearch/tar.gz/01c6ca03531555550528904fa7530114e370c1fb"
+    description: "The Open American National Corpus: non-fiction and travel guides"
+  - dest: "downloads/OANC/technical.tar.gz"
+    url: "${vars.archives}/Jguan0330/docsearch/tar.gz/d0302df554b3ba1f47284c3e2fd279b53490b691"
+    description: "The Open American National Corpus: reports, news and science"
   - dest: "downloads/corefBias.tar.gz"
     url: "${vars.archives}/uclanlp/corefBias/tar.gz/0bce984dd081bbc10b0622f326727a024c607895"
     description: "WinoBias, only to measure"
@@ -78,6 +98,12 @@ workflows:
     - distil
     - fit
     - mix
+  # Needs the extra `train`. It learns from the bundled accurate model.
+  train-standard:
+    - corpus
+    - label
+    - fit-student
+    - mix-standard
 
 # Quote a whole option, as in "--name=value". Windows splits a value at its spaces otherwise.
 commands:
@@ -120,6 +146,21 @@ commands:
     help: "Combine the encoder and the light model into the accurate model"
     script:
       - 'python -m scripts.train.mix "--encoder=${vars.encoder}"'
+
+  - name: "label"
+    help: "Have the accurate model read much text, for the standard model to learn from"
+    script:
+      - 'python -m scripts.train.label "--data=${vars.data}" "--encoder=${vars.encoder}"'
+
+  - name: "fit-student"
+    help: "Train the standard model's encoder"
+    script:
+      - 'python -m scripts.train.fit_student "--student=${vars.student}"'
+
+  - name: "mix-standard"
+    help: "Combine that encoder and the light model into the standard model"
+    script:
+      - "python -m scripts.train.mix --weights=standard"
 
   - name: "evaluate"
     help: "Print the scores of training/pipeline"
@@ -172,7 +213,7 @@ commands:
       - 'python -m scripts.measure.benchmark "--data=${vars.data}" "--cases=${vars.cases}"'
 
   - name: "compare"
-    help: "Compare the speed of the light model, the accurate one and RoBERTa in torch"
+    help: "Time the bundled models in one run, and plot their accuracy against time"
     script:
       - 'python -m scripts.measure.compare_models "--data=${vars.data}" "--encoder=${vars.encoder}"'
 

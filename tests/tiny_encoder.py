@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from scripts.data.parsing import load
-from scripts.train import fit_encoder
+from scripts.train.encoders import mention_reader, with_encoder
 from spacy_jointcoref.files.archive import pack
 from spacy_jointcoref.model.bundled import bundled_model
 from spacy_jointcoref.model.encoder.merged import CACHE_VARIABLE
@@ -33,7 +33,9 @@ def _tokenizer():
     pieces += [merge.replace(" ", "") for merge in merges]
     spaces = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}
     model = {"type": "BPE", "vocab": {p: n for n, p in enumerate(pieces)}, "merges": list(merges)}
-    return {"version": "1.0", "added_tokens": [], "pre_tokenizer": spaces, "model": model}
+    marks = {"type": "RobertaProcessing", "cls": ["<s>", 0], "sep": ["</s>", 1]}
+    parts = {"pre_tokenizer": spaces, "model": model, "post_processor": marks}
+    return {"version": "1.0", "added_tokens": [], **parts}
 
 
 def write_encoder(folder, seed=0):
@@ -59,7 +61,8 @@ def write_encoder(folder, seed=0):
         {f"roberta.{k}": x.astype("f") for k, x in weights.items()}, folder / "model.safetensors"
     )
     (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
-    (folder / "config.json").write_text(json.dumps({"num_attention_heads": 2}))
+    config = {"num_attention_heads": 2, "model_type": "roberta", "pad_token_id": 1}
+    (folder / "config.json").write_text(json.dumps(config))
     return folder
 
 
@@ -77,15 +80,13 @@ class TinyEncoder:
         return EncoderTrainer(self.pretrained, self.settings, folder)
 
     def steps(self, trainer, count):
-        mentions = self.light.read(self.docs)
+        mentions = mention_reader().read(self.docs)
         batch = trainer.batch(mentions, self.light.suggest(mentions), self.docs)
         return [lambda: batch] * count
 
     def model(self):
         """A new copy, in which only the encoder's scores count."""
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(fit_encoder, "WEIGHTS", self.home / "weights.bin")
-            return fit_encoder.with_encoder(self.light, str(self.folder))
+        return with_encoder(self.light, self.home / "weights.bin", str(self.folder))
 
 
 @pytest.fixture(scope="session")

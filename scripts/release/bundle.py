@@ -4,16 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from spacy_jointcoref.errors import CorefError
-from spacy_jointcoref.model.bundled import ACCURATE, LIGHT
 from spacy_jointcoref.model.storage import SavedModel, read_model
+from spacy_jointcoref.model.weight_names import ACCURATE, LIGHT, STANDARD
 from spacy_jointcoref.pipeline.parts import ENCODER, REGROUPING
 from spacy_jointcoref.pipeline.resolver import MODEL_FILE
 
-from ..command import run
+from ..command import PIPELINE, TRAINING, run
 from ..data.sample import SAMPLE_SOURCE
 from ..data.sources import NONCOMMERCIAL_SOURCE, RESTRICTED_SOURCE
-from ..train.evaluate import trained_pipeline
-from ..train.mix import ACCURATE_PIPELINE
 
 _REFUSED = {
     SAMPLE_SOURCE: "the sample, and is of no use. Train on the public corpora",
@@ -23,18 +21,25 @@ _REFUSED = {
 
 
 def main(target: str) -> None:
-    models = {LIGHT: _read(trained_pipeline())}
-    if not ACCURATE_PIPELINE.exists():
-        print("The accurate model's mix was learned for other light weights, until you run `mix`.")
-    else:
-        accurate = _read(ACCURATE_PIPELINE)
-        # The rest is the light model's, and the pretrained encoder is never bundled.
-        parts = (f"weights/{ENCODER}/", f"weights/{REGROUPING}/")
-        own = {name: x for name, x in accurate.arrays.items() if name.startswith(parts)}
-        models[ACCURATE] = replace(accurate, arrays=own)
-    for name, saved in models.items():
-        (file := Path(target, f"{name}.bin")).write_bytes(saved.compacted().to_bytes())
+    folders = {LIGHT: PIPELINE, STANDARD: TRAINING / STANDARD, ACCURATE: TRAINING / ACCURATE}
+    trained = {name: _read(folder) for name, folder in folders.items() if folder.exists()}
+    if not trained:
+        raise CorefError(f"There is no pipeline in {TRAINING}. Run `spacy project run train`.")
+    for name, saved in trained.items():
+        (file := Path(target, f"{name}.bin")).write_bytes(own_part(saved, name).to_bytes())
         print(f"Wrote {file}")
+    if LIGHT in trained and len(trained) < len(folders):
+        print("An encoder's mix was learned for other light weights, until you mix it again.")
+
+
+def own_part(saved: SavedModel, name: str) -> SavedModel:
+    """Without what the light model's file holds. The large encoder is never bundled."""
+    if name != LIGHT:
+        parts = [f"weights/{ENCODER}/", f"weights/{REGROUPING}/"]
+        parts += [f"attachments/{ENCODER}/"] * (name == STANDARD)
+        own = {key: x for key, x in saved.arrays.items() if key.startswith(tuple(parts))}
+        saved = replace(saved, arrays=own)
+    return saved.compacted()
 
 
 def _read(pipeline: Path) -> SavedModel:

@@ -10,12 +10,13 @@ from tqdm import tqdm
 
 from spacy_jointcoref.model.bundled import bundled_model
 from spacy_jointcoref.model.storage import load_model, save_model
+from spacy_jointcoref.model.weight_names import ACCURATE
 from spacy_jointcoref.text.clusters import read_clusters, write_clusters
 
 from ..command import CORPUS, run
 from ..data.augment import excerpts
 from ..data.parsing import load, save
-from .fit_encoder import with_encoder
+from .encoders import encoder_file, with_encoder
 
 SOURCE = "distilled"
 # Of each corpus, every so many documents.
@@ -27,7 +28,7 @@ _MIX = {"weight": 0.3, "scale": 0.7, "bias": 0.5}
 
 def main(encoder: str) -> None:
     nlp, rng = spacy.blank("en"), random.Random(0)
-    teacher = with_encoder(load_model(bundled_model()), encoder, **_MIX)
+    teacher = with_encoder(load_model(bundled_model()), encoder_file(ACCURATE), encoder, **_MIX)
     resolver = nlp.add_pipe("joint_coref").from_bytes(save_model(teacher).to_bytes())  # type: ignore[attr-defined]
     for name, step in _STEPS.items():
         docs = load(CORPUS / f"train/{name}.spacy", nlp.vocab)[::step]

@@ -1,4 +1,4 @@
-"""Learns how far to trust the encoder and the light model, and saves the accurate pipeline."""
+"""Learns how far to trust an encoder and the light model, and saves the two as a pipeline."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,30 +11,39 @@ from spacy.tokens import Doc
 
 from spacy_jointcoref.arrays import Bools, Floats, Ints, choice_probabilities
 from spacy_jointcoref.english.mentions.kinds import FAMILIES
+from spacy_jointcoref.errors import CorefError
 from spacy_jointcoref.model.features.of_mentions import FORMS, form
 from spacy_jointcoref.model.model import CorefModel, Thresholds
 from spacy_jointcoref.model.regrouping import set_eagerness
 from spacy_jointcoref.model.scores import Scores
 from spacy_jointcoref.model.storage import save_model
-from spacy_jointcoref.pipeline.parts import ENCODER, NETWORKS, REGROUPING
+from spacy_jointcoref.model.weight_names import ACCURATE, LIGHT, STANDARD
+from spacy_jointcoref.pipeline.parts import NETWORKS, REGROUPING
 from spacy_jointcoref.pipeline.resolver import MODEL_FILE
 from spacy_jointcoref.text.clusters import read_info
 from spacy_jointcoref.training.gold import read_gold
 
-from ..command import TRAINING, run
-from ..data.make_corpus import HELD_OUT
-from ..data.parsing import load
-from .evaluate import trained_pipeline
-from .fit_encoder import with_encoder
+from ..command import PIPELINE, TRAINING, run
+from ..data.make_corpus import HELD_OUT, read_about
+from ..data.parsing import load, load_base
+from .encoders import encoder_file, with_encoder
 
-ACCURATE_PIPELINE = TRAINING / "accurate"
-# These three were chosen on the dev sets: for F0.5 of the resolved text, and for CoNLL F1.
-THRESHOLDS = Thresholds(0.5, 0.4)
-_EAGERNESS = (
-    dict.fromkeys(FORMS, 0.75)
-    | dict.fromkeys((*FAMILIES[1:], "demonstrative"), 1.25)
-    | dict.fromkeys(("bare", "a", "possessed"), 0.25)
-)
+
+class Choices(NamedTuple):
+    """Chosen on documents of several kinds: for F0.5 of the resolved text, and for CoNLL F1."""
+
+    thresholds: Thresholds
+    pronouns: float
+    indefinites: float
+    others: float
+    """These three are the eagerness to link such anaphors."""
+
+
+CHOICES = {
+    STANDARD: Choices(Thresholds(0.5, 0.4), 1.25, 0.25, 0.75),
+    ACCURATE: Choices(Thresholds(0.5, 0.4), 1.25, 0.25, 0.75),
+}
+_INDEFINITES = ("bare", "a", "possessed")
 # Regrouping was learned for the light model's scores, which need more mending than the mix's.
 _REGROUPING_SHARE = 0.5
 # The few documents that label every link show the conventions that the output should follow.
@@ -55,20 +64,32 @@ class Evidence(NamedTuple):
     weight: Floats
 
 
-def main(encoder: str) -> None:
-    nlp: Any = spacy.load(trained_pipeline())
-    light = nlp.get_pipe("joint_coref").loaded_model
-    model = with_encoder(light, encoder)
-    weight, scale, bias = fit_mix(gather_evidence(model, light, load(HELD_OUT, nlp.vocab)))
+def main(weights: str, encoder: str) -> None:
+    if weights not in CHOICES:
+        raise CorefError(f"--weights is {weights!r}. Give {' or '.join(CHOICES)}.")
+    if (PIPELINE / "config.cfg").exists():
+        nlp: Any = spacy.load(PIPELINE)
+    else:
+        nlp = load_base(read_about()["base"])
+        nlp.add_pipe("joint_coref", config={"weights": LIGHT})
+    light, file = nlp.get_pipe("joint_coref").loaded_model, encoder_file(weights)
+    evidence = gather_evidence(with_encoder(light, file, encoder), light, load(HELD_OUT, nlp.vocab))
+    weight, scale, bias = fit_mix(evidence)
     print(f"The light model's weight is {weight:.2f}, and the encoder's {scale.mean():.2f}.")
-    model = with_encoder(light, encoder, weight, scale, bias)
-    model.thresholds, regrouping = THRESHOLDS, model.scorers[REGROUPING]
-    set_eagerness(regrouping, _EAGERNESS)
+    model = chosen(with_encoder(light, file, encoder, weight, scale, bias), CHOICES[weights])
+    nlp.config["components"]["joint_coref"]["weights"] = weights
+    nlp.to_disk(folder := TRAINING / weights)
+    Path(folder, "joint_coref", MODEL_FILE).write_bytes(save_model(model).to_bytes())
+    print(f"Saved the complete pipeline in {folder}")
+
+
+def chosen(model: CorefModel, choices: Choices) -> CorefModel:
+    model.thresholds, regrouping = choices.thresholds, model.scorers[REGROUPING]
+    eagerness = dict.fromkeys(FORMS, choices.others)
+    eagerness |= dict.fromkeys((*FAMILIES[1:], "demonstrative"), choices.pronouns)
+    set_eagerness(regrouping, eagerness | dict.fromkeys(_INDEFINITES, choices.indefinites))
     regrouping.set_param("regrouping", _REGROUPING_SHARE * regrouping.get_param("regrouping"))
-    nlp.config["components"]["joint_coref"]["weights"] = "accurate"
-    nlp.to_disk(ACCURATE_PIPELINE)
-    Path(ACCURATE_PIPELINE, "joint_coref", MODEL_FILE).write_bytes(save_model(model).to_bytes())
-    print(f"Saved the complete pipeline in {ACCURATE_PIPELINE}")
+    return model
 
 
 def gather_evidence(model: CorefModel, light: CorefModel, docs: Sequence[Doc]) -> Evidence:
@@ -82,7 +103,7 @@ def gather_evidence(model: CorefModel, light: CorefModel, docs: Sequence[Doc]) -
         parts.append(
             Evidence(
                 graph.i + seen,
-                model.scorers[ENCODER].attrs["encoder"].gains(graph),
+                model.encoder.gains(graph),
                 light.scorers[NETWORKS].predict(Scores.zeros(graph)).gains,
                 right,
                 right | wrong,
@@ -121,4 +142,4 @@ def fit_mix(e: Evidence) -> tuple[float, Floats, Floats]:
 
 
 if __name__ == "__main__":
-    run(main, encoder="")
+    run(main, weights=ACCURATE, encoder="")

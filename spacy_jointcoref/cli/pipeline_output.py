@@ -46,7 +46,8 @@ def _describe(nlp: "Language", name: str) -> None:
     """Under a name of its own, so that its package does not replace the base."""
     others = [r for r in nlp.meta.get("requirements", ()) if not r.startswith("spacy-jointcoref")]
     resolvers = names_of(nlp, RESOLVER)
-    extra = "[accurate]" * any(nlp.get_pipe(n).loaded_model.encoder is not None for n in resolvers)  # type: ignore[attr-defined]
+    encoders = (nlp.get_pipe(name).loaded_model.encoder for name in resolvers)  # type: ignore[attr-defined]
+    extra = "[accurate]" * any(encoder and encoder.is_large for encoder in encoders)
     nlp.meta |= {
         "name": re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_") or "jointcoref",
         "version": "1.0.0",

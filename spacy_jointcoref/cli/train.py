@@ -57,7 +57,7 @@ def train(
     nlp = load_pipeline(settings)
     resolver: Any = nlp.get_pipe(names_of(nlp, RESOLVER)[0])
     start = resolver.loaded_model
-    if start.encoder:
+    if start.encoder and start.encoder.is_large:
         library("torch", "train")
     examples = _examples(nlp, corpus)
     if dev:

@@ -1,4 +1,4 @@
-"""The two models that come with the package."""
+"""The models that come with the package."""
 
 import threading
 from functools import cache
@@ -10,8 +10,8 @@ from .features.space import GROUPS
 from .model import CorefModel
 from .recipe import Recipe
 from .storage import SavedModel, load_weights, read_model
+from .weight_names import LIGHT
 
-LIGHT, ACCURATE = WEIGHTS = ("light", "accurate")
 _LOCK = threading.RLock()
 _FROM_SCRATCH = (
     "train from scratch with `from_scratch = true` in [initialize.components.joint_coref]"
@@ -32,7 +32,7 @@ def _read(weights: str) -> SavedModel:
         raise damaged(source, error) from None
     if weights == LIGHT:
         return own
-    # The accurate model's file holds only what it adds to the light one.
+    # Another model's file holds only what it adds to the light one.
     light = _read(LIGHT)
     header = own.header | {"words": light.header["words"]}
     return SavedModel(source, header, light.arrays | own.arrays)

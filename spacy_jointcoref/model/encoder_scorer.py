@@ -1,4 +1,4 @@
-"""The accurate model's encoder, as a suggester and a scorer."""
+"""An encoder with its head, as a suggester and a scorer."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -11,12 +11,13 @@ from thinc.api import Model
 from ..arrays import Floats, Links
 from ..english.mentions.table import Mentions
 from ..errors import ModelError
-from .encoder.head import ATTENTION_REACH, Head
+from .encoder.head import ATTENTION_REACH, Head, PairScores
 from .encoder.inputs import SIMILARITY_REACH, best_columns, may_suggest, pronoun_genders
 from .encoder.merged import merged_encoder
-from .encoder.pieces import WordPieces
+from .encoder.pieces import Speller, speller_of
 from .encoder.reading import Reading, read
 from .encoder.settings import EncoderSettings, Runtime
+from .encoder.small import SmallTransformer
 from .encoder.transformer import Transformer
 from .features.candidates import within_chapter
 from .features.of_mentions import FORMS, form
@@ -44,10 +45,15 @@ class Encoder:
     def __init__(self, model: Scorer, settings: EncoderSettings) -> None:
         self._model, self.settings, self.runtime = model, settings, Runtime()
         self._merged: Mapping[str, Any] | None = None
-        self._running: tuple[Transformer, WordPieces] | None = None
+        self._running: tuple[Transformer | SmallTransformer, Speller] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_running": None}
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it needs the extra `accurate` to run, and torch to train."""
+        return not self.settings.is_small
 
     @property
     def learned(self) -> dict[str, Floats]:
@@ -84,21 +90,35 @@ class Encoder:
         near = within_chapter(m, j, i)
         return j[near], i[near]
 
-    def read(self, m: Mentions) -> Reading:
+    def read(self, m: Mentions, all_words: Floats | None = None) -> Reading:
         if "encoder" not in m.notes:
-            if self._running is None:
-                merged, settings, runtime = self.save(), self.settings, self.runtime
-                sizes = (int(merged["heads"]), settings.layers, settings.trained_layers)
-                transformer = Transformer(merged, *sizes, runtime.threads, runtime.providers)
-                self._running = transformer, WordPieces(merged["tokenizer"].tobytes().decode())
-            m.notes["encoder"] = read(m, *self._running, Head(self.learned), self.settings)
+            self._running = self._running or self._start()
+            head = Head(self.learned)
+            m.notes["encoder"] = read(m, *self._running, head, self.settings, all_words)
         return m.notes["encoder"]
+
+    def _start(self) -> tuple[Transformer | SmallTransformer, Speller]:
+        merged, runtime = self.save(), self.runtime
+        speller = speller_of(merged["tokenizer"].tobytes().decode())
+        layers = self.settings.layers, self.settings.trained_layers
+        if self.settings.is_small:
+            return SmallTransformer(merged, *layers), speller
+        heads = int(merged["heads"])
+        return Transformer(merged, heads, *layers, runtime.threads, runtime.providers), speller
+
+    def types(self, m: Mentions) -> Floats:
+        """For each mention, the logit of each of `ENTITY_TYPES`."""
+        return self.read(m).vectors.mention @ self.learned["to_type"]
 
     def gains(self, graph: Graph) -> Floats:
         """How far each pair outscores a new entity, before the mix."""
+        scores = self.pair_scores(graph)
+        return np.where(graph.mentions.chosen[graph.i], scores.given, scores.found)
+
+    def pair_scores(self, graph: Graph) -> PairScores:
         m, reading, head = graph.mentions, self.read(graph.mentions), Head(self.learned)
         features = Templates(self.settings.pair_features, "pair").encoder(graph.pair_columns)
-        gains, genders = np.zeros(len(graph.i), np.float32), pronoun_genders(m)
+        gains, genders = np.zeros((2, len(graph.i)), np.float32), pronoun_genders(m)
         for _, first, last in _blocks(m):
             pairs = slice(*np.searchsorted(graph.i, (first, last)))
             j, i = graph.j[pairs], graph.i[pairs]
@@ -111,8 +131,8 @@ class Encoder:
             attention = (attention * (i - j <= ATTENTION_REACH)[:, None]).astype(np.float32)
             embedded = features(pairs) @ head.w["embed_pair"]
             added = head.pairs(vectors, at_j, at_i, embedded, attention, genders[seen])
-            gains[pairs] = cheap[i - first, at_j] + np.where(m.chosen[i], added.given, added.found)
-        return gains
+            gains[:, pairs] = cheap[i - first, at_j] + added
+        return PairScores(*gains)
 
 
 def _blocks(m: Mentions) -> Iterator[tuple[int, int, int]]:
@@ -128,8 +148,8 @@ def _mix_shapes(model: Scorer, space: Any) -> dict[str, tuple[int, ...]]:
 
 def _init(model: Scorer, X: Any = None, Y: Any = None) -> None:
     raise ModelError(
-        'The encoder cannot start from nothing here. Set weights = "accurate" and leave out '
-        "`from_scratch`, or rebuild it with `spacy project run train-accurate`."
+        "The encoder cannot start from nothing here. Leave out `from_scratch`, or rebuild it "
+        "with the workflow train-standard or train-accurate of `spacy project run`."
     )
 
 

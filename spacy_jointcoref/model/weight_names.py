@@ -1,4 +1,5 @@
 """The names of the bundled models. This imports nothing, so that the command starts quickly."""
 
-LIGHT, ACCURATE = WEIGHTS = ("light", "accurate")
+LIGHT, STANDARD, ACCURATE = "light", "standard", "accurate"
+WEIGHTS = (LIGHT, ACCURATE)
 DEFAULT_WEIGHTS = LIGHT

@@ -13,6 +13,7 @@ from ..errors import CorefError
 
 FINDER, NEARBY = "spacy_jointcoref.Finder.v2", "spacy_jointcoref.Nearby.v1"
 NETWORKS, REGROUPING = "spacy_jointcoref.Networks.v1", "spacy_jointcoref.Regrouping.v1"
+EVENT_FINDER = "spacy_jointcoref.Finder.v3"
 ENCODER, OWN_WORDS = "spacy_jointcoref.Encoder.v1", "spacy_jointcoref.OwnWords.v1"
 
 
@@ -71,6 +72,13 @@ def make_first_features(
     from ..model.features.default import FIRST_FEATURES
 
     return FIRST_FEATURES.changed(mention or [], pair or [], without or [])
+
+
+@registry.misc(EVENT_FINDER)
+def make_event_finder() -> Any:
+    from ..english.mentions.events import find_phrases_and_events
+
+    return find_phrases_and_events
 
 
 @registry.misc(FINDER)

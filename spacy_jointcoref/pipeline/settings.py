@@ -1,7 +1,7 @@
 """Checks the resolver's settings, so that a mistake fails when the component is added."""
 
 from ..errors import CorefError
-from ..model.bundled import ACCURATE, WEIGHTS
+from ..model.weight_names import ACCURATE, WEIGHTS
 from ..text.clusters import CANNOT_LINK_PREFIX, MUST_LINK_PREFIX
 
 
@@ -24,9 +24,9 @@ def check_confidence(min_confidence: float | None) -> float | None:
 
 def check_weights(weights: str, encoder: str | None, threads: int) -> str:
     if weights not in WEIGHTS:
-        raise CorefError(f"There are no weights {weights!r}. Choose {' or '.join(WEIGHTS)}.")
+        raise CorefError(f"There are no weights {weights!r}. Choose from {', '.join(WEIGHTS)}.")
     if encoder and weights != ACCURATE:
-        raise CorefError('The light model has no encoder. Set weights to "accurate" too.')
+        raise CorefError('Only the accurate model reads an `encoder`. Set weights to "accurate".')
     if threads < 1:
         raise CorefError(f"threads is {threads}. Give a number from 1.")
     return weights

@@ -15,7 +15,7 @@ from thinc.api import Adam, set_dropout_rate
 from tqdm import tqdm
 
 from ..model.encoder.extras import library
-from ..model.encoder.pretrained import check_folder, download, read_pretrained
+from ..model.encoder.pretrained import obtain
 from ..model.encoder_scorer import Encoder
 from ..model.model import CorefModel
 from ..model.own_words import note_descriptions
@@ -48,7 +48,8 @@ def fine_tune(
     """A trained copy of the model, which has the part `own_words`."""
     check_examples(examples)
     model = _with_part(start, own_words)
-    if model.encoder:
+    tunes_encoder = model.encoder and model.encoder.is_large
+    if tunes_encoder:
         library("torch", "train")
     readings = [model.read([parsed(example)]) for example in examples]
     golds = [read_gold(m, [e.reference], prefix) for m, e in zip(readings, examples, strict=True)]
@@ -62,7 +63,7 @@ def fine_tune(
     # First, since an encoder that had learned the documents would leave nothing to learn here.
     _tune_scorers(model, [batch for batch in batches if len(batch.graph.i)], learner, progress)
     _pull_back(model, start, own_words, len(examples))
-    if model.encoder:
+    if tunes_encoder:
         references = [example.reference for example in examples]
         _tune_encoder(model.encoder, batches, references, progress)
     model.trained_on = sorted({*model.trained_on, "user"})
@@ -115,10 +116,8 @@ def _tune_encoder(
     from .encoder.trainer import EncoderTrainer
 
     settings = encoder.settings
-    folder = encoder.runtime.folder or download(settings.repository, settings.revision)
-    check_folder(folder, settings.digest)
     with TemporaryDirectory() as scratch:
-        pretrained = read_pretrained(folder, settings.layers)
+        pretrained = obtain(settings, encoder.runtime.folder)
         trainer = EncoderTrainer(pretrained, settings, Path(scratch), encoder.learned)
         steps: list[Callable[[], Any]] = [
             partial(trainer.batch, batch.graph.mentions, (batch.graph.j, batch.graph.i), [doc])

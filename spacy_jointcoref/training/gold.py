@@ -19,6 +19,7 @@ from ..english.mentions.kinds import (
     POSSESSED,
     PREDICATE,
     PRONOUN,
+    VERB,
 )
 from ..english.mentions.phrases import COORDINATION
 from ..english.mentions.rules import heads_of
@@ -118,6 +119,10 @@ def read_gold(mentions: Mentions, references: Sequence[Doc], prefix: str = DEFAU
     )
     of_pronouns, of_links, excluded = scope == PRONOUNS, scope == LINKS, np.zeros_like(labels)
     sparse, unknown = of_pronouns | of_links, is_listed & (labels == 0)
+    # Other corpora seldom mark a list or a verb, whatever takes it up.
+    unknown |= (
+        (mentions.coordinated | (mentions.kind == VERB)) & (labels == 0) & (scope != COMPLETE)
+    )
     wrong_links = (labels[:0], labels[:0])
     if sparse.any():
         apart: Any = [groups_under(doc, CANNOT_LINK_PREFIX) for doc in references]

@@ -10,8 +10,9 @@ from spacy.tokens import DocBin
 from scripts.release.make_fixtures import UNRULED, scores_of
 from spacy_jointcoref import CorefError, ModelError
 from spacy_jointcoref.files.archive import pack, unpack
-from spacy_jointcoref.model.bundled import WEIGHTS, bundled_model
+from spacy_jointcoref.model.bundled import bundled_model
 from spacy_jointcoref.model.storage import MODEL_FORMAT
+from spacy_jointcoref.model.weight_names import WEIGHTS
 from spacy_jointcoref.text.clusters import DOC_FORMAT
 
 TEXT = "Marta Okafor runs a small ferry company. She bought it from her uncle."

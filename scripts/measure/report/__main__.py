@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from spacy_jointcoref.errors import CorefError
-from spacy_jointcoref.model.bundled import WEIGHTS
+from spacy_jointcoref.model.weight_names import WEIGHTS
 
 from ...command import METRICS, markdown_table, run
 from ...data.downloads import find_data

@@ -1,5 +1,6 @@
-"""Imports the libraries that only the accurate model needs."""
+"""Imports the libraries that only the accurate model needs, with their telemetry off."""
 
+import os
 from importlib import import_module
 from typing import Any
 
@@ -7,6 +8,9 @@ from ...errors import ModelError
 
 
 def library(name: str, extra: str = "accurate") -> Any:
+    # Each library reads its variable when it is first imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         return import_module(name)
     except ImportError as error:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from .extras import library
+from .pretrained import NORM_EPSILON
 
 FUSED = "com.microsoft"
-NORM_EPSILON = 1e-5
 
 
 class TransformerGraph:

@@ -8,18 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from filelock import FileLock
 
 from ...arrays import Floats
 from ...errors import ModelError
 from ...files.archive import pack, unpack
-from .extras import library
-from .pretrained import check_folder, download, read_pretrained
+from ...files.outputs import replacing
+from .pretrained import check_folder, obtain
 from .settings import EncoderSettings
 from .transformer import quantised
 
 CACHE_VARIABLE = "JOINTCOREF_CACHE"
 # Part of a cached file's name. A change in how weights are merged or rounded takes the next.
-_VERSION = 1
+_VERSION = 2
+# Two, so that two releases on one machine do not keep building each other's again.
+_MOST_KEPT = 2
 
 
 def merged_encoder(
@@ -37,7 +40,7 @@ def merged_encoder(
         if arrays := _cached(file):
             return arrays
         file.parent.mkdir(parents=True, exist_ok=True)
-        with library("filelock").FileLock(file.with_suffix(".lock")):
+        with FileLock(file.with_name("encoders.lock")):
             return _cached(file) or _build(file, settings, changes, folder)
     except OSError as error:
         raise ModelError(
@@ -61,17 +64,12 @@ def _cached(file: Path) -> dict[str, Any] | None:
 def _build(
     file: Path, settings: EncoderSettings, changes: Mapping[str, Floats], folder: Path | None
 ) -> dict[str, Any]:
-    if folder is None:
-        check_folder(folder := download(settings.repository, settings.revision), settings.digest)
+    pretrained = obtain(settings, folder)
     print(f"Preparing the encoder, once, in {file.parent}", file=sys.stderr)
-    pretrained = read_pretrained(folder, settings.layers)
-    arrays = quantised(pretrained.weights, changes)
-    arrays["tokenizer"] = np.frombuffer(pretrained.tokenizer.encode(), np.uint8)
-    arrays["heads"] = np.array(pretrained.heads)
-    partial = file.with_suffix(".partial")
-    try:
-        partial.write_bytes(pack({}, arrays))
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
+    arrays = quantised(pretrained.weights, changes) | pretrained.description()
+    earlier = sorted(file.parent.glob("encoder-*.bin"), key=os.path.getmtime, reverse=True)
+    for old in earlier[_MOST_KEPT - 1 :]:
+        old.unlink(missing_ok=True)
+    with replacing(file) as new:
+        new.write_bytes(pack({}, arrays))
     return arrays

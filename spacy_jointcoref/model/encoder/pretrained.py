@@ -1,4 +1,4 @@
-"""Reads a pretrained RoBERTa from its makers' repository on the Hub, or from a folder."""
+"""Reads a pretrained BERT or RoBERTa from its makers' repository on the Hub, or from a folder."""
 
 import hashlib
 import json
@@ -11,11 +11,13 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import ModelError
 from .extras import library
-from .pieces import WordPieces
+from .pieces import speller_of
+from .settings import EncoderSettings
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 MAPS = ("attention", "mix", "expand", "shrink")
 """The linear maps of a layer. The first gives the queries, keys and values."""
+NORM_EPSILON = 1e-5
 
 _SOURCES = {
     "attention": ("attention.self.query", "attention.self.key", "attention.self.value"),
@@ -25,8 +27,9 @@ _SOURCES = {
     "mix_norm": ("attention.output.LayerNorm",),
     "shrink_norm": ("output.LayerNorm",),
 }
-# RoBERTa keeps its first two positions for padding.
-_FIRST_POSITION = 2
+_WORDS = "embeddings.word_embeddings.weight"
+# Pipelines of model format 2 know RoBERTa by a digest of a few of its rows.
+_ROBERTA_IN_FORMAT_2 = "0fbb4356c3f105b5"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,19 @@ class Pretrained:
     """By names such as "3/expand/weight". A map's weight has one row for each input."""
     tokenizer: str
     heads: int
+
+    def description(self) -> dict[str, Any]:
+        """What runs the weights needs to know besides, as arrays."""
+        tokenizer = np.frombuffer(self.tokenizer.encode(), np.uint8)
+        return {"tokenizer": tokenizer, "heads": np.array(self.heads)}
+
+
+def obtain(settings: EncoderSettings, folder: Path | None) -> Pretrained:
+    """From the user's folder, or else from the Hub. Every file is checked."""
+    check_folder(
+        folder := folder or download(settings.repository, settings.revision), settings.digest
+    )
+    return read_pretrained(folder, settings.layers)
 
 
 def download(repository: str, revision: str) -> Path:
@@ -52,37 +68,39 @@ def download(repository: str, revision: str) -> Path:
 
 def read_pretrained(folder: Path, layers: int) -> Pretrained:
     safetensors = library("safetensors")
-    library("tokenizers")
     try:
-        config, tokenizer = ((folder / name).read_text("utf-8") for name in FILES[:2])
+        config = json.loads((folder / FILES[0]).read_bytes())
+        tokenizer = (folder / FILES[1]).read_text("utf-8")
         with safetensors.safe_open(folder / FILES[2], "np") as file:
-            weights = _weights(file, layers)
-        for pieces in WordPieces(tokenizer).gendered():
+            weights = _weights(file, config, layers)
+        for pieces in speller_of(tokenizer).gendered():
             # The one form that is shown stands halfway between the two genders.
             weights["words"][pieces[0]] = weights["words"][pieces].mean(axis=0)
-        return Pretrained(weights, tokenizer, json.loads(config)["num_attention_heads"])
+        return Pretrained(weights, tokenizer, config["num_attention_heads"])
     except Exception as error:  # Both libraries raise plain exceptions.
         raise wrong_folder(folder, error) from None
 
 
 def digest_of(folder: Path) -> str:
-    """From a few rows of each table, which is quick."""
-    safetensors, digest = library("safetensors"), hashlib.sha256()
     try:
-        with safetensors.safe_open(folder / FILES[2], "np") as file:
-            for name in sorted(file.keys()):
-                if name.startswith("roberta.encoder.") and name.endswith("dense.weight"):
-                    digest.update(file.get_slice(name)[:2].tobytes())
-        for name in FILES[:2]:
-            (folder / name).stat()
-    except Exception as error:  # The library raises plain exceptions.
+        return " ".join(_sha256(folder / name)[:16] for name in FILES)
+    except OSError as error:
         raise wrong_folder(folder, error) from None
-    return digest.hexdigest()[:16]
+
+
+def _sha256(file: Path) -> str:
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def check_folder(folder: Path, digest: str) -> None:
-    if digest_of(folder) != digest:
-        raise wrong_folder(folder, "its weights are another's")
+    wanted = EncoderSettings.digest if digest == _ROBERTA_IN_FORMAT_2 else digest
+    for name, own, right in zip(FILES, digest_of(folder).split(), wanted.split(), strict=False):
+        if own != right:
+            raise wrong_folder(folder, f"its {name} is another, or has been changed")
 
 
 def wrong_folder(folder: Path, cause: object) -> ModelError:
@@ -93,13 +111,18 @@ def wrong_folder(folder: Path, cause: object) -> ModelError:
     )
 
 
-def _weights(file: Any, layers: int) -> dict[str, Floats]:
+def _weights(file: Any, config: dict[str, Any], layers: int) -> dict[str, Floats]:
+    names = file.keys()
+    prefix = next(name for name in names if name.endswith(_WORDS)).removesuffix(_WORDS)
+    # RoBERTa's positions count on from its padding's number.
+    first_position = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
+
     def read(name: str) -> Floats:
-        return file.get_tensor(f"roberta.{name}").astype(np.float32, copy=False)
+        return file.get_tensor(prefix + name).astype(np.float32, copy=False)
 
     weights = {
-        "words": read("embeddings.word_embeddings.weight"),
-        "positions": read("embeddings.position_embeddings.weight")[_FIRST_POSITION:]
+        "words": read(_WORDS),
+        "positions": read("embeddings.position_embeddings.weight")[first_position:]
         + read("embeddings.token_type_embeddings.weight")[0],
     }
     for part in ("weight", "bias"):

@@ -9,8 +9,9 @@ from ...english.mentions.table import Mentions
 from ..features.templates import Columns, Templates, Vocabulary
 from .head import ATTENTION_REACH, Head, Vectors
 from .inputs import BOUNDARY_REACH, boundary_choices, has_free_boundaries, mention_rows
-from .pieces import WordPieces
+from .pieces import Speller
 from .settings import EncoderSettings
+from .small import SmallTransformer
 from .transformer import Transformer
 from .windows import Window, windows_of
 
@@ -33,8 +34,14 @@ class Reading:
 
 
 def read(
-    m: Mentions, transformer: Transformer, pieces: WordPieces, head: Head, settings: EncoderSettings
+    m: Mentions,
+    transformer: Transformer | SmallTransformer,
+    pieces: Speller,
+    head: Head,
+    settings: EncoderSettings,
+    all_words: Floats | None = None,
 ) -> Reading:
+    """`all_words` is filled with the vector of each token, for a student to learn from."""
     widths = (head.w[name].shape[1] for name in ("from_head", "to_word", "to_gender"))
     reading = Reading(
         Vectors(*(np.zeros((len(m), width), np.float16) for width in widths)),
@@ -53,6 +60,8 @@ def read(
             own = slice(own_first, last)
             heads = mention_rows(m, slice(first, last), window.rows).head
             words, attention = _read_window(window, heads, transformer, head)
+            if all_words is not None:
+                all_words[window.rows] = words
             reading.attention[own] = attention[own_first - first :]
             embedded = features(own) @ head.w["embed_mention"]
             vectors = head.vectors(words, mention_rows(m, own, window.rows), embedded)
@@ -64,9 +73,9 @@ def read(
 
 
 def _read_window(
-    window: Window, heads: Ints, transformer: Transformer, head: Head
+    window: Window, heads: Ints, transformer: Transformer | SmallTransformer, head: Head
 ) -> tuple[Floats, Floats]:
-    vectors, watched = transformer(window.pieces, window.first_piece[heads])
+    vectors, watched = transformer(window, window.first_piece[heads])
     by_head = [layer.reshape(len(heads), 3, transformer.heads, -1) for layer in watched]
     queries, keys, _ = np.concatenate(by_head, axis=2).transpose(1, 2, 0, 3)
     words = (vectors[window.first_piece] + vectors[window.last_piece]) / 2

@@ -34,11 +34,13 @@ class Runtime:
 class EncoderSettings:
     repository: str = "FacebookAI/roberta-base"
     revision: str = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-    digest: str = "0fbb4356c3f105b5"
-    """Tells the pretrained weights from others of the same shape."""
-    layers: int = 9
-    trained_layers: int = 5
-    """The last so many layers get low-rank changes, and the head reads their attention."""
+    digest: str = "ef0185e2aae6e06c 847bbeab6174d66a 5bde1d28afb363d0"
+    """The start of the SHA-256 of each of the pretrained encoder's files."""
+    is_small: bool = False
+    """Whether all its layers are trained, come with the model and run in numpy."""
+    layers: int = 10
+    trained_layers: int = 6
+    """The last so many layers show the head their attention. A large encoder changes only these."""
     rank: int = 16
     width: int = 192
     window: int = 400

@@ -1,9 +1,11 @@
 """Runs the transformer's layers in ONNX Runtime, with their weights as 8-bit integers."""
 
+import ctypes
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 
@@ -13,11 +15,23 @@ from .extras import library
 from .graph import TransformerGraph
 from .pretrained import MAPS
 from .settings import CPU
+from .windows import Window
 
 # How much of the inputs' unevenness is moved into the weights. 0.75 gave the least error.
 _SMOOTHING = 0.75
 # With larger weights, sums of products overflow on x86 processors without VNNI.
 _LARGEST_WEIGHT = 64
+_SESSIONS: WeakSet[Any] = WeakSet()
+
+
+def _abandon_sessions() -> None:
+    """A forked child must never free its parent's session: it would wait for threads it lacks."""
+    for session in _SESSIONS:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_abandon_sessions)
 
 
 def quantised(weights: Mapping[str, Floats], learned: Mapping[str, Floats]) -> dict[str, Any]:
@@ -27,7 +41,7 @@ def quantised(weights: Mapping[str, Floats], learned: Mapping[str, Floats]) -> d
     So each input is divided by a factor from its learned `range`, and its weights multiplied by it.
     """
     arrays = dict(weights)
-    arrays["words"], arrays["words/scale"] = _rounded(weights["words"], 1, 127)
+    arrays["words"], arrays["words/scale"] = rounded(weights["words"], 1, 127)
     for name in weights:
         stem, _, part = name.rpartition("/")
         if part == "weight" and stem.endswith(MAPS):
@@ -38,15 +52,15 @@ def quantised(weights: Mapping[str, Floats], learned: Mapping[str, Floats]) -> d
             size = np.maximum(learned[f"{stem}/range"], 1, dtype=np.float32)
             factor = size**_SMOOTHING / largest ** (1 - _SMOOTHING)
             weight = weight * factor[:, None]
-            arrays[name], arrays[f"{stem}/scale"] = _rounded(weight, 0, _LARGEST_WEIGHT)
+            arrays[name], arrays[f"{stem}/scale"] = rounded(weight, 0, _LARGEST_WEIGHT)
             arrays[f"{stem}/input_scale"] = (1 / factor).astype(np.float32)
     return arrays
 
 
-def _rounded(weight: Floats, axis: int, largest: int) -> tuple[Ints, Floats]:
+def rounded(weight: Floats, axis: int, largest: int) -> tuple[Ints, Floats]:
     scale = np.maximum(np.abs(weight).max(axis=axis, keepdims=True), 1e-8) / largest
-    rounded = np.ascontiguousarray((weight / scale).round(), dtype=np.int8)
-    return rounded, scale.ravel().astype(np.float32)
+    whole = np.ascontiguousarray((weight / scale).round(), dtype=np.int8)
+    return whole, scale.ravel().astype(np.float32)
 
 
 @dataclass
@@ -65,10 +79,11 @@ class Transformer:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_sessions": {}}
 
-    def __call__(self, pieces: Ints, watched: Ints) -> tuple[Floats, list[Floats]]:
+    def __call__(self, window: Window, watched: Ints) -> tuple[Floats, list[Floats]]:
         """Each piece's vector; and by layer, the watched pieces' queries, keys and values."""
         names = [f"{n}/watched" for n in range(self.layers - self.watched_layers, self.layers)]
-        vectors, *attention = self._run([f"{self.layers - 1}/shrink_norm", *names], pieces, watched)
+        last = f"{self.layers - 1}/shrink_norm"
+        vectors, *attention = self._run([last, *names], window.pieces, watched)
         return vectors[0], [layer[0] for layer in attention]
 
     def input_ranges(self, pieces: Ints) -> dict[str, Floats]:
@@ -105,4 +120,5 @@ def session_of(graph: TransformerGraph, threads: int, providers: Sequence[Any] =
     options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False
-    return runtime.InferenceSession(graph.serialised(), options, list(providers))
+    _SESSIONS.add(session := runtime.InferenceSession(graph.serialised(), options, list(providers)))
+    return session

@@ -7,12 +7,13 @@ import numpy as np
 
 from ...arrays import Ints, is_run_start
 from ...text.tokens import Tokens
-from .pieces import WordPieces
+from .pieces import Speller
 
 
 @dataclass(frozen=True)
 class Window:
     pieces: Ints
+    shapes: Ints
     rows: slice
     """The token rows that it holds."""
     own_start: int
@@ -23,13 +24,13 @@ class Window:
 
 
 def windows_of(
-    tokens: Tokens, doc: int, tokenizer: WordPieces, size: int, context: int = 0
+    tokens: Tokens, doc: int, tokenizer: Speller, size: int, context: int = 0
 ) -> Iterator[Window]:
     """Windows of at most `size` pieces, cut between sentences where a sentence fits."""
     offset, end_row = tokens.doc_starts[doc : doc + 2].tolist()
     if offset == end_row:
         return
-    pieces, first, last = tokenizer.of_doc(tokens, doc)
+    pieces, shapes, first, last = tokenizer.of_doc(tokens, doc)
     opening, closing = [tokenizer.opening], [tokenizer.closing]
     sentences = np.flatnonzero(is_run_start(tokens.sentence[offset:end_row]))
     own = 0
@@ -40,8 +41,9 @@ def windows_of(
         if end < len(first):
             between = int(sentences[np.searchsorted(sentences, end, side="right") - 1])
             end = between if between > own else end
-        inside = pieces[first[start] : last[end - 1] + 1][:size]
+        inside, cased = (c[first[start] : last[end - 1] + 1][:size] for c in (pieces, shapes))
         places = (np.minimum(c[start:end] - first[start] + 1, len(inside)) for c in (first, last))
         rows = slice(offset + start, offset + end)
-        yield Window(np.concatenate((opening, inside, closing)), rows, offset + own, *places)
+        marked = np.concatenate((opening, inside, closing))
+        yield Window(marked, np.pad(cased, 1), rows, offset + own, *places)
         own = end

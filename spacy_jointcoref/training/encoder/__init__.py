@@ -1,1 +1,1 @@
-"""Trains the accurate model's encoder. Only these modules import torch."""
+"""Trains the encoders. Only these modules import torch."""

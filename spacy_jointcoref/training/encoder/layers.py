@@ -1,45 +1,79 @@
-"""The transformer's upper layers in torch, with low-rank changes to their frozen weights."""
+"""What the trainer needs of a transformer's layers in torch."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Protocol
 
 import torch
 from torch.nn import functional
 
-from ...model.encoder.graph import NORM_EPSILON
-from ...model.encoder.pretrained import MAPS, Pretrained
-from ...model.encoder.settings import EncoderSettings
-from .integer_maps import IntegerMap
+from ...arrays import Floats, Ints
+from ...model.encoder.windows import Window
 
 Tensor = Any
-_DROPOUT = 0.1
 # Rows are padded to a multiple of this, since the CPU's kernels are compiled anew for each shape.
-_ROW_MULTIPLE = 32
+ROW_MULTIPLE = 32
+_PIECES_A_GROUP = 128
 
 
-def trained_layers(settings: EncoderSettings) -> range:
-    return range(settings.layers - settings.trained_layers, settings.layers)
+class Layers(Protocol):
+    device: str
+    learn_rate: float
+    ranges: dict[str, Floats]
+    """What is measured before training, and kept with the weights."""
+
+    def initial(self) -> dict[str, Tensor]:
+        """The weights that are trained."""
+
+    def prepare(self, windows: Iterable[Window]) -> None: ...
+
+    def __call__(
+        self, windows: Sequence[Window], learned: Mapping[str, Tensor], watched: Ints
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """The vectors of all the windows' pieces, and the watched ones' queries and keys."""
 
 
-def low_rank_shapes(
-    pretrained: Pretrained, settings: EncoderSettings
-) -> dict[str, tuple[int, ...]]:
-    shapes: dict[str, tuple[int, ...]] = {}
-    for layer in trained_layers(settings):
-        for name in MAPS:
-            inputs, outputs = pretrained.weights[f"{layer}/{name}/weight"].shape
-            rank = settings.rank * (2 if name == "attention" else 1)
-            shapes |= {
-                f"{layer}/{name}/down": (inputs, rank),
-                f"{layer}/{name}/up": (rank, outputs),
-            }
-    return shapes
+def best_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def fastest_dtype(device: str) -> Any:
+    has_bfloat16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)
+    if device == "cuda":
+        has_bfloat16 = torch.cuda.is_bf16_supported
+    return torch.bfloat16 if has_bfloat16() else torch.float32
+
+
+class Attention:
+    """Within each window, by plain products, which on a CPU beat torch's fused attention."""
+
+    def __init__(self, windows: Sequence[Window], device: str, dtype: Any) -> None:
+        groups: list[list[int]] = []
+        for length in (len(window.pieces) for window in windows):
+            if not groups or sum(groups[-1]) + length > _PIECES_A_GROUP:
+                groups.append([])
+            groups[-1].append(length)
+        self._sizes, self._masks = list(map(sum, groups)), []
+        self.padding = -sum(self._sizes) % ROW_MULTIPLE
+        """So many empty rows follow the windows' pieces."""
+        for lengths in groups:
+            owner = torch.repeat_interleave(torch.tensor([*lengths, -sum(lengths) % ROW_MULTIPLE]))
+            self._masks.append((-1e4 * (owner[:, None] != owner)).to(device, dtype))
+
+    def __call__(self, parts: Tensor) -> Tensor:
+        """`parts` is by piece; by query, key and value; and by head."""
+        read = []
+        for own, mask in zip(parts.split([*self._sizes, self.padding]), self._masks, strict=False):
+            padded = functional.pad(own.permute(1, 2, 0, 3), (0, 0, 0, len(mask) - len(own)))
+            queries, keys, values = padded
+            logits = torch.baddbmm(mask, queries, keys.mT, alpha=own.shape[-1] ** -0.5)
+            read.append((logits.softmax(dim=-1) @ values)[:, : len(own)].transpose(0, 1).flatten(1))
+        return torch.cat([*read, read[0].new_zeros(self.padding, read[0].shape[1])])
 
 
 class Dropout:
     """Takes its masks from one stock, since drawing them is slow on a CPU."""
 
-    def __init__(self, rate: float, device: str, dtype: Any) -> None:
+    def __init__(self, rate: float, device: str, dtype: Any = torch.float32) -> None:
         self._stock = ((torch.rand(1 << 22) >= rate) / (1 - rate)).to(device, dtype)
 
     def __call__(self, x: Tensor) -> Tensor:
@@ -47,72 +81,3 @@ class Dropout:
             self._stock = self._stock.repeat(1 + 2 * x.numel() // len(self._stock))
         first = int(torch.randint(len(self._stock) - x.numel(), ()))
         return x * self._stock[first : first + x.numel()].view(x.shape)
-
-
-class UpperLayers:
-    def __init__(self, pretrained: Pretrained, settings: EncoderSettings, device: str) -> None:
-        self.dtype = torch.bfloat16 if _has_fast_bfloat16(device) else torch.float32
-        self._layers, self._heads = trained_layers(settings), pretrained.heads
-        self._frozen = {
-            name: torch.tensor(weight).to(device, self.dtype).contiguous()
-            for name, weight in pretrained.weights.items()
-            if name.split("/")[0] in map(str, self._layers)
-        }
-        self._drop = Dropout(_DROPOUT, device, self.dtype)
-        self._wants_integers = device == "cpu" and self.dtype == torch.float32
-        self._integer_maps: dict[str, IntegerMap] = {}
-
-    def use_where_faster(self, quantised: Mapping[str, Any]) -> None:
-        if self._wants_integers:
-            names = (f"{layer}/{name}" for layer in self._layers for name in MAPS)
-            self._integer_maps = {name: IntegerMap(quantised, name) for name in names}
-
-    def __call__(
-        self, windows: Sequence[Tensor], learned: Mapping[str, Tensor], watched: Any
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """The vectors of all the windows' pieces, and the watched ones' queries and keys."""
-        x = torch.cat(list(windows)).to(self.dtype)
-        padding = -len(x) % _ROW_MULTIPLE
-        lengths = [*map(len, windows), padding]
-        x = functional.pad(x, (0, 0, 0, padding))
-        seen = []
-        for n in self._layers:
-            parts = self._map(x, f"{n}/attention", learned).view(len(x), 3, self._heads, -1)
-            seen.append(parts[watched, :2].float())
-            *own, _ = parts.split(lengths)
-            read = torch.cat([*map(_attend, own), x.new_zeros(padding, x.shape[1])])
-            x = self._add_and_norm(x, read, f"{n}/mix", learned)
-            wide = functional.gelu(self._map(x, f"{n}/expand", learned))
-            x = self._add_and_norm(x, wide, f"{n}/shrink", learned)
-        queries, keys = torch.cat(seen, dim=2).permute(1, 2, 0, 3)
-        return x.float(), queries, keys
-
-    def _map(self, x: Tensor, name: str, learned: Mapping[str, Tensor]) -> Tensor:
-        down, up = (learned[f"{name}/{part}"].to(self.dtype) for part in ("down", "up"))
-        if self._integer_maps:
-            frozen = self._integer_maps[name](x)
-        else:
-            frozen = torch.addmm(self._frozen[f"{name}/bias"], x, self._frozen[f"{name}/weight"])
-        return frozen.addmm_(x @ down, up)
-
-    def _add_and_norm(
-        self, x: Tensor, inner: Tensor, name: str, learned: Mapping[str, Tensor]
-    ) -> Tensor:
-        x = x + self._drop(self._map(inner, name, learned))
-        weight, bias = (self._frozen[f"{name}_norm/{part}"] for part in ("weight", "bias"))
-        return functional.layer_norm(x, x.shape[1:], weight, bias, eps=NORM_EPSILON)
-
-
-def _attend(parts: Tensor) -> Tensor:
-    """Plain products, which on a CPU are twice as fast as torch's fused attention."""
-    n, padding = len(parts), -len(parts) % _ROW_MULTIPLE
-    queries, keys, values = functional.pad(parts.permute(1, 2, 0, 3), (0, 0, 0, padding))
-    mask = functional.pad(parts.new_zeros(n), (0, padding), value=-1e4)
-    logits = torch.baddbmm(mask, queries, keys.transpose(1, 2), alpha=parts.shape[-1] ** -0.5)
-    return (logits.softmax(dim=-1) @ values)[:, :n].transpose(0, 1).flatten(1)
-
-
-def _has_fast_bfloat16(device: str) -> bool:
-    if device == "cuda":
-        return bool(torch.cuda.is_bf16_supported())
-    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())

@@ -27,12 +27,16 @@ from ...model.encoder.windows import Window
 from ...model.features.candidates import distinct
 from ...model.features.templates import ALL, Columns, Templates, Vocabulary
 from ..gold import Alignment, Gold
-from .layers import Dropout, Tensor, UpperLayers
+from . import imitation
+from .imitation import NEVER, by_anaphor
+from .layers import Dropout, Layers, Tensor
+from .lessons import Lesson
 
-_NEVER = -1e4
 _WEIGHTS = {
     "links": 1.0, "similarity": 0.3, "pairs": 0.15, "given": 0.3, "clustered": 0.3, "types": 0.15,
-    "boundaries": 0.4,
+    "boundaries": 0.4, "taught_links": 2.0, "taught_given": 0.3, "taught_similarity": 0.4,
+    "taught_scores": 0.04, "taught_words": 1.5, "taught_heads": 3.0, "taught_attention": 1.0,
+    "taught_types": 0.2,
 }  # fmt: skip
 # A corpus that labels one pronoun in a text would otherwise count for little.
 _LONE_PRONOUN_WEIGHT = 3.0
@@ -51,6 +55,7 @@ class EncoderBatch:
     """The right boundaries, where they are known."""
     types: Ints
     """An index into `ENTITY_TYPES`, or -1 where the corpus has none."""
+    lesson: Lesson | None = None
 
     @cached_property
     def columns(self) -> Columns:
@@ -76,18 +81,15 @@ def type_number(label: str) -> int:
 
 
 class Losses:
-    def __init__(self, layers: UpperLayers, settings: EncoderSettings, device: str) -> None:
-        self._layers, self._settings, self._device = layers, settings, device
-        self._drop = Dropout(_HEAD_DROPOUT, device, torch.float32)
+    def __init__(self, layers: Layers, settings: EncoderSettings) -> None:
+        self._layers, self._settings, self._device = layers, settings, layers.device
+        self._drop = Dropout(_HEAD_DROPOUT / (1 + settings.is_small), layers.device)
         self.of_mentions = Templates(settings.mention_features, "mention")
         self.of_pairs = Templates(settings.pair_features, "pair")
 
-    def __call__(
-        self, batch: EncoderBatch, lower: list[Tensor], learned: Mapping[str, Tensor]
-    ) -> dict[str, Tensor]:
-        """`lower` is the frozen layers' output for each of the batch's windows."""
+    def __call__(self, batch: EncoderBatch, learned: Mapping[str, Tensor]) -> dict[str, Tensor]:
         m, head = batch.mentions, Head(learned, self._floats, self._drop)
-        words, attention = self._read(batch, lower, head)
+        words, attention = self.read(batch, head)
         features = self._embedded(self.of_mentions, batch.columns, learned["embed_mention"])
         vectors = head.vectors(words, mention_rows(m, ALL, slice(0, len(words))), features)
         losses = self._link_losses(batch, head, vectors, attention)
@@ -98,19 +100,22 @@ class Losses:
             self._floats(sizes[complete] > 1),
             reduction="sum",
         )
-        types = vectors.mention[typed] @ learned["to_type"]
-        losses["types"] = self._choice_loss(types, batch.types[typed])
+        types = vectors.mention @ learned["to_type"]
+        losses["types"] = self._choice_loss(types[typed], batch.types[typed])
+        if batch.lesson:
+            losses |= imitation.of_reading(batch.lesson, m, learned, words, attention, types)
         losses["boundaries"] = sum(
             self._boundary_loss(batch, head, words, s) for s in BOUNDARY_REACH
         )
         return {name: _WEIGHTS[name] * loss for name, loss in losses.items()}
 
-    def _read(self, batch: EncoderBatch, lower: list[Tensor], head: Head) -> tuple[Tensor, Tensor]:
+    def read(self, batch: EncoderBatch, head: Head) -> tuple[Tensor, Tensor]:
+        """The vector of each token, and the attention between the mentions' heads."""
         m, windows = batch.mentions, batch.windows
-        offsets = np.cumsum([0, *map(len, lower[:-1])])
+        offsets = np.cumsum([0, *(len(window.pieces) for window in windows[:-1])])
         first = np.concatenate([w.first_piece + n for w, n in zip(windows, offsets, strict=True)])
         last = np.concatenate([w.last_piece + n for w, n in zip(windows, offsets, strict=True)])
-        pieces, queries, keys = self._layers(lower, head.w, first[m.head])
+        pieces, queries, keys = self._layers(windows, head.w, first[m.head])
         counts = np.diff(np.searchsorted(m.start, [0, *(w.rows.stop for w in windows)])).tolist()
         own = zip(queries.split(counts, 1), keys.split(counts, 1), strict=True)
         attention = torch.cat([head.attention(q, k) for q, k in own if q.shape[1]])
@@ -120,14 +125,15 @@ class Losses:
         self, batch: EncoderBatch, head: Head, vectors: Vectors, attention: Tensor
     ) -> dict[str, Tensor]:
         m, gold, every = batch.mentions, batch.gold, batch.mentions.number_in_batch
-        anaphors = np.flatnonzero(gold.supervised)
+        scored = gold.supervised | (batch.lesson is not None)
+        anaphors = np.flatnonzero(scored)
         similarity = head.similarity(vectors, anaphors, anaphors[:, None] - every)
         near = may_suggest(m, anaphors, every)
         rows, best = best_columns(
             similarity.detach().cpu().numpy(), near, self._settings.suggestions
         )
         j, i = distinct(m, [batch.candidates, (best, anaphors[rows])])
-        j, i = j[gold.supervised[i]], i[gold.supervised[i]]
+        j, i = j[scored[i]], i[scored[i]]
         rows, back = np.searchsorted(anaphors, i), np.minimum(i - j, ATTENTION_REACH) - 1
         features = self._embedded(self.of_pairs, batch.columns.of_pairs(j, i), head.w["embed_pair"])
         attention = attention[i, back] * self._floats(i - j <= ATTENTION_REACH)[:, None]
@@ -139,7 +145,16 @@ class Losses:
         weights = np.where(right, _RIGHT_PAIR_WEIGHT / np.maximum(counts[j], counts[i]), wrong)
         chosen = gold.complete[i] & (gold.labels[j] != 0) & (gold.labels[i] != 0)
         near_rows, near_j = np.nonzero(near)
-        return {
+        taught = batch.lesson and imitation.of_links(
+            batch.lesson,
+            m,
+            gold.supervised,
+            (j, i),
+            found,
+            given,
+            similarity + self._floats(NEVER * ~near),
+        )
+        return (taught or {}) | {
             "links": self._tree_loss(batch, found, j, i),
             "similarity": self._tree_loss(
                 batch, similarity[near_rows, near_j], near_j, anaphors[near_rows]
@@ -159,17 +174,17 @@ class Losses:
         gold, (right, wrong) = batch.gold, batch.gold.judge(batch.mentions, j, i)
         has_right = np.bincount(i, right, len(gold.labels)) > 0
         allowed = right | (~wrong & (gold.sparse & ~has_right)[i])
-        column = 1 + np.arange(len(i)) - np.searchsorted(i, i)
-        table = scores.new_zeros(len(has_right), 1 + column.max(initial=0))
-        table[i, column] = scores
+        table = by_anaphor(scores, i, len(has_right))
 
         def total(pairs: Bools, roots: Bools) -> Tensor:
-            mask = np.full(table.shape, _NEVER, dtype=np.float32)
-            mask[i[pairs], column[pairs]], mask[roots, 0] = 0, 0
-            return (table + self._floats(mask)).logsumexp(dim=1)
+            mask = by_anaphor(self._floats(NEVER * ~pairs), i, len(roots))
+            mask[:, 0] = self._floats(NEVER * ~roots)
+            return (table + mask).logsumexp(dim=1)
 
         losses = total(allowed | wrong, np.ones_like(has_right)) - total(allowed, ~has_right)
-        return losses @ self._floats(np.where(gold.sparse, _LONE_PRONOUN_WEIGHT, 1))
+        return losses @ self._floats(
+            np.where(gold.sparse, _LONE_PRONOUN_WEIGHT, 1) * gold.supervised
+        )
 
     def _boundary_loss(self, batch: EncoderBatch, head: Head, words: Tensor, side: str) -> Tensor:
         m, spans = batch.mentions, batch.spans

@@ -1,6 +1,8 @@
 import errno
+import os
 import pickle
 import shutil
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,9 +12,10 @@ import pytest
 import spacy
 from spacy.training import Example
 
+from scripts.data.parsing import load
 from spacy_jointcoref import CorefError, ModelError
 from spacy_jointcoref.model.encoder.merged import cache_folder, merged_encoder
-from spacy_jointcoref.model.encoder.pretrained import download
+from spacy_jointcoref.model.encoder.pretrained import FILES, download
 from spacy_jointcoref.model.encoder.settings import EncoderSettings
 from spacy_jointcoref.model.storage import save_model
 from spacy_jointcoref.pipeline.parts import ENCODER
@@ -39,10 +42,10 @@ def results(doc):
 
 
 @pytest.mark.parametrize("decoder", ["best_first", "constrained", "ilp"])
-def test_what_torch_learned_holds_in_integers(tiny, base, resolver, decoder):
-    resolve = resolver(decoder=decoder)
-    examples = [Example(resolve(base(doc.text)), doc) for doc in tiny.docs]
-    assert resolve.score(examples)["coref_f"] > 0.75
+def test_what_torch_learned_carries_over_to_unseen_text(base, sample_corpus, resolver, decoder):
+    resolve, unseen = resolver(decoder=decoder), load(sample_corpus / "dev.spacy", base.vocab)
+    examples = [Example(resolve(base(doc.text)), doc) for doc in unseen]
+    assert resolve.score(examples)["coref_f"] > 0.4
 
 
 def test_a_result_depends_on_no_batch_and_no_threads(tiny, base, resolver):
@@ -107,6 +110,48 @@ def test_a_wrong_folder_is_refused_even_with_a_cache(base, resolver, tmp_path):
             resolver(encoder=str(folder))(base(TEXT))
 
 
+@pytest.mark.parametrize("name", FILES)
+def test_every_file_is_checked_before_anything_is_cached(tiny, base, resolver, tmp_path, name):
+    file = shutil.copytree(tiny.folder, tmp_path / "changed") / name
+    file.write_bytes(file.read_bytes()[:-1] + b" ")
+    with pytest.raises(ModelError, match=f"its {name} is another"):
+        resolver(encoder=str(file.parent))(base(TEXT))
+    assert not cache_folder().exists()
+
+
+def test_merged_encoders_do_not_pile_up(tiny):
+    learned = tiny.model().encoder.learned
+    for factor in range(1, 5):
+        changed = learned | {"1/mix/up": factor * learned["1/mix/up"]}
+        merged_encoder(tiny.settings, changed, tiny.folder)
+    assert len(list(cache_folder().glob("*.bin"))) == 2
+
+
+_FORKING = """
+import os, signal, sys, spacy
+nlp = spacy.load("en_core_web_sm")
+nlp.add_pipe("joint_coref", config={"threads": 2}).from_disk(sys.argv[1])
+nlp("Ines left. She ran.")
+if child := os.fork():
+    assert os.waitpid(child, 0)[1] == 0
+    print(os.environ["ORT_DISABLE_TELEMETRY"], os.environ["HF_HUB_DISABLE_TELEMETRY"])
+else:
+    signal.alarm(60)
+    nlp("Ines left. She ran.")
+"""
+
+
+def test_a_forked_child_ends_and_telemetry_leaves_no_trace(resolver, root, tmp_path):
+    resolver().to_disk(tmp_path / "saved")
+    (home := tmp_path / "home").mkdir()
+    env = {k: v for k, v in os.environ.items() if "TELEMETRY" not in k and "XDG" not in k}
+    env |= {"HOME": str(home), "HF_HUB_DISABLE_TELEMETRY": "0"}
+    command = [sys.executable, "-c", _FORKING, tmp_path / "saved"]
+    printed = subprocess.check_output(command, env=env, cwd=root, text=True, timeout=120)
+    assert printed.split() == ["1", "0"]
+    assert not list(home.iterdir())
+
+
 def test_a_failed_download_names_the_flag(base, resolver, monkeypatch):
     def refuse(*_, **__):
         raise ConnectionError("no network")
@@ -131,8 +176,8 @@ def test_an_unknown_provider_lists_the_others(base, resolver):
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"weights": "heavy"}, "light or accurate"),
-        ({"encoder": "folder"}, "has no encoder"),
+        ({"weights": "heavy"}, "Choose from light"),
+        ({"encoder": "folder"}, "Only the accurate"),
         ({"threads": 0}, "from 1"),
     ],
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_jointcoref.model.encoder.pieces import WordPieces
+from spacy_jointcoref.model.encoder.pieces import speller_of
 from spacy_jointcoref.model.encoder.pretrained import read_pretrained
 from spacy_jointcoref.model.encoder.windows import windows_of
 from spacy_jointcoref.text.tokens import Tokens
@@ -9,7 +9,7 @@ from tests.tiny_encoder import write_encoder
 
 @pytest.fixture(scope="module")
 def pieces(tmp_path_factory):
-    return WordPieces(read_pretrained(write_encoder(tmp_path_factory.mktemp("tiny")), 0).tokenizer)
+    return speller_of(read_pretrained(write_encoder(tmp_path_factory.mktemp("tiny")), 0).tokenizer)
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_wrapping_and_curly_quotes_change_no_piece(spelled):
 
 
 def test_each_token_has_its_own_pieces(base, pieces):
-    ids, first, last = pieces.of_doc(Tokens([base("Zoë's café, the 🙂.")]), 0)
+    ids, _, first, last = pieces.of_doc(Tokens([base("Zoë's café, the 🙂.")]), 0)
     own = [ids[a : b + 1].tolist() for a, b in zip(first, last, strict=True)]
     words = ["oë", "'s", "café", ",", " the", "🙂", "."]
     assert [x[-len(pieces.of_text(w)) :] for x, w in zip(own, words, strict=True)] == list(
