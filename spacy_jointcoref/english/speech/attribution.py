@@ -128,6 +128,7 @@ class _Attributor:
                 speaker.confidence, addressee.confidence = exchange[2:]
                 is_present = addressee.row >= 0 or exchange.addressee in speaking
                 is_present &= not utterance.is_reported or bool(call.called or utterance.listeners)
+                is_present &= not utterance.is_to_self
                 self._store(utterance, speaker, addressee if is_present else Party())
 
     def _row_of(self, member: Participant, rows_here: list[int], start: int) -> int:

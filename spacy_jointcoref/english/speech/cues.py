@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from ..words.labels import TAG
 from ..words.speech_words import ANSWERS, CONTINUING_VERBS, REPLYING_VERBS
 from .direct_speech import FULL_STOPS, LEADS_IN, last_character
 from .segments import Segment
@@ -12,6 +13,8 @@ _CERTAIN = 8.0
 _SIGNS_OF_TALK = frozenset(("?", "!", "you", "your", "thou", "sir"))
 _TALKING_SHARE = 0.3
 _STAYS_IN_REPORT = 0.97
+_TALE = 300
+"""Tokens. A speech so long is a story within the story."""
 
 
 @dataclass(slots=True)
@@ -34,6 +37,7 @@ class Utterance:
     """The last subject in the paragraph of narration before it."""
     hearer: int = -1
     """The first subject in the paragraph of narration after it, or one who keeps silent."""
+    is_to_self: bool = False
     is_reported: bool = False
     """It is said to a reporter, and not to the others who are quoted."""
 
@@ -45,6 +49,10 @@ class Utterance:
     @property
     def is_bare(self) -> bool:
         return not self.tags and max(self.actor, self.later_actor, self.earlier_actor) < 0
+
+    @property
+    def is_tale(self) -> bool:
+        return self.end - self.start > _TALE
 
     @property
     def start(self) -> int:
@@ -71,9 +79,17 @@ class CueReader:
         limits = [*(quotation.start for quotation in self.quotations[1:]), self.end]
         for quotation, limit in zip(self.quotations, limits, strict=True):
             before = self._tag_before(quotation, tag_end)
+            if previous and not before and tag_end == quotation.start:
+                before = self._second_tag(previous, quotation)
             after, next_tag_end = self._tag_after(quotation, limit, has_tag=before is not None)
             tag = after or before
             odds = self._stays(previous, quotation, tag_end, tag) if previous else 0.0
+            if found and found[-1].is_tale and found[-1].end == quotation.start:
+                # The marks of a tale often slip: one closes a paragraph, or leaves out a tag.
+                if odds == _CERTAIN:
+                    tag = None
+                elif not tag and quotation.end - quotation.start > _TALE / 3:
+                    odds = 1.5
             if odds == _CERTAIN:
                 found[-1].quotations.append(quotation)
             else:
@@ -83,8 +99,11 @@ class CueReader:
                 found.append(Utterance([quotation], stays, quotation.start - tag_end, [], []))
                 if not tag and not (odds > 2 and found[-2].tags):
                     self._find_actors(found[-1], tag_end, limit)
+                elif after and odds <= 2 and self.text.words[after.speaker] in ("he", "she"):
+                    self._find_actors(found[-1], tag_end, quotation.end)
             if tag:
                 found[-1].tags.append(tag.speaker)
+                found[-1].is_to_self |= tag.is_to_self
                 found[-1].listeners += [tag.addressee] * (tag.addressee >= 0)
             previous, tag_end = quotation, next_tag_end
         if self._is_report(found):
@@ -103,7 +122,9 @@ class CueReader:
             speakers = [words[u.tags[0]] for u in (before, utterance) if u and u.tags]
             answers = len(set(speakers) - {"he", "she"}) > 1 and utterance.pause < 3
             is_narrators = any(words[row] == "i" for row in utterance.tags)
-            opens = said[min(1, len(said) - 1)] in ANSWERS
+            first = min(utterance.start + 1, utterance.end - 1)
+            opens = words[first] in ANSWERS or self.text.tag[first] == TAG["VB"]
+            opens |= any(map(self.text.is_call, range(first, utterance.quotations[0].end - 1)))
             talking += answers or is_narrators or opens or not _SIGNS_OF_TALK.isdisjoint(said)
         return any(u.tags for u in utterances) and talking < _TALKING_SHARE * len(utterances)
 
@@ -120,6 +141,15 @@ class CueReader:
         ):
             return None
         return text.tag_before(text.sentence_start(limit, last + 1), last + 1)
+
+    def _second_tag(self, previous: Segment, quotation: Segment) -> Tag | None:
+        """As in: "Go," said Ann; and Tom replied, "No."."""
+        text = self.text
+        rows = range(previous.end + 2, quotation.start)
+        start = next((row for row in rows if text.words[row] in (";", "and", "but")), None)
+        tag = self._tag_before(quotation, start) if start else None
+        is_named = tag and text.is_person[tag.speaker] and text.tag[tag.speaker] != TAG["PRP"]
+        return tag if is_named else None
 
     def _tag_after(self, quotation: Segment, limit: int, has_tag: bool) -> tuple[Tag | None, int]:
         """The tag, and the row where it ends."""

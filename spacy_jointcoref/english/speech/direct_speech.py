@@ -26,8 +26,10 @@ def is_speech(quotation: Segment, holder: Segment, tokens: Tokens) -> bool:
     if in_sentence and says(start - 1) and "call" not in words[start - 1]:
         return True
     is_sentence = last_character(quotation, words) in ",!?" and tokens.capitalised[rows[0]]
-    if is_sentence and any(
-        word in SPEECH_VERB_FORMS for word in words[end : min(end + 2, holder.end)]
+    if is_sentence and not SPEECH_VERB_FORMS.isdisjoint(words[end : min(end + 2, holder.end)]):
+        return True
+    if last_character(quotation, words) in ("!", "?") and any(
+        map(says, range(holder.start, start)[-5:])
     ):
         return True
     later_words = [row for row in rows[1:] if len(words[row]) > 3]

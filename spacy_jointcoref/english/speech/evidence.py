@@ -12,14 +12,16 @@ from .vocatives import Calls
 
 _RULED_OUT = 1e-5
 _ACTS = 12.0
-"""The odds for whoever acts in an untagged quotation's paragraph."""
-_ACTS_AFTER = 6.0
-_ACTED_BEFORE = 3.0
+"""The odds for whoever acts in a quotation's paragraph, where no tag names anyone."""
+_ACTS_AFTER = 3.0
+_ACTED_BEFORE = 2.0
 _REACTS = 1.5
 _IS_CALLED = 50.0
 _JUST_NAMED = (4.0, 2.0)
 """The odds that "she" is the last subject, and the last woman, named since the last quotation."""
 _IS_SPOKEN_OF = 0.15
+_NARRATOR_UNTAGGED, _NARRATOR_AT_LENGTH = 0.6, 0.05
+"""Narrators mostly tag their own lines, and sum up their own long speeches."""
 _UNNAMED_BY_PRONOUN = 0.6
 _NEW_BY_PRONOUN = 0.1
 """A narrator seldom brings in someone new as "he"."""
@@ -49,6 +51,8 @@ class Scene:
         since = utterance.start - utterance.pause
         for row in utterance.tags[:2]:
             speaker *= self._fit(row, since)
+        if not utterance.tags:
+            speaker[NARRATOR] *= _NARRATOR_AT_LENGTH if utterance.is_tale else _NARRATOR_UNTAGGED
         for row in utterance.listeners[:1]:
             addressee *= 0.02 + self._fit(row, since)
         for row, odds, role in (
@@ -57,10 +61,10 @@ class Scene:
             (utterance.earlier_actor, _ACTED_BEFORE, speaker),
             (utterance.hearer, _REACTS, addressee),
         ):
-            if row >= 0 and not utterance.tags:
+            if row >= 0 and not (utterance.tags and self.participants.is_pronoun(row)):
                 fit = self._fit(row, since)
                 role *= 1 + (odds - 1) * fit / max(fit.max(), 1.0)
-        for row in calls.called[:2]:
+        for row in () if utterance.is_to_self else calls.called[:2]:
             word = self.text.words[row]
             if self.text.person[row]:
                 fit = self._fit(row, since)

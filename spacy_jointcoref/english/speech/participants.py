@@ -23,12 +23,14 @@ _THIRD_PERSON = words.PRONOUNS[3].forms | words.PRONOUNS[4].forms
 NOBODY_IN_PARTICULAR = words.word_set("we us you they them it")
 _BEFORE, _AFTER = 1500, 600
 """The tokens round an utterance in which a mention shows that someone is there."""
+_LONGEST_SPEECH = 40
+"""Tokens. Nobody leaves the room during a speech, so a longer one counts as no longer."""
 _FEW_TAGS = 15
 _FRESH = 25
 """For so many tokens, "he" goes on meaning the last subject although another man is named."""
-_NOT_SUBJECT, _PRONOUN, _DESCRIBED, _EPITHET = 0.3, 0.5, 0.6, 0.1
+_NOT_SUBJECT, _PRONOUN, _DESCRIBED, _EPITHET = 0.3, 0.5, 0.4, 0.1
 """What such mentions are worth beside a name that is a subject."""
-_STRANGER = 0.02
+_STRANGER = 0.01
 """A stranger's presence, where a subject that was just named has about 1."""
 
 
@@ -180,14 +182,8 @@ class Participants:
                 if current := focus.get(gender_of_word(word)):
                     self.referents[row] = [current.subject, current.latest]
                     current.used_at = row
-                    self._events.append(
-                        (
-                            row,
-                            current.subject[0],
-                            _PRONOUN * (1.0 if is_subject else _NOT_SUBJECT),
-                            False,
-                        )
-                    )
+                    weight = _PRONOUN * (1.0 if is_subject else _NOT_SUBJECT)
+                    self._events.append((row, current.subject[0], weight, False))
                 continue
             number = self.number_of(row)
             member = self.members[number]
@@ -222,14 +218,27 @@ class Participants:
     def presences(self, utterances: list[Utterance]) -> list[Floats]:
         """For each utterance, how much the text round it is about each participant."""
         table = np.array(sorted(self._events), dtype=float).reshape(-1, 4)
-        rows, numbers = table[:, 0].astype(int), table[:, 1].astype(int)
+        bounds = np.array([(utterance.start, utterance.end) for utterance in utterances])
+        cut = np.maximum(bounds[:, 1] - bounds[:, 0] - _LONGEST_SPEECH, 0)
+        skipped = np.column_stack((np.cumsum(cut) - cut, np.cumsum(cut)))
+        rows = (table[:, 0] - np.interp(table[:, 0], bounds.ravel(), skipped.ravel())).astype(int)
+        numbers, starts = table[:, 1].astype(int), bounds[:, 0] - skipped[:, 0]
         places = rows + _BEFORE + table[:, 3].astype(int) * (_BEFORE + _AFTER)
-        starts = np.array([utterance.start for utterance in utterances])
         windows = np.searchsorted(rows, (starts - _BEFORE, starts + _AFTER)).T.tolist()
+        talkative = self._talkativeness(utterances)
         found = []
         for start, (first, last) in zip(starts.tolist(), windows, strict=True):
             weights = table[first:last, 2] * _DECAY[places[first:last] - start]
-            presence = np.bincount(numbers[first:last], weights, len(self.members)).astype(float)
+            presence = np.bincount(numbers[first:last], weights, len(self.members)) * talkative
             presence[:N_STRANGERS] = _STRANGER * np.array([1.0, 0.9, 0.5, 0.45])
             found.append(presence)
         return found
+
+    def _talkativeness(self, utterances: list[Utterance]) -> Floats:
+        """Those whom the tags often name are the likelier to say the other lines too."""
+        rows = [row for utterance in utterances for row in utterance.tags[:1]]
+        named = [
+            self.number_of(r) for r in rows if self.text.person[r] or self.text.words[r] == "i"
+        ]
+        counts = np.bincount(np.array(named, dtype=int), minlength=len(self.members)) + 1
+        return (counts / np.sqrt(counts.max())) ** 0.25

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...text.tokens import Tokens
 from ..names.finder import Cast
 from ..words.labels import DEP, TAG
-from ..words.lists import HONORIFICS, OBJECT_PRONOUNS, POSSESSIVES, SUBJECT_PRONOUNS
+from ..words.lists import HONORIFICS, OBJECT_PRONOUNS, POSSESSIVES, REFLEXIVES, SUBJECT_PRONOUNS
 from ..words.speech_words import (
     ADDRESSING_VERBS,
     DETERMINERS,
@@ -35,6 +35,7 @@ class Tag:
     speaker: int
     addressee: int = -1
     verb: str = ""
+    is_to_self: bool = False
 
 
 def spoken_words(tokens: Tokens) -> list[str]:
@@ -65,6 +66,11 @@ class Narration:
         if self.words[row] in SPEECH_VERB_FORMS:
             return True
         return self.strings[self.lemma[row]] in SPEECH_VERBS and self.tag[row] not in _NOUNS
+
+    def is_call(self, row: int) -> bool:
+        """Whether a name begins here that ends a speech, as in "Sit down, Anna,"."""
+        end = self.name_end[row]
+        return end > 0 and self.words[row - 1] == "," and '"' in self.words[end : end + 2]
 
     def sentence_end(self, start: int, limit: int) -> int:
         """The row after the first full stop from `start`, or the limit."""
@@ -101,8 +107,7 @@ class Narration:
             )
             if speaker >= 0 and (is_reported or self.words[speaker] in UTTERANCE_NOUNS):
                 speaker = self._owner(after, speaker, end)
-            listener = self._listener(speaker + 1, end)
-            return Tag(speaker, listener, self.words[verb]) if speaker >= 0 else None
+            return self._tag(speaker, verb, end) if speaker >= 0 else None
         speaker = self._phrase_head(start, end, SUBJECT_PRONOUNS)
         if speaker >= 0 and self.words[speaker] in UTTERANCE_NOUNS:
             speaker = self._owner(start, speaker, end)
@@ -113,9 +118,7 @@ class Narration:
                 break
             if self.is_speech_verb(verb) or (any_verb and self.tag[verb] in _FINITE):
                 reports = not any_verb and self.words[verb + 1 : verb + 2] == ["that"]
-                return (
-                    None if reports else Tag(speaker, self._addressee(verb, end), self.words[verb])
-                )
+                return None if reports else self._tag(speaker, verb, end)
             if self.tag[verb] in _FINITE and self.subject[verb] == speaker:
                 break
         return None
@@ -123,10 +126,10 @@ class Narration:
     def tag_before(self, start: int, end: int) -> Tag | None:
         """The tag of a sentence that leads into a quotation."""
         for verb in range(end - 1, max(start, end - _FARTHEST_VERB) - 1, -1):
-            if (
-                self.words[verb] in UTTERANCE_NOUNS
-                and (owner := self._owner(max(start, verb - 3), verb, verb)) >= 0
-            ):
+            # In "said in a low voice", the verb has the speaker.
+            is_utterance = self.words[verb] in UTTERANCE_NOUNS
+            is_utterance &= {"in", "with"}.isdisjoint(self.words[max(start, verb - 5) : verb])
+            if is_utterance and (owner := self._owner(max(start, verb - 3), verb, end)) >= 0:
                 return Tag(owner)
             if not self.is_speech_verb(verb) and self.words[verb : verb + 2] != ["went", "on"]:
                 continue
@@ -134,9 +137,20 @@ class Narration:
             if speaker < 0 or not (self.is_person[speaker] or self.head[speaker] == verb):
                 speaker = self._person_beside(verb, start, end)
             if speaker >= 0:
-                addressee = self._addressee(verb, end)
-                return Tag(speaker, addressee if addressee != speaker else -1, self.words[verb])
+                return self._tag(speaker, verb, end)
         return None
+
+    def _tag(self, speaker: int, verb: int, end: int) -> Tag:
+        last = max(speaker, verb)
+        listener = -1
+        if speaker < verb and self.strings[self.lemma[verb]] in ADDRESSING_VERBS:
+            listener = self._phrase_head(verb + 1, end, OBJECT_PRONOUNS)
+        listener = listener if listener >= 0 else self._listener(last + 1, end)
+        is_to_self = self.words[verb] in ("thought", "mused", "reflected") or any(
+            self.words[row] in REFLEXIVES and (self.words[row - 1] == "to" or row == verb + 1)
+            for row in range(last + 1, min(last + 5, end))
+        )
+        return Tag(speaker, listener, self.words[verb], is_to_self)
 
     def _person_beside(self, verb: int, start: int, end: int) -> int:
         """Where the parse fails: the person after the verb, or else the last subject before it."""
@@ -219,13 +233,6 @@ class Narration:
                 break
             verb = self.head[verb]
         return -1
-
-    def _addressee(self, verb: int, end: int) -> int:
-        if self.strings[self.lemma[verb]] in ADDRESSING_VERBS:
-            listener = self._phrase_head(verb + 1, end, OBJECT_PRONOUNS)
-            if listener >= 0:
-                return listener
-        return self._listener(verb + 1, end)
 
     def _listener(self, start: int, end: int) -> int:
         """The X of "to X", "softly to X" or ", turning to X"."""

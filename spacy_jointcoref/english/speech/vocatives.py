@@ -103,6 +103,7 @@ def narrator_names(
     """The cast's names for an "I" who tells the story: others use them, and the narration not."""
     is_own = [any(text.words[row] == "i" for row in u.tags) for u in utterances]
     votes: Counter[int] = Counter()
+    other_calls: Counter[int] = Counter()
     for place, (utterance, call) in enumerate(zip(utterances, calls, strict=True)):
         called = {text.person[row] for row in call.called}
         if is_own[place]:
@@ -115,6 +116,8 @@ def narrator_names(
         )
         if answers or is_answered or any(text.words[row] == "me" for row in utterance.listeners):
             votes.update(called)
+        else:
+            other_calls.update(called)
     if not any(is_own):
         return []
     for number in set(text.person[holder.start : holder.end]) - {0}:
@@ -124,7 +127,9 @@ def narrator_names(
                 return [number]
     least = min(max(sum(is_own) / 8, 1), 3)
     found: list[int] = []
-    for number, count in votes.most_common():
+    for number, sure in votes.most_common():
+        # A narrator seldom tags their own lines, so the other calls bear out the sure ones.
+        count = sure + min(other_calls[number] / 2, sure)
         uses = text.cast.people[number].uses
         narrated = sum(not use.is_spoken for use in uses)
         is_untold = narrated <= 0.2 * len(uses) and not any(use.speaks for use in uses)

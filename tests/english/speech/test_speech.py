@@ -63,6 +63,11 @@ def named(tokens, rows):
         ('"Tea?" asked Ann.\n\n"No," said Tom.\n\n"Why?"\n\n"I hate it."', "ann tom ann tom"),
         ('"Tea?"\n\n"No."\n\n"Why?" asked Ann.\n\n"I hate it," said Tom.', "ann tom ann tom"),
         ('"Are you well, Tom?" asked Ann.\n\n"I am."', "ann tom"),
+        ('"Come in, Ida," said Hugh.\n\n"My boots are wet."', "hugh ida"),
+        ('"The pit shut in May," Hugh Orde said.\n\n"Nobody was warned."', "orde orde"),
+        ('Mr. Orde stood up and said in a hoarse voice, "It is late."', "orde"),
+        ('"It is late," said Ida; and Hugh answered, "So it is."', "ida hugh"),
+        ('Ida called out "Wait there!" and ran.', "ida"),
         ("'I don't know the boys' names,' said Ann.", "ann"),
         ("‘I can’t,’ said Ann. ‘It’s late.’", "ann ann"),
         ('Ann said, "I came.\n\n"I saw.\n\n"I won."\n\n"Good," said Tom.', "ann ann ann tom"),
@@ -89,6 +94,8 @@ def test_speakers_of_quotations(base, read, text, speakers):
         ('"You win, Tom," said Ann.', "tom"),
         ('"You win," said Ann.\n\n"You lose," said Tom.', "tom ann"),
         ('"You win," said Ann.', "?"),
+        ('"You win," said Tom.\n\n"He is a fool," said Ann to herself.', "ann ?"),
+        ('"You win," said Tom.\n\n"Do I?" thought Ann.', "ann ?"),
         ("ann: hi\nbo_k: hi\ncy: hi\nann: I did. @bo_k did you?", "bo_k ann bo_k bo_k"),
         ("Ann: Hi.\nBo: Did you?\nCy: Ann, did you?\nAnn: No.", "bo ann ann cy"),
     ],
@@ -96,6 +103,18 @@ def test_speakers_of_quotations(base, read, text, speakers):
 def test_addressees(base, read, text, addressees):
     tokens, speech = read(base(text))
     assert named(tokens, speech.addressee_row) == addressees
+
+
+def test_a_tale_keeps_its_teller(base, read):
+    part = '"We rowed all night against the tide, and the cold got into our bones. '
+    tale = (part + "We had no bread, and we saw no light on the shore. " * 10 + "\n\n") * 5
+    text = (
+        '"Who are you?" I asked.\n\n"A sailor," said Orde.\n\n"Tell us all," said Miss Wren.\n\n'
+        f'{tale}"\'Pull,\'" said I.\n\n"Go on," said Miss Wren.\n\n{tale}'
+    )
+    tokens, speech = read(base(text))
+    is_long = speech.end - speech.start > 100
+    assert named(tokens, speech.speaker_row[is_long]).split() == ["orde"] * 10
 
 
 def test_sources_and_ids(base, read):
