@@ -2,14 +2,16 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from spacy.tokens import Doc
 
+from ..english.rules.known_names import spelling_key
 from ..results.entity import Entity
 from ..results.quotations import find_quotations
 from ..text.headings import find_headings
-from .characters import Character, KnownName, find_characters
+from .characters import Character, find_characters
+from .corrections import KnownName, correct_cast
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,8 @@ class Book:
     """The start and heading of each. Chapter 1 is the first, whatever its heading says."""
     cast: list[Character]
     lines: list[Line]
+    left_out: list[Character] = field(default_factory=list)
+    """The user's rows that name a thing, or nothing in the text."""
 
 
 def read_book(doc: Doc, known_names: Sequence[KnownName] = ()) -> Book:
@@ -46,7 +50,13 @@ def read_book(doc: Doc, known_names: Sequence[KnownName] = ()) -> Book:
         return f" in chapter {bisect_right(starts, offset)}" if chapters else ""
 
     speakers = {q.speaker: q.speaker_name for q in quotations if q.speaker and q.speaker_name}
-    cast = find_characters(doc, speakers, known_names, place_of)
+    cast = correct_cast(find_characters(doc, speakers, (), place_of), known_names)
+    if missing := {spelling_key(character.name) for character in cast if not character.entities}:
+        cast = correct_cast(find_characters(doc, speakers, missing, place_of), known_names)
+    for character in cast:
+        spans = (span for entity in character.entities for span in entity.mentions)
+        character.mentions = sorted((span.start_char, span.end_char) for span in spans)
+    cast.sort(key=lambda character: (-len(character.mentions), character.mentions[:1]))
     character_of: dict[Entity | None, Character] = {
         entity: character for character in cast for entity in character.entities
     }
@@ -60,4 +70,5 @@ def read_book(doc: Doc, known_names: Sequence[KnownName] = ()) -> Book:
         addressee = None if addressee is speaker else addressee
         confidence = round(float(quotation.confidence), 3) if speaker else 0.0
         lines.append(Line(start, end, bisect_right(starts, start), speaker, addressee, confidence))
-    return Book(text, chapters, cast, lines)
+    left_out = [c for c in cast if not c.mentions or (c.gender == "neuter" and not c.quotations)]
+    return Book(text, chapters, [c for c in cast if c not in left_out], lines, left_out)

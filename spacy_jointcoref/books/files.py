@@ -3,15 +3,19 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from itertools import chain
+from pathlib import Path
 
-from ..files.cells import guard_cell
+from ..files.cells import cell_text, guard_cell
 from ..render.page import build_page
 from .book import Book
 from .characters import Character
+from .corrections import FOUND_AS
 from .network import Tie, find_ties, to_graphml
 
 FILE_NAMES = ("cast.csv", "quotations.csv", "network.graphml", "book.html")
+_QUOTATION_COLUMNS = ("start", "end", "chapter", "text", "speaker", "addressee", "confidence")
 
 
 def book_files(book: Book, title: str = "Book", offset: int = 0) -> dict[str, bytes]:
@@ -21,21 +25,33 @@ def book_files(book: Book, title: str = "Book", offset: int = 0) -> dict[str, by
         offset: Where the book's text begins in its file. It is added to each quotation's offsets.
     """
     ties = find_ties(book)
-    contents = (
-        _cast_table(book),
-        _quotation_table(book, offset),
-        to_graphml(book.cast, ties),
-        _page(book, ties, title),
-    )
-    return {name: content.encode() for name, content in zip(FILE_NAMES, contents, strict=True)}
+    tables = (_cast_table(book).encode(), _quotation_table(book, offset).encode())
+    page = _page(book, ties, title, offset, [sha256(table).hexdigest() for table in tables])
+    contents = (*tables, to_graphml(book.cast, ties).encode(), page.encode())
+    return dict(zip(FILE_NAMES, contents, strict=True))
+
+
+def edited_tables(folder: Path) -> list[Path]:
+    """Those of an earlier run that are not as it wrote them. Its page holds their checksums."""
+    *tables, _, page = (folder / name for name in FILE_NAMES)
+    written = page.read_bytes() if page.exists() else b""
+    return [
+        path
+        for path in tables
+        if path.exists() and sha256(path.read_bytes()).hexdigest().encode() not in written
+    ]
 
 
 def _cast_table(book: Book) -> str:
-    rows = (
-        (one.name, "; ".join(one.aliases), one.gender, len(one.mentions), one.quotations)
-        for one in book.cast
-    )
-    return _table(("name", "aliases", "gender", "mentions", "quotations"), rows)
+    cast = book.cast + book.left_out
+    own = list({title: None for one in cast for title in one.columns if title != FOUND_AS})
+
+    def row(one: Character) -> Sequence[object]:
+        found = (one.name, "; ".join(one.aliases), one.gender, len(one.mentions), one.quotations)
+        return (*found, one.name, *map(one.columns.get, own))
+
+    header = ("name", "aliases", "gender", "mentions", "quotations", FOUND_AS, *own)
+    return _table(header, map(row, cast))
 
 
 def _quotation_table(book: Book, offset: int) -> str:
@@ -51,23 +67,26 @@ def _quotation_table(book: Book, offset: int) -> str:
         )
         for line in book.lines
     )
-    return _table(("start", "end", "chapter", "text", "speaker", "addressee", "confidence"), rows)
+    return _table(_QUOTATION_COLUMNS, rows)
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     stream = io.StringIO(newline="")
     # Without a byte-order mark, Excel misreads curly quotation marks and accents.
     stream.write("\ufeff")
-    guarded = ([guard_cell(str(cell)) for cell in row] for row in rows)
-    csv.writer(stream).writerows(chain([header], guarded))
+    guarded = ([guard_cell(cell_text(cell)) for cell in row] for row in chain([header], rows))
+    csv.writer(stream).writerows(guarded)
     return stream.getvalue()
 
 
-def _page(book: Book, ties: list[Tie], title: str) -> str:
+def _page(book: Book, ties: list[Tie], title: str, offset: int, checksums: list[str]) -> str:
     rank: dict[Character | None, int] = {one: number for number, one in enumerate(book.cast)}
     data = {
         "title": title,
         "text": book.text,
+        "offset": offset,
+        "columns": _QUOTATION_COLUMNS,
+        "checksums": checksums,
         "chapters": book.chapters,
         "cast": [
             {"name": one.name, "aliases": one.aliases, "mentions": one.mentions}
@@ -77,12 +96,13 @@ def _page(book: Book, ties: list[Tie], title: str) -> str:
             (
                 line.start,
                 line.end,
+                line.chapter,
                 rank.get(line.speaker),
                 rank.get(line.addressee),
                 line.confidence,
             )
             for line in book.lines
         ],
-        "ties": [(rank[t.source], rank[t.target], t.speaks_to, t.appears_with) for t in ties],
+        "ties": [(rank[t.source], rank[t.target], t.appears_with) for t in ties],
     }
     return build_page(title, data, style="book.css", scripts=("charts.js", "book.js"))

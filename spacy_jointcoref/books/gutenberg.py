@@ -1,4 +1,4 @@
-"""Finds the book itself between a Project Gutenberg header and licence."""
+"""Finds the book itself between each Project Gutenberg header and licence."""
 
 import re
 
@@ -19,10 +19,22 @@ _CREDITS = re.compile(
 _LICENCE_START = re.compile(rf"^ *(?:\*{{3}} ?)?end of {_PROJECT}", _FLAGS)
 
 
-def find_body(text: str) -> tuple[int, int]:
-    """The start and end of the book in the text, which is all of it if it has neither mark."""
-    lines, start = with_line_feeds(text), 0
-    if header := _HEADER_END.search(lines):
-        start = (_CREDITS.match(lines, header.end()) or header).end()
-    licence = _LICENCE_START.search(lines, start)
-    return start, licence.start() if licence else len(text)
+def find_volumes(text: str) -> list[tuple[int, int]]:
+    """The start and end of each book in the text, which is all of it if it has neither mark."""
+    lines = with_line_feeds(text)
+    headers = list(_HEADER_END.finditer(lines))
+    starts = [(_CREDITS.match(lines, header.end()) or header).end() for header in headers] or [0]
+    limits = [*(header.start() for header in headers[1:]), len(text)]
+    volumes = []
+    for start, limit in zip(starts, limits, strict=True):
+        licence = _LICENCE_START.search(lines, start, limit)
+        volumes.append((start, licence.start() if licence else limit))
+    return [(start, end) for start, end in volumes if text[start:end].strip()]
+
+
+def join_volumes(text: str, volumes: list[tuple[int, int]]) -> str:
+    """Spaces take the place of what stands between them, so that offsets hold."""
+    joined = ""
+    for start, end in volumes:
+        joined = joined.ljust(start - volumes[0][0] - 2) + "\n\n" * bool(joined) + text[start:end]
+    return joined

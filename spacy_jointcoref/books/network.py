@@ -1,5 +1,6 @@
 """Who speaks to whom, and who appears with whom."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -78,4 +79,6 @@ def to_graphml(cast: list[Character], ties: list[Tie]) -> str:
         ends = {"source": tie.source.name, "target": tie.target.name}
         add("edge", ends, tie.speaks_to + tie.appears_with, tie.speaks_to, tie.appears_with)
     indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+    # XML cannot hold these characters, even as escapes.
+    body = re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "\ufffd", tostring(root, "unicode"))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'

@@ -1,6 +1,5 @@
 """`jointcoref book`."""
 
-import json
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -33,13 +32,15 @@ def book(
     Writes cast.csv, quotations.csv, network.graphml and book.html. Correct cast.csv in a
     spreadsheet, and give it to the next run as --known-names.
     """
+    from ..batch.known_names import read_name_rows
     from ..books.book import read_book
+    from ..books.corrections import news_in, read_corrections
     from ..books.files import FILE_NAMES, book_files
     from ..files.outputs import check_output
     from ..files.source import Source
-    from ..text.long_texts import check_length, parse_and_resolve
+    from ..text.long_texts import check_length, parse_and_resolve, resolve_parsed
 
-    settings = make_settings(pipeline, weights=weights, encoder=encoder, known_names=known_names)
+    table = read_corrections(read_name_rows(Source(known_names, note))) if known_names else []
     source = Source(file, note, encoding)
     offset, text = _without_gutenberg(source.text(), source.label)
     check_length(len(text))
@@ -47,7 +48,7 @@ def book(
         raise source.error(None, "there is no text in this file. Give a novel, as plain text.")
     if output.exists() and not output.is_dir():
         raise FormatError(f"The output {output} is a file. Give the name of a folder.")
-    nlp = cached_pipeline(settings)
+    nlp = cached_pipeline(make_settings(pipeline, weights=weights, encoder=encoder))
     # Now, so that a folder that cannot be written does not cost a whole run.
     output.mkdir(parents=True, exist_ok=True)
     for name in FILE_NAMES:
@@ -55,9 +56,16 @@ def book(
 
     with _progress(len(text)) as advance:
         doc = parse_and_resolve(nlp, text, progress=advance)
-    found = read_book(doc, json.loads(settings.resolver_config).get("known_names", ()))
-    _write_all(book_files(found, source.name, offset), output, known_names)
+    if news := table and news_in(table, read_book(doc).cast, text):
+        say(f"Reading the book again with {counted(len(news), 'corrected row')}.")
+        settings = make_settings(pipeline, weights=weights, encoder=encoder, known_names=news)
+        (doc,) = resolve_parsed(cached_pipeline(settings), [doc])
+    found = read_book(doc, table)
+    _write_all(book_files(found, source.name, offset), output)
 
+    for row in found.left_out:
+        if not row.mentions:
+            note(f"the row {row.name!r} matches nobody in the book. Check its spelling.")
     if not found.chapters:
         note("found no chapter headings, so the whole text is chapter 1.")
     attributed = sum(line.speaker is not None for line in found.lines)
@@ -68,16 +76,15 @@ def book(
 
 
 def _without_gutenberg(text: str, label: str) -> tuple[int, str]:
-    from ..books.gutenberg import find_body
+    from ..books.gutenberg import find_volumes, join_volumes
 
-    start, end = find_body(text)
-    left_out = {"header": start, "licence": len(text) - end}
-    if parts := [f"{part} ({size:,} characters)" for part, size in left_out.items() if size]:
+    volumes = find_volumes(text)
+    if left_out := len(text) - sum(end - start for start, end in volumes):
         note(
-            f"left out the Project Gutenberg {' and '.join(parts)}. Offsets still count from the "
-            f"start of {label}."
+            f"left out the Project Gutenberg header and licence ({left_out:,} characters). Offsets "
+            f"still count from the start of {label}."
         )
-    return start, text[start:end]
+    return volumes[0][0] if volumes else 0, join_volumes(text, volumes)
 
 
 @contextmanager
@@ -97,16 +104,16 @@ def _progress(total: int) -> Iterator[Callable[[int], None]]:
         yield advance
 
 
-def _write_all(files: dict[str, bytes], folder: Path, known_names: Path | None) -> None:
+def _write_all(files: dict[str, bytes], folder: Path) -> None:
     """No file takes its place until all are written, so a full disk leaves the earlier four."""
+    from ..books.files import edited_tables
     from ..files.outputs import replacing
 
     with ExitStack() as stack:
         for name, content in files.items():
-            path = folder / name
-            stack.enter_context(replacing(path)).write_bytes(content)
-            if known_names and path.exists() and path.samefile(known_names):
-                _keep_copy(path)
+            stack.enter_context(replacing(folder / name)).write_bytes(content)
+        for path in edited_tables(folder):
+            _keep_copy(path)
 
 
 def _keep_copy(path: Path) -> None:

@@ -1,4 +1,5 @@
 // The two pictures of a book: who appears in which chapter, and the network.
+// Each is drawn for the width that it has, because scaling would shrink its labels.
 
 function shape(tag, attributes, ...children) {
   const made = withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
@@ -6,9 +7,12 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-function shortName(name) {
-  const letters = [...name.replace(/ \(unnamed.*/, "")];
-  return letters.length > 20 ? `${letters.slice(0, 19).join("")}…` : letters.join("");
+// A name in at most two lines of so many letters, centred on y.
+function nameLabel(name, x, y, anchor, letters) {
+  const rows = name.replace(/ \(unnamed.*/, "").match(new RegExp(`\\S.{0,${letters - 1}}(?!\\S)|\\S{${letters}}`, "gu")) ?? [];
+  if (rows.length > 2) rows.splice(1, rows.length, `${rows[1]}…`);
+  const spans = rows.map((row, place) => shape("tspan", { x, y: y + 4 + 11 * (place - (rows.length - 1) / 2) }, row));
+  return shape("text", { "text-anchor": anchor }, ...spans, shape("title", {}, name));
 }
 
 function characterGroup(character, chosen, ...children) {
@@ -17,8 +21,9 @@ function characterGroup(character, chosen, ...children) {
 }
 
 // A row for each character and a column for each chapter. Darker is more mentions for its length.
-function drawPresence(characters, chapters, chosen) {
-  const [left, top, width, rowHeight] = [140, 16, 400, 18];
+function drawPresence(characters, chapters, chosen, fullWidth) {
+  const [left, top, rowHeight] = [150, 16, 22];
+  const width = fullWidth - left - 8;
   const columnWidth = width / chapters.length;
   const before = (character, offset) => countLeading(character.mentions, ({ start }) => start < offset);
   const counts = characters.map((one) => chapters.map(({ start, end }) => before(one, end) - before(one, start)));
@@ -32,7 +37,7 @@ function drawPresence(characters, chapters, chosen) {
       const title = `${character.name}: ${counted(count, "mention")} in ${chapters[column].title}`;
       return count ? [shape("rect", { ...place, opacity, "data-chapter": column }, shape("title", {}, title))] : [];
     };
-    const label = shape("text", { x: left - 8, y: y + 12, "text-anchor": "end" }, shortName(character.name));
+    const label = nameLabel(character.name, left - 8, y + rowHeight / 2 - 1, "end", 19);
     return characterGroup(character, chosen, label, ...counts[row].flatMap(cell));
   });
   const step = [1, 2, 5, 10, 20, 50].find((every) => every * columnWidth >= 22) ?? 100;
@@ -40,7 +45,7 @@ function drawPresence(characters, chapters, chosen) {
     const x = left + (column + 0.46) * columnWidth;
     return number && (number === 1 || number % step === 0) ? [shape("text", { x, y: 10, class: "tick" }, number)] : [];
   });
-  const viewBox = `0 0 ${left + width + 8} ${top + characters.length * rowHeight}`;
+  const viewBox = `0 0 ${fullWidth} ${top + characters.length * rowHeight}`;
   return shape("svg", { viewBox, role: "img", "aria-label": "Mentions of each character by chapter" }, ...ticks, ...rows);
 }
 
@@ -56,32 +61,35 @@ function ringOrder(characters, weight) {
   return ring;
 }
 
-function drawNetwork(characters, weight, describeTie, chosen) {
-  const radius = 135;
+// The ring is two arcs with even steps down each, so that no labels meet however narrow it is.
+function drawNetwork(characters, { size, weight, describe }, chosen, width) {
   const ring = ringOrder(characters, weight);
-  const direction = (place) => {
-    const angle = (2 * Math.PI * (place + 0.5)) / ring.length;
-    return [Math.sin(angle), -Math.cos(angle)];
-  };
-  const pairs = ring.flatMap((a, i) => ring.slice(0, i).map((b, j) => ({ a, b, i, j, size: weight(a, b) })));
-  const heaviest = Math.max(...pairs.map(({ size }) => size));
+  const perSide = Math.ceil(ring.length / 2);
+  const [across, down] = [clamp(width / 2 - 120, 20, 150), Math.max(perSide * 20, 60)];
+  const points = ring.map((_, place) => {
+    const side = place < perSide ? 1 : -1;
+    const y = side * ((2 * (place % perSide) + 1) / perSide - 1);
+    return { x: side * across * Math.sqrt(1 - y * y), y: y * down, side };
+  });
+  const pairs = ring.flatMap((a, i) => ring.slice(0, i).map((b, j) => ({ a, b, from: points[i], to: points[j], count: weight(a, b) })));
+  const heaviest = Math.max(...pairs.map(({ count }) => count));
   const isChosen = ({ a, b }) => a === chosen || b === chosen;
   const edges = pairs
-    .filter(({ size }) => size)
+    .filter(({ count }) => count)
     .sort((one, other) => isChosen(one) - isChosen(other))
     .map((pair) => {
-      const [[x1, y1], [x2, y2]] = [pair.i, pair.j].map((place) => direction(place).map((part) => part * radius));
-      const d = `M${x1} ${y1}Q${(x1 + x2) / 4} ${(y1 + y2) / 4} ${x2} ${y2}`;
-      const attributes = { d, "stroke-width": 0.4 + 8 * (pair.size / heaviest) ** 0.7, class: isChosen(pair) ? "tie chosen" : "tie" };
-      return shape("path", attributes, shape("title", {}, describeTie(...[pair.a, pair.b].sort((a, b) => a.rank - b.rank))));
+      const { a, b, from, to, count } = pair;
+      const d = `M${from.x} ${from.y}Q${(from.x + to.x) / 4} ${(from.y + to.y) / 4} ${to.x} ${to.y}`;
+      const attributes = { d, "stroke-width": 0.4 + 8 * (count / heaviest) ** 0.7, class: isChosen(pair) ? "tie chosen" : "tie" };
+      return shape("path", attributes, shape("title", {}, a.rank < b.rank ? describe(a, b) : describe(b, a)));
     });
-  const most = Math.max(...ring.map(({ mentions }) => mentions.length));
+  const most = Math.max(...ring.map(size));
   const nodes = ring.map((character, place) => {
-    const [x, y] = direction(place);
-    const r = 3 + 9 * Math.sqrt(character.mentions.length / most);
-    const at = { x: x * (radius + r + 5), y: y * (radius + r + 6) + 4 + 6 * y ** 15, "text-anchor": x > 0 ? "start" : "end" };
-    const circle = shape("circle", { cx: x * radius, cy: y * radius, r });
-    return characterGroup(character, chosen, circle, shape("text", at, shortName(character.name)), shape("title", {}, character.name));
+    const { x, y, side } = points[place];
+    const r = 3 + 9 * Math.sqrt(size(character) / most);
+    const label = nameLabel(character.name, x + side * (r + 4), y, side > 0 ? "start" : "end", 14);
+    return characterGroup(character, chosen, shape("circle", { cx: x, cy: y, r }), label);
   });
-  return shape("svg", { viewBox: "-274 -172 548 344", role: "img", "aria-label": "The network of characters" }, ...edges, ...nodes);
+  const viewBox = `${-width / 2} ${-down} ${width} ${2 * down}`;
+  return shape("svg", { viewBox, role: "img", "aria-label": "The network of characters" }, ...edges, ...nodes);
 }

@@ -9,18 +9,20 @@ from spacy_jointcoref.results.entity import find_entities
 def cast_of(annotate):
     """The rows for a marked text, in which the entities that begin with `speakers` speak."""
 
-    def rows(marked, speakers=(), known=()):
+    def rows(marked, speakers=()):
         doc = annotate(marked)
         speaking = {e: e.name for e in find_entities(doc, True) if e.mentions[0].text in speakers}
-        cast = find_characters(doc, speaking, known, lambda offset: " in chapter 1")
+        cast = find_characters(doc, speaking, (), lambda offset: " in chapter 1")
         # It refuses a table in which two rows share a spelling.
         KnownNames([{"name": one.name, "aliases": one.aliases} for one in cast])
-        return [(one.name, one.aliases, one.gender, len(one.mentions)) for one in cast]
+        return [
+            (c.name, c.aliases, c.gender, sum(len(e.mentions) for e in c.entities)) for c in cast
+        ]
 
     return rows
 
 
-def test_people_are_listed_by_their_mentions_with_their_names_alone(cast_of):
+def test_people_are_listed_with_their_names_alone(cast_of):
     assert cast_of(
         "{Tom Reed|t} read {Byron|b} in {London|l}, and {he|t} liked {it|l}. {Mary Lane|m} came. "
         "{The girl|m} sat. {Mary|m} said {she|m} was cold."
@@ -29,7 +31,7 @@ def test_people_are_listed_by_their_mentions_with_their_names_alone(cast_of):
 
 def test_entities_of_one_name_are_one_character(cast_of):
     marked = "{Mary Lane|a} came, and {Mary|a} sat. {Mary|a} rose. {Mary|b} said {she|b} was cold."
-    assert cast_of(marked) == [("Mary", ["Mary Lane"], "feminine", 5)]
+    assert cast_of(marked) == [("Mary Lane", ["Mary"], "feminine", 5)]
 
 
 def test_a_name_that_two_share_is_the_alias_of_neither(cast_of):
@@ -53,17 +55,15 @@ def test_unnamed_speakers_get_names_that_no_text_has(cast_of):
     assert [row[0] for row in rows] == [
         "the narrator (unnamed)",
         "the porter (unnamed in chapter 1)",
-        "the porter (unnamed in chapter 1, no. 2)",
     ]
 
 
-def test_the_users_corrections_are_kept(cast_of):
-    known = [
-        {"name": "Robin Lane", "aliases": ["Robin", "Bobbie"], "gender": "feminine"},
-        {"name": "Tom Reed", "gender": "neuter"},
-    ]
-    marked = "{Robin|r} boarded {Tom Reed|t}, and {Tom Reed|t} sailed. {Bobbie|b} waved."
-    assert cast_of(marked, known=known) == [("Robin Lane", ["Robin", "Bobbie"], "feminine", 2)]
+def test_namesakes_who_mostly_go_by_their_surname_stay_apart(cast_of):
+    rows = cast_of(
+        "{Hugh Baird|h} came. {Baird|h} sat. {Baird|h} left. "
+        "{Owen Baird|o} came. {Baird|o} sat. {Baird|o} left."
+    )
+    assert [row[:2] for row in rows] == [("Hugh Baird", []), ("Owen Baird", [])]
 
 
 def test_a_name_holds_no_control_character(cast_of):

@@ -1,5 +1,6 @@
 import csv
 import errno
+import re
 from pathlib import Path
 
 import pytest
@@ -39,13 +40,41 @@ def test_offsets_point_into_the_file_and_speakers_into_the_cast(run, save):
 def test_a_corrected_cast_names_the_next_run_and_is_not_lost(run, save):
     run("book", save("tea.txt", STORY), "-o", "out")
     cast = Path("out/cast.csv")
-    corrected = cast.read_bytes().replace(b"Mary Lane,", b"Mrs. Reed,Mary Lane; ")
+    corrected = cast.read_bytes().replace(b"Mary Lane,", b"Mrs. Reed,", 1)
     cast.write_bytes(corrected)
     result = run("book", "tea.txt", "-o", "out", "--known-names", cast)
     assert (result.code, "ignored" in result.err) == (0, False)
     assert table("out/quotations.csv")[0]["speaker"] == "Mrs. Reed"
-    assert {row["name"]: row["aliases"] for row in table(cast)}["Mrs. Reed"] == "Mary Lane; Mary"
+    assert {row["name"]: row["aliases"] for row in table(cast)}["Mrs. Reed"] == "Mary; Mary Lane"
     assert Path("out/cast.corrected-1.csv").read_bytes() == corrected
+
+
+def test_every_correction_lasts_into_a_third_run(run, save):
+    save("tea.txt", STORY + "The Nancy Bell sailed. The Nancy Bell sank.")
+    rows = "name,gender,My Note\nMary Lane,,aunt\nNancy Bell,neuter,a ship\nNobody Here,,\n"
+    result = run("book", "tea.txt", "-o", "out", "--known-names", save("mine.csv", rows))
+    assert re.findall("the row '(.*)' matches nobody", result.err) == ["Nobody Here"]
+    cast = {row["name"]: (row["gender"], row["My Note"]) for row in table("out/cast.csv")}
+    assert cast == {
+        "Mary Lane": ("feminine", "aunt"),
+        "Thomas Reed": ("masculine", ""),
+        "Nancy Bell": ("neuter", "a ship"),
+        "Nobody Here": ("unknown", ""),
+    }
+    before = contents("out")
+    assert b"Nancy" not in before["network.graphml"]
+    assert run("book", "tea.txt", "-o", "out", "--known-names", "out/cast.csv").code == 0
+    assert contents("out") == before
+
+
+@pytest.mark.parametrize("name", ["cast", "quotations"])
+def test_an_edited_table_is_copied_though_the_run_does_not_read_it(run, save, name):
+    run("book", save("tea.txt", STORY), "-o", "out")
+    edited = Path(f"out/{name}.csv").read_bytes().replace(b"Mary", b"May")
+    Path(f"out/{name}.csv").write_bytes(edited)
+    run("book", "tea.txt", "-o", "out")
+    copies = {name: content for name, content in contents("out").items() if name not in FILES}
+    assert copies == {f"{name}.corrected-1.csv": edited}
 
 
 def test_a_full_disk_leaves_the_earlier_files(run, save, monkeypatch):
@@ -53,7 +82,7 @@ def test_a_full_disk_leaves_the_earlier_files(run, save, monkeypatch):
     before, write = contents("out"), Path.write_bytes
 
     def write_until_full(path, content):
-        if "book.html" in path.name:
+        if "book.html" in str(path):
             raise OSError(errno.ENOSPC, "No space left on device")
         return write(path, content)
 
