@@ -1,7 +1,7 @@
 title: "spacy-jointcoref"
 description: >
   Trains, evaluates and packages the coreference resolver. Set a variable with
-  `spacy project run train . --vars.NAME VALUE`. docs/training.md explains them.
+  `spacy project run train . --vars.NAME VALUE`. docs/rebuilding.md explains them.
   On Windows, write paths with forward slashes, as spaCy cannot put a backslash in a variable.
 
 vars:
@@ -198,7 +198,7 @@ commands:
       - 'python -m scripts.measure.papers.formulas "--model=${vars.model}"'
 
   - name: "report"
-    help: "Measure the figures of the model card"
+    help: "Measure the figures of docs/models.md"
     script:
       - 'python -m scripts.measure.report "--data=${vars.data}"'
 

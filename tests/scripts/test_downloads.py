@@ -5,7 +5,6 @@ import tarfile
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
-from pathlib import Path
 
 import pytest
 import srsly
@@ -51,7 +50,11 @@ def pack(folder, archive, source=""):
 
 
 def files(folder):
-    return {p.relative_to(folder): p.read_bytes() for p in folder.glob("*/**/*") if p.is_file()}
+    return {
+        p.relative_to(folder): p.read_bytes()
+        for p in folder.glob("*/**/*")
+        if p.is_file() and not p.name.endswith(".tar.gz")
+    }
 
 
 def test_assets_come_from_the_repositories_archives(root, corpora, tmp_path, monkeypatch):

@@ -1,30 +1,28 @@
-"""Prints the model card's tables, with a column for each model, and writes metrics/report.md."""
+"""Prints the tables of docs/models.md, with a column for each model, and writes metrics/report.md."""
 
 from pathlib import Path
 
-from spacy_jointcoref.errors import CorefError
 from spacy_jointcoref.model.weight_names import WEIGHTS
 
 from ...command import METRICS, markdown_table, run
-from ...data.downloads import find_data
+from ...data.downloads import required_data
 from . import accuracy, fairness, replacements, robustness
 from .bench import Bench
 
 _SECTIONS = {
     ("Dev set", "Decoder"): accuracy.overall,
-    ("Genre", "Trained on"): accuracy.by_genre,
+    ("Model-labelled text", "Documents"): accuracy.by_text,
     ("Anaphor", "In the key"): accuracy.by_kind,
     ("GAP", "Pronouns"): fairness.gap,
     ("WinoBias", "The answer"): fairness.winobias,
     ("`min_confidence`",): replacements.by_threshold,
+    ("Confidence",): replacements.calibration,
     ("LitBank dev",): robustness.litbank,
 }
 
 
 def main(data: str, pipeline: str) -> None:
-    folder = find_data(data)
-    if folder is None:
-        raise CorefError("The report needs the corpora. Run `spacy project assets` first.")
+    folder = required_data(data)
     models: list[str | Path] = [Path(pipeline)] if pipeline else [*WEIGHTS]
     benches, tables = [Bench(folder, model) for model in models], []
     for header, section in _SECTIONS.items():

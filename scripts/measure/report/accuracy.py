@@ -1,4 +1,4 @@
-"""Accuracy overall, by genre and by kind of mention."""
+"""Accuracy overall, by kind of text and by kind of mention."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,8 +8,9 @@ from spacy.tokens import Doc
 from spacy_jointcoref.text.clusters import read_clusters, read_info
 from spacy_jointcoref.training.examples import span_at
 
+from ...data.model_labelled import WRITTEN
 from ...data.parsing import Labelled, Range
-from ...data.sources import genre_of, ontogum, tne
+from ...data.sources import tne
 from .bench import (
     Bench,
     Clusters,
@@ -62,25 +63,13 @@ def _on_listed(item: Labelled, doc: Doc) -> Clusters:
     return [cluster for cluster in clusters.values() if len(cluster) > 1]
 
 
-def by_genre(bench: Bench) -> Column:
-    parts: dict[str, list[tuple[Clusters, Clusters]]] = defaultdict(list)
-    for item, doc in zip(bench.ontogum, bench.resolved_ontogum, strict=True):
-        parts[genre_of(item.name)] += _independent_parts(key_of(item), response_of(doc))
-    train = ontogum(bench.data, "train")
-    trained = {genre_of(item.name) for item in train if item.source == "ontogum"}
-    return {
-        (genre, "yes" if genre in trained else "no"): conll_with_interval(own)
-        for genre, own in sorted(parts.items())
-    }
-
-
-def _independent_parts(key: Clusters, response: Clusters) -> list[tuple[Clusters, Clusters]]:
-    """Sets of clusters that share no mention with others. Two documents are too few to resample."""
-    parts: list[set[Range]] = []
-    for cluster in key + response:
-        touched = [part for part in parts if part & cluster]
-        parts = [part for part in parts if not part & cluster] + [cluster.union(*touched)]
-    return [([c for c in key if c <= part], [c for c in response if c <= part]) for part in parts]
+def by_text(bench: Bench) -> Column:
+    """On the model-labelled dev set. What a model wrote is one kind."""
+    pairs = defaultdict(list)
+    for item, doc in zip(bench.model_labelled, bench.resolved_model_labelled, strict=True):
+        kind = WRITTEN if item.source == WRITTEN else item.name.partition("_")[0]
+        pairs[kind].append((key_of(item), response_of(doc)))
+    return {(kind, len(own)): conll_with_interval(own) for kind, own in sorted(pairs.items())}
 
 
 def by_kind(bench: Bench) -> Column:

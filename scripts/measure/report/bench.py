@@ -14,6 +14,7 @@ from spacy_jointcoref.text.clusters import read_clusters
 
 from ...command import PARSES
 from ...data import sources
+from ...data.model_labelled import both
 from ...data.parsing import Labelled, Range, load_base, parse
 
 Clusters = list[set[Range]]
@@ -34,6 +35,14 @@ class Bench:
     @cached_property
     def ontogum(self) -> list[Labelled]:
         return sources.ontogum(self.data, "dev")
+
+    @cached_property
+    def resolved_model_labelled(self) -> list[Doc]:
+        return self.resolve(self.model_labelled, given="speakers")
+
+    @cached_property
+    def model_labelled(self) -> list[Labelled]:
+        return both(self.data, "dev")
 
     @cached_property
     def litbank(self) -> list[Labelled]:

@@ -1,5 +1,7 @@
 """How often the resolved text pastes the right name, at several thresholds."""
 
+from itertools import pairwise
+
 from spacy.tokens import Doc
 
 from spacy_jointcoref import resolve_text
@@ -9,7 +11,8 @@ from spacy_jointcoref.training.examples import span_at
 from ...data.parsing import Labelled
 from .bench import Bench, Column
 
-THRESHOLDS = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+THRESHOLDS = (0.0, 0.5, 0.6, 0.8, 0.9)
+_BANDS = (0.5, 0.7, 0.85, 0.95, 1.0)
 _PRONOUNS = "he him his she her hers it its they them their theirs"
 
 
@@ -26,6 +29,23 @@ def by_threshold(bench: Bench) -> Column:
         ]
         right, replaced = sum(verdicts) / max(len(verdicts), 1), len(verdicts) / n_pronouns
         column[(threshold,)] = f"{right:.1%} right, {replaced:.1%} replaced"
+    return column
+
+
+def calibration(bench: Bench) -> Column:
+    """How many of the replacements in each band of confidence are right, in both dev sets."""
+    items = [*bench.ontogum, *bench.model_labelled]
+    docs = [*bench.resolved_ontogum, *bench.resolved_model_labelled]
+    verdicts = [
+        (edit.confidence, _is_right(edit, doc, item))
+        for item, doc in zip(items, docs, strict=True)
+        for edit in resolve_text(doc, min_confidence=_BANDS[0]).edits
+        if edit.entity_id is not None
+    ]
+    column: Column = {}
+    for low, high in pairwise(_BANDS):
+        own = [right for confidence, right in verdicts if low < confidence <= high]
+        column[(f"{low} to {high}",)] = f"{sum(own) / max(len(own), 1):.0%} of {len(own)}"
     return column
 
 
