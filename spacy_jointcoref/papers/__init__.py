@@ -1,1 +1,1 @@
-"""The parts from which `configs/` builds the systems of the two papers."""
+"""The parts of the systems of the two papers. They load only when a config or a model names one."""

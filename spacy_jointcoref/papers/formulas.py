@@ -20,7 +20,7 @@ def weighted_formulas(model: CorefModel) -> list[Formula]:
     if scorer.attrs.get("width") != 0 or space.features.mention or space.features.conjunction:
         raise CorefError(
             "This model is not a set of weighted formulas over pairs. Give one that was trained "
-            "with a configs/song_*.cfg."
+            "as one of the systems song_*."
         )
     weights = np.asarray(scorer.get_param("linear_pair"))
     return [

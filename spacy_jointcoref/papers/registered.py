@@ -18,7 +18,6 @@ def make_song_features(window: int = 2) -> Any:
 
 @registry.misc("spacy_jointcoref.LassalleFeatures.v1")
 def make_lassalle_features(pronoun_antecedents: bool = False) -> Any:
-    from . import rules  # noqa: F401 (importing declares them)
     from .features import lassalle_features
 
     return lassalle_features(pronoun_antecedents)

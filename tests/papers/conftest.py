@@ -1,9 +1,9 @@
 import pytest
 import spacy
-from spacy.util import load_config
 
 from scripts.data.parsing import parse, save
 from scripts.data.sample import read_sample, unmark
+from scripts.measure.papers.systems import system_config
 from spacy_jointcoref.english.mentions.finder import Finder, find_parsed_phrases
 from spacy_jointcoref.english.mentions.reading import read_mentions
 from spacy_jointcoref.model.bundled import bundled_model
@@ -48,7 +48,7 @@ def mentions_of(examples_of):
 
 
 @pytest.fixture(scope="session")
-def system(root, blank):
+def system(blank):
     """A system's untrained resolver."""
 
     def make(name, **overrides):
@@ -56,7 +56,7 @@ def system(root, blank):
             f"components.joint_coref.{key.replace('__', '.')}": value
             for key, value in overrides.items()
         }
-        config = load_config(root / "configs" / f"{name}.cfg", overrides=overrides)
+        config = system_config(name, overrides)
         settings = dict(config["components"]["joint_coref"])
         return blank.create_pipe(settings.pop("factory"), config=settings)
 

@@ -14,6 +14,7 @@ from scripts.measure.papers import (
 )
 from scripts.measure.papers.experiment import Result
 from scripts.measure.papers.significance import bootstrap_interval, paired_p_value
+from scripts.measure.papers.systems import system_config
 from scripts.measure.papers.thresholds import climb, tune_threshold
 from spacy_jointcoref import CorefError
 from spacy_jointcoref.training.reader import ParsedCorpus
@@ -80,7 +81,7 @@ def test_the_search_for_a_threshold_goes_either_way(peak):
 def test_tuning_cures_a_threshold_that_is_too_high_and_leaves_it_in_the_model(sample_files):
     examples = corpora.Split(sample_files["train"], 0, "").examples(False)[:8]
     overrides = {"components.joint_coref.learner.threshold": 0.7}
-    config = experiment.system_config("song_maxent_bf", overrides)
+    config = system_config("song_maxent_bf", overrides)
     trainer = experiment.Trainer(lambda gold: examples)
     nlp = trainer.train(config, "")[0]
     untuned = experiment.measure(nlp, examples, 0).conll

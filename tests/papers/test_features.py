@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from spacy_jointcoref.english.rules import strict
 from spacy_jointcoref.english.rules.default import DEFAULT_RULES
 from spacy_jointcoref.english.rules.registry import RULES
-from spacy_jointcoref.model.features.registry import FEATURES
-from spacy_jointcoref.papers import rules as paper_rules
+from spacy_jointcoref.model.features.registry import feature_named
 from spacy_jointcoref.papers.registered import make_all_pairs, make_sentence_window
 from spacy_jointcoref.papers.strings import one_holds_the_other
 
@@ -15,7 +15,7 @@ def marked(text):
 
 
 def value(name, codes):
-    values = FEATURES[name].values
+    values = feature_named(name).values
     return bool(codes) if values is None else values[int(codes)]
 
 
@@ -63,7 +63,7 @@ def value(name, codes):
 )
 def test_pair_feature_of_the_first_and_last_mention(name, text, expected, mentions_of):
     mentions = mentions_of(marked(text))
-    codes = FEATURES[name].compute(mentions, np.array([0]), np.array([len(mentions) - 1]))
+    codes = feature_named(name).compute(mentions, np.array([0]), np.array([len(mentions) - 1]))
     assert value(name, codes[0]) == expected
 
 
@@ -84,7 +84,7 @@ def test_pair_feature_of_the_first_and_last_mention(name, text, expected, mentio
     ],
 )
 def test_mention_feature(name, text, expected, mentions_of):
-    codes = FEATURES[name].compute(mentions_of(marked(text)))
+    codes = feature_named(name).compute(mentions_of(marked(text)))
     assert [value(name, code) for code in codes] == expected
 
 
@@ -133,7 +133,7 @@ def test_links_of_a_rule(name, text, must, cannot, mentions_of):
 
 @pytest.mark.parametrize("attribute", ["number", "gender", "animacy"])
 def test_mismatches_keep_mentions_apart(attribute, mentions_of):
-    rule = getattr(paper_rules, f"{attribute}_mismatch")
+    rule = getattr(strict, f"{attribute}_mismatch")
     (codes,) = rule(mentions_of(marked("[The woman] sold [the tables] that [she] had."))).agreement
     assert 0 != codes[0] == codes[2] != codes[1] != 0
     assert rule.__name__ in RULES and rule.__name__ not in DEFAULT_RULES

@@ -10,8 +10,8 @@ import spacy
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
-from scripts.measure.papers.experiment import Trainer, system_config, uses_gold_mentions
-from scripts.measure.papers.systems import LASSALLE, SONG, TITLES
+from scripts.measure.papers.experiment import Trainer, uses_gold_mentions
+from scripts.measure.papers.systems import LASSALLE, SONG, TITLES, main, system_config
 from spacy_jointcoref import CorefError
 from spacy_jointcoref.papers.formulas import weighted_formulas
 from spacy_jointcoref.text.clusters import read_clusters
@@ -27,10 +27,13 @@ def clusters(doc):
     return [[span.text for span in group] for group in read_clusters(doc)]
 
 
-def test_every_config_is_a_system(root):
-    files = [*root.glob("configs/song_*.cfg"), *root.glob("configs/lassalle_*.cfg")]
-    assert sorted(file.stem for file in files) == sorted(TITLES)
-    assert (len(SONG), len(LASSALLE)) == (7, 9)
+def test_each_system_prints_a_config_of_its_own(capsys):
+    printed = set()
+    for name in TITLES:
+        main(name)
+        printed.add(text := capsys.readouterr().out)
+        assert spacy.util.load_config_from_str(text) == system_config(name)
+    assert (len(SONG), len(LASSALLE), len(printed)) == (7, 9, 16)
 
 
 @pytest.mark.parametrize("name", TITLES)
@@ -77,7 +80,7 @@ def test_formulas_are_readable_and_ranked(gold_examples):
 
 
 def test_only_a_markov_logic_model_has_formulas(system):
-    with pytest.raises(CorefError, match=r"song_\*\.cfg"):
+    with pytest.raises(CorefError, match=r"song_\*"):
         weighted_formulas(system("lassalle_joint_local").model)
 
 
@@ -96,10 +99,12 @@ def test_a_bad_setting_names_its_cure(system, name, overrides, cure):
         system(name, **overrides)
 
 
-def test_registering_loads_no_paper():
+def test_the_papers_load_only_when_a_feature_of_theirs_is_named():
     code = (
-        "import sys, spacy_jointcoref.papers.registered;"
-        "print([m for m in sys.modules if m.startswith('spacy_jointcoref.papers.')])"
+        "import sys, spacy;"
+        "from spacy_jointcoref.model.features.registry import feature_named;"
+        "nlp = spacy.load('en_core_web_sm'); nlp.add_pipe('joint_coref'); nlp('Ann took her hat.');"
+        "print('spacy_jointcoref.papers' in sys.modules, feature_named('headMatch').level)"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert run.stdout.strip() == "['spacy_jointcoref.papers.registered']"
+    assert run.stdout.strip() == "False pair"

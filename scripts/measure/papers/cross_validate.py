@@ -7,11 +7,11 @@ from spacy_jointcoref.errors import CorefError
 
 from ...command import run
 from .corpora import Split, read_corpus
-from .experiment import Record, Result, Trainer, measure, system_config, uses_gold_mentions
+from .experiment import Record, Result, Trainer, measure, uses_gold_mentions
 from .published import SONG_CROSS_VALIDATION
 from .reproduce import OUTPUT
 from .significance import paired_p_value
-from .systems import SONG, TITLES, chosen_systems
+from .systems import SONG, TITLES, chosen_systems, system_config
 from .tables import comparison_table, score_tables, write_report
 from .variants import ROUNDED_LP, SLOW_SYSTEM
 

@@ -13,15 +13,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.training.loop import create_train_batches
-from spacy.util import fix_random_seed, load_config, load_model_from_config, registry
+from spacy.util import fix_random_seed, load_model_from_config, registry
 from thinc.api import Config
 from tqdm import tqdm
 
 import spacy_jointcoref
 from spacy_jointcoref.metrics import CONLL_NAMES, Counts, Score, conll_f1, count, summarize
 from spacy_jointcoref.text.clusters import read_clusters, read_info
-
-from ...command import CONFIGS
 
 METRIC_NAMES = (*CONLL_NAMES, "mentions")
 PIPE = "joint_coref"
@@ -65,10 +63,6 @@ class Result:
 def scores_of(documents: Any) -> dict[str, Score]:
     named = ({n: Counts(*c) for n, c in zip(METRIC_NAMES, d, strict=True)} for d in documents)
     return summarize(named, METRIC_NAMES)
-
-
-def system_config(name: str, overrides: dict[str, Any] | None = None) -> Config:
-    return load_config(CONFIGS / f"{name}.cfg", overrides=overrides or {})
 
 
 def uses_gold_mentions(config: Config) -> bool:

@@ -21,7 +21,7 @@ def main(model: str, top: str) -> None:
         )
     nlp = spacy.load(model)
     if "joint_coref" not in nlp.pipe_names:
-        raise CorefError(f"{model} has no joint_coref. Train one with a configs/song_*.cfg.")
+        raise CorefError(f"{model} has no joint_coref. Train one of the systems song_*.")
     formulas = weighted_formulas(nlp.get_pipe("joint_coref").model)  # type: ignore[attr-defined]
     lines, shown = [f"{weight:+8.3f}  {text}" for weight, text in formulas], int(top)
     if 0 < 2 * shown < len(lines):

@@ -7,10 +7,10 @@ from typing import Any
 
 from ...command import METRICS, TRAINING, run
 from .corpora import Corpus, read_corpus
-from .experiment import Record, Result, Trainer, measure, system_config, uses_gold_mentions
+from .experiment import Record, Result, Trainer, measure, uses_gold_mentions
 from .published import HELD_OUT, SONG_CROSS_VALIDATION
 from .significance import bootstrap_interval
-from .systems import SONG, TITLES, chosen_systems
+from .systems import SONG, TITLES, chosen_systems, system_config
 from .tables import comparison_table, score_tables, threshold_table, write_report
 from .thresholds import tune_threshold
 

@@ -1,27 +1,91 @@
-"""The sixteen systems, and the claims that the papers make about them."""
+"""The sixteen systems, as changes to configs/papers.cfg. Run alone, it prints one's config."""
 
-from typing import NamedTuple
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+from spacy.util import load_config, set_dot_to_object
+from thinc.api import Config
 
 from spacy_jointcoref.errors import CorefError
 
-SONG = {
-    "song_local": "MLN-Local",
-    "song_local_bf": "MLN-Local+BF",
-    "song_local_trans": "MLN-Local+Trans",
-    "song_joint_bf": "MLN-Joint(BF)",
-    "song_joint_trans": "MLN-Joint(Trans)",
-    "song_maxent_bf": "MaxEnt+BF",
-    "song_maxent_trans": "MaxEnt+Trans",
+from ...command import CONFIGS, run
+
+RESOLVER = "components.joint_coref"
+Overrides = dict[str, Any]
+
+
+def _part(name: str, registry: str = "misc", **options: Any) -> dict[str, Any]:
+    return {f"@{registry}": f"spacy_jointcoref.{name}.v1", **options}
+
+
+def _resolver(**settings: Any) -> Overrides:
+    return {f"{RESOLVER}.{name}": value for name, value in settings.items()}
+
+
+def _song(learner: dict[str, Any], decoder: Any = "best_first") -> Overrides:
+    model = _part("Scorer", "architectures", width=0, features=_part("SongFeatures", window=2))
+    return _resolver(model=model, learner=learner, decoder=decoder)
+
+
+def _maxent(decoder: str) -> Overrides:
+    in_one_step = {"training.max_epochs": 1, "training.batcher.size": 10**9}
+    return _song(_part("MaxEnt", variance=1.0, threshold=0.15), decoder) | in_one_step
+
+
+_TRAINING_ILP = _part("Ilp", time_limit=0.5, relax=False)
+_SONG_SYSTEMS = {
+    "song_local": ("MLN-Local", _song(_part("Mira"), _part("SingleLink"))),
+    "song_local_bf": ("MLN-Local+BF", _song(_part("Mira"))),
+    "song_local_trans": ("MLN-Local+Trans", _song(_part("Mira"), "ilp")),
+    "song_joint_bf": ("MLN-Joint(BF)", _song(_part("Mira", decoder="best_first"))),
+    "song_joint_trans": (
+        "MLN-Joint(Trans)",
+        _song(_part("Mira", every_antecedent=True, decoder=_TRAINING_ILP), "ilp"),
+    ),
+    "song_maxent_bf": ("MaxEnt+BF", _maxent("best_first")),
+    "song_maxent_trans": ("MaxEnt+Trans", _maxent("ilp")),
 }
-_MODELS = {"bestfirst": "BestFirst", "pipe": "PipeBestFirst", "joint": "JointBestFirst"}
-_LEARNING = {"local": "local", "struct": "structured", "constr": "constrained"}
-LASSALLE = {
-    f"lassalle_{model}_{learning}": f"{title}, {adjective}"
-    for learning, adjective in _LEARNING.items()
-    for model, title in _MODELS.items()
+
+# Lassalle and Denis combine each of three models with each of three ways to learn.
+_MODELS = {
+    "bestfirst": ("BestFirst", _part("ClassifiedScorer", "architectures", use="feature")),
+    "pipe": ("PipeBestFirst", _part("ClassifiedScorer", "architectures", use="pipeline")),
+    "joint": ("JointBestFirst", _part("Scorer", "architectures", width=0)),
 }
+_STRUCTURED = _resolver(learner=_part("StructuredPerceptron", decoder="best_first"))
+_CONSTRAINED = _resolver(
+    learner=_part("StructuredPerceptron", decoder=_part("EdgeConstrained")),
+    decoder=_part("EdgeConstrained"),
+    rules="speaker_patterns repeated_proper_noun number_mismatch gender_mismatch animacy_mismatch "
+    "nested_mentions".split(),
+)
+_LEARNING = {
+    "local": ("local", _resolver(learner=_part("LocalPerceptron"))),
+    "struct": (
+        "structured",
+        _resolver(learner=_part("StructuredPerceptron", decoder="best_first")),
+    ),
+    "constr": ("constrained", _CONSTRAINED),
+}
+_ON_GOLD_MENTIONS = {
+    "corpora.train.gold_mentions": True,
+    "corpora.dev.gold_mentions": True,
+    "training.max_epochs": 30,
+}
+_LASSALLE_SYSTEMS = {
+    f"lassalle_{model}_{learning}": (
+        f"{title}, {adjective}",
+        _resolver(model=scorer | {"features": _part("LassalleFeatures")})
+        | settings
+        | _ON_GOLD_MENTIONS,
+    )
+    for learning, (adjective, settings) in _LEARNING.items()
+    for model, (title, scorer) in _MODELS.items()
+}
+
+SONG = {name: title for name, (title, _) in _SONG_SYSTEMS.items()}
+LASSALLE = {name: title for name, (title, _) in _LASSALLE_SYSTEMS.items()}
 TITLES = SONG | LASSALLE
-"""By the name of each system's file in configs/."""
 PAPERS = {
     "Song et al., predicted mentions": SONG,
     "Lassalle and Denis, gold mentions": LASSALLE,
@@ -78,3 +142,19 @@ def chosen_systems(names: str, default: dict[str, str]) -> list[str]:
     if unknown := [name for name in wanted if name not in TITLES]:
         raise CorefError(f"There is no system {unknown[0]!r}. Choose from {', '.join(TITLES)}.")
     return [name for name in TITLES if name in wanted]
+
+
+def system_config(name: str, overrides: Overrides | None = None) -> Config:
+    _, own = (_SONG_SYSTEMS | _LASSALLE_SYSTEMS)[name]
+    config = load_config(CONFIGS / "papers.cfg")
+    for key, value in (*own.items(), *(overrides or {}).items()):
+        set_dot_to_object(config, key, deepcopy(value))
+    return config
+
+
+def main(name: str) -> None:
+    print(system_config(chosen_systems(name, TITLES)[0]).to_str(interpolate=False))
+
+
+if __name__ == "__main__":
+    run(main, name="song_joint_bf")

@@ -3,9 +3,8 @@
 from ...command import run
 from .corpora import read_corpus
 from .reproduce import Variant, reproduce
-from .systems import LASSALLE, TITLES, chosen_systems
+from .systems import LASSALLE, RESOLVER, TITLES, chosen_systems
 
-_RESOLVER = "components.joint_coref"
 _RELAXED = {"@misc": "spacy_jointcoref.Ilp.v1", "relax": True}
 _SECONDS = 0.05
 SLOW_SYSTEM = "song_joint_trans"
@@ -14,21 +13,21 @@ ROUNDED_LP = Variant(
     f"{TITLES[SLOW_SYSTEM]} trains and decodes with the rounded LP here, and in training a solve "
     f"stops after {_SECONDS} s.",
     {
-        f"{_RESOLVER}.learner.decoder": _RELAXED | {"time_limit": _SECONDS},
-        f"{_RESOLVER}.decoder": _RELAXED,
+        f"{RESOLVER}.learner.decoder": _RELAXED | {"time_limit": _SECONDS},
+        f"{RESOLVER}.decoder": _RELAXED,
     },
 )
 VARIANTS = (
     (ROUNDED_LP, (SLOW_SYSTEM,)),
     (
-        Variant("even-threshold", "Links above 0.5.", {f"{_RESOLVER}.learner.threshold": 0.5}),
+        Variant("even-threshold", "Links above 0.5.", {f"{RESOLVER}.learner.threshold": 0.5}),
         ("song_maxent_bf", "song_maxent_trans"),
     ),
     (
         Variant(
             "every-antecedent",
             "Trained on every antecedent in the window, not only the closest.",
-            {f"{_RESOLVER}.learner.every_antecedent": True},
+            {f"{RESOLVER}.learner.every_antecedent": True},
         ),
         ("song_local", "song_local_bf", "song_local_trans"),
     ),
@@ -40,7 +39,7 @@ VARIANTS = (
         Variant(
             "pronoun-antecedents",
             "A pronoun may be a pronoun's antecedent.",
-            {f"{_RESOLVER}.model.features.pronoun_antecedents": True},
+            {f"{RESOLVER}.model.features.pronoun_antecedents": True},
         ),
         tuple(LASSALLE),
     ),

@@ -1,6 +1,13 @@
 """The default rules, after Lassalle and Denis (2015), "Constraints"."""
 
-from . import of_definitions, of_grammar, of_people, of_speakers, of_things
+from . import (
+    of_definitions,
+    of_grammar,
+    of_people,
+    of_speakers,
+    of_things,
+    strict,  # noqa: F401 (importing declares them)
+)
 from .registry import RULES
 
 # Of two must-links that conflict, the one whose rule comes first is kept.

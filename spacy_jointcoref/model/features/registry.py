@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Literal, TypeVar
 
 from ...arrays import Ints
@@ -28,6 +29,9 @@ FEATURES: dict[str, Feature] = {}
 
 
 def feature_named(name: str) -> Feature:
+    """The papers' features are declared only once one is asked for."""
+    if name not in FEATURES:
+        import_module(f"{_PACKAGE}papers.features")
     if name not in FEATURES:
         raise CorefError(
             f"There is no feature named {name!r}. Register it with "

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import expand_ranges
-from ..decoders.problem import Constraints
-from ..english.mentions import kinds
-from ..english.mentions.table import Mentions
-from ..english.rules.registry import chain, links_to, rule
+from ...arrays import expand_ranges
+from ...decoders.problem import Constraints
+from ..mentions import kinds
+from ..mentions.table import Mentions
+from .registry import chain, links_to, rule
 
 
 @rule
