@@ -73,7 +73,7 @@ class Resolver(TrainablePipe):
         self._configured = model.recipe
         self._learner = learner
         self._decoder = decoder_from(decoder)
-        self._rules = DEFAULT_RULES if rules is None else _named_rules(rules)
+        self._rules = DEFAULT_RULES if rules is None else check_rules(rules)
         self._filters = None if filters is None else check_filters(filters)
         self._known_names = KnownNames(known_names)
         self.prefix = check_prefix(prefix)
@@ -220,9 +220,3 @@ class Resolver(TrainablePipe):
 
     def _analyse(self, docs: Sequence[Doc]) -> Analysis:
         return resolve(docs, self.loaded_model, self._decoder, self._rules, self._known_names)
-
-
-def _named_rules(names: Sequence[str]) -> Sequence[str]:
-    from ..papers import rules  # noqa: F401 (importing declares them)
-
-    return check_rules(names)

@@ -52,12 +52,9 @@ def test_the_constraint_that_decided(nlp, phrase, key):
     assert (str(explanation.antecedent) == other.text) == ("must" in key)
 
 
-def test_a_mention_outvoted_by_its_must_links_names_the_rule(nlp, phrase):
-    doc = nlp(
-        "Helen Ward chairs the board. The mayor attacked the plan. He called it reckless. "
-        '"I stand by it," Ward said.'
-    )
-    explanation = nlp.get_pipe("joint_coref").explain(phrase(doc, "I", 0))
-    assert explanation.antecedent.text == "Helen Ward"
-    assert explanation.constraint in ("quoted_speaker", "conversation")
-    assert explanation.confidence > 0.5
+def test_a_mention_outvoted_by_its_must_links_names_the_rule(base, component, phrase):
+    doc = base("Laura met Susan at the gate. She smiled. Then Susan left.")
+    doc.spans["coref_must_link"] = [phrase(doc, "She"), phrase(doc, "Susan", 1)]
+    explanation = component(weights="light", rules=[]).explain(phrase(doc, "She"))
+    assert explanation.antecedent == phrase(doc, "Susan")
+    assert explanation.constraint == "user_links"

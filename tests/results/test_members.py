@@ -11,15 +11,19 @@ from spacy_jointcoref.english.mentions.plurals import find_split_plurals
         ("Ravi joined Amara in the lab. They worked late.", ["Ravi", "Amara"]),
         ("Olga had lunch with Dmitri, and then they left.", ["Olga", "Dmitri"]),
         ("Paul showed Nina the photos. Then they laughed.", ["Paul", "Nina"]),
-        ("Paul showed Nina the photos. They were blurry.", []),
         ("Paul met Nina and the twins. They left.", []),
         ("Paul flew to Oslo. They lost his bag.", []),
     ],
 )
 def test_they_for_two_who_act_together(mentions_of, text, members):
     mentions = mentions_of(text)
-    found = [member for plural in find_split_plurals(mentions) for member in plural.members]
+    found = [member for own in find_split_plurals(mentions).values() for member in own]
     assert [mentions.spans[member].text for member in found] == members
+
+
+def test_a_plural_that_the_model_links_has_no_members(nlp):
+    doc = nlp("Paul showed Nina the photos. They were blurry.")
+    assert doc[6]._.coref_entity.members == []
 
 
 def test_a_plural_is_named_by_its_members(nlp):
@@ -37,7 +41,6 @@ def test_a_plural_is_named_by_its_members(nlp):
         ("Jack and Sue are coming. They will be late.", "Jack and Sue will be late."),
         ("Ann and Paul sold their flat.", "sold Ann and Paul's flat."),
         ("We visited Tom and Mary. They were well.", "Tom and Mary were well."),
-        ("Tom and Mary bought apples. They laughed.", "Tom and Mary laughed."),
         ("France and Spain said that they would sign.", "that France and Spain would sign."),
     ],
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Bools, Ints, follow, gather
+from ...arrays import Bools, Ints, gather
 from ...decoders.problem import Constraints
 from ..mentions import kinds
 from ..mentions.plurals import find_listed_names, find_split_plurals
@@ -11,8 +11,6 @@ from ..words.labels import DEP, TAG
 from ..words.lists import REFLEXIVES
 from .of_definitions import definition_codes
 from .registry import chain, links_to, rule
-
-_MENTIONS_RECALLED = 60
 
 
 @rule
@@ -69,38 +67,19 @@ def reflexive_subject(m: Mentions) -> Constraints:
 
 
 @rule
-def pronoun_before_name(m: Mentions) -> Constraints:
-    """With nothing before it to mean, the "his" of "In his diary, Pepys…" looks ahead."""
-    syntax, tokens, links = m.syntax, m.tokens, []
-    root = follow(tokens.head)[m.head]
-    subject = tokens.child(DEP.among(tokens.dep, "nsubj nsubjpass"))[root]
-    is_fronted = _is_plain(m) & (m.end <= gather(m.start, m.headed_by(subject)))
-    in_clause = (syntax.clause_dep == DEP["advcl"]) & m.of_family("he/she")
-    for pronoun in np.flatnonzero(is_fronted & (m.possessive | in_clause)).tolist():
-        first = max(m.doc_starts[m.doc[pronoun]], pronoun - _MENTIONS_RECALLED)
-        near = np.arange(first, np.searchsorted(m.sentence, m.sentence[pronoun], "right"))
-        near = near[(near != pronoun) & ((near > pronoun) | (m.end[near] <= m.start[pronoun]))]
-        fitting = near[_agrees(m, np.full(len(near), pronoun), near)]
-        if not (fitting < pronoun).any():
-            is_main = (syntax.governor[fitting] == root[pronoun]) & syntax.is_argument[fitting]
-            is_main &= (m.kind[fitting] == kinds.NAME) | (m.head[fitting] == subject[pronoun])
-            links += [(pronoun, later) for later in fitting[is_main][:1]]
-    return Constraints(must_links=np.array(links, dtype=np.int64).reshape(-1, 2))
-
-
-@rule
 def they_for_list(m: Mentions) -> Constraints:
-    """After "Hugo and Celia", "they" is those two. Most corpora do not mark such lists."""
+    """After "Hugo and Celia", and with no other plural in view, "they" is those two."""
     return Constraints(must_links=links_to(find_listed_names(m)))
 
 
 @rule
 def they_for_two(m: Mentions) -> Constraints:
-    """In "Hugo brought Celia the plans. They laughed.", "they" is not Hugo, Celia or the plans."""
+    """In "Hugo met Celia. They laughed.", "they" is neither. A noun may take a singular "they"."""
     links = [
-        (other, plural.pronoun)
-        for plural in find_split_plurals(m)
-        for other in (*plural.members, *plural.rivals)
+        (member, pronoun)
+        for pronoun, members in find_split_plurals(m).items()
+        for member in members
+        if m.kind[member] != kinds.NOUN
     ]
     return Constraints(cannot_links=np.array(links, dtype=np.int64).reshape(-1, 2))
 

@@ -5,17 +5,12 @@ import numpy as np
 from ...arrays import Ints, first_true, gather, is_run_start, neighbours
 from ...decoders.problem import Constraints
 from ..mentions.kinds import SUBJECT
-from ..mentions.parties import GIVEN_TURN, INFERRED_QUOTE, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
+from ..mentions.parties import GIVEN_TURN, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
 from ..mentions.phrases import LABEL
 from ..mentions.table import Mentions
-from ..mentions.wording import shared_words
-from ..speech.segments import SURE_OF_TAG
 from ..words.lists import SINGULAR
 from .letters import letter_links
 from .registry import chain, links_to, rule
-
-_SURE = 0.8
-"""The probability from which a speaker or an addressee is taken as known."""
 
 
 def _is_turn(m: Mentions) -> Ints:
@@ -43,19 +38,6 @@ def quoted_speaker(m: Mentions) -> Constraints:
 
 
 @rule
-def conversation(m: Mentions) -> Constraints:
-    """Where the conversation shows who speaks to whom, "I", "you" and a tag's "she" are they."""
-    parties = m.parties
-    least = np.where(m.of_family("I", "you"), _SURE, SURE_OF_TAG)
-    known = np.flatnonzero(
-        (parties.person > 0) & (parties.confidence >= least) & (m.names.person == 0)
-    )
-    names = np.full(len(m), -1)
-    names[known] = m.names.last_mention_of(parties.person[known], known)
-    return Constraints(must_links=links_to(names))
-
-
-@rule
 def correspondents(m: Mentions) -> Constraints:
     """A letter's "you" is the person it greets, and its "I" the person who signs it."""
     return Constraints(must_links=letter_links(m))
@@ -66,19 +48,6 @@ def different_speakers(m: Mentions) -> Constraints:
     """Two speakers of a transcript are two people."""
     sure = (m.of_family("I") & _is_turn(m)) | (m.phrases.source == LABEL)
     return Constraints(agreement=(m.parties.party * sure,))
-
-
-@rule
-def different_quoted_speakers(m: Mentions) -> Constraints:
-    """In "Yes," said Anna. "No," said Tom, the two names are two people."""
-    speakers = np.unique(m.parties.tags)
-    speakers = speakers[speakers >= 0]
-    speakers = speakers[m.names.length[speakers] > 0]
-    earlier, later = speakers[:-1], speakers[1:]
-    differ = shared_words(m.names.words[earlier], m.names.words[later]) == 0
-    differ &= (m.names.person[earlier] == 0) | (m.names.person[earlier] != m.names.person[later])
-    differ &= (m.doc[earlier] == m.doc[later]) & (m.sentence[later] - m.sentence[earlier] <= 4)
-    return Constraints(cannot_links=np.column_stack((earlier, later))[differ])
 
 
 @rule
@@ -93,18 +62,6 @@ def narrator(m: Mentions) -> Constraints:
     is_told &= m.syntax.role == SUBJECT
     is_told[tags] |= m.of_family("he/she")[tags]
     return Constraints(agreement=(first_true(tells, is_told & is_narration),))
-
-
-@rule
-def third_person(m: Mentions) -> Constraints:
-    """In "We want his help," said Tom, "his" is not Tom. A quoted phrase may be indirect speech."""
-    parties = m.parties
-    starts = np.array([segment.start for segment in m.speech.segments], dtype=np.int64)
-    is_sentence = gather(gather(m.tokens.capitalised, starts + 1), parties.segment)
-    block = m.tokens.block[m.head]
-    goes_on = (parties.voice == INFERRED_QUOTE) & (gather(block, parties.speaker_mention) == block)
-    is_other = m.of_family("he/she") & ((parties.voice == TAGGED_QUOTE) | goes_on) & is_sentence
-    return Constraints(cannot_links=links_to(np.where(is_other, parties.speaker_mention, -1)))
 
 
 @rule

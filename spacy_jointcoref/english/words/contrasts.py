@@ -45,12 +45,3 @@ CONTRASTS: dict[str, tuple[int, int]] = {
     for word in words.split("/")
 }
 """Each word's set of rivals and its place in that set, both from 1."""
-
-REDESCRIBED_NOUNS = frozenset(
-    "brand business carrier chain company firm giant maker manufacturer operator producer provider "
-    "retailer startup supplier".split()
-)
-"""News calls one firm "the software maker" and then "the database maker"."""
-
-PLACE_QUALIFIERS = ("new", "north", "northern", "south", "east", "west", "equatorial")
-"""They make another place: "New York" is not "York"."""

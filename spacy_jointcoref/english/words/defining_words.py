@@ -44,13 +44,6 @@ FIRM_WORDS = word_set(
     "telecom therapeutics ventures"
 )
 """These end a firm's name, and are left off when it is named again."""
-SPELLED_OUT = {
-    "&": "and", "bros": "brothers", "centre": "center", "co": "company", "corp": "corporation",
-    "dept": "department", "ft": "fort", "inc": "incorporated", "intl": "international",
-    "ltd": "limited", "mt": "mount", "st": "saint", "theatre": "theater", "univ": "university",
-    "the": "", "'s": "",
-}  # fmt: skip
-"""How a word counts when two spellings of a name are compared."""
 PARTY_ROLES = word_set(
     "administrator adviser advisor agency agent applicant architect artist assignee assignor "
     "author bank beneficiary borrower broker builder buyer carrier claimant client company "

@@ -4,9 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import spacy
 
+from scripts.measure.rules import count_links
 from spacy_jointcoref.decoders.constrained import Constrained
+from spacy_jointcoref.decoders.problem import Constraints
 from spacy_jointcoref.english.rules.default import DEFAULT_RULES
+from spacy_jointcoref.english.rules.of_definitions import definition_codes
 from spacy_jointcoref.english.rules.of_grammar import own_subject
 
 
@@ -20,34 +24,20 @@ class Rigged(Constrained):
 
 
 CHAT = "Nina: I agree.\nOmar: I do not.\nNina: I am sorry."
-TALK = '"Come in," said Anna.\n\n"Thanks," said Tom.\n\n"Sit down, Tom. You look cold," said Anna.'
 LEASE = (
     'Korvo Ltd (the "Buyer") and Marlo Ltd (the "Seller") agree. The Buyer pays the Seller. '
     "We thank the Buyer."
 )
 ROOMS = "Room 14 is booked. Room 15 is free. The lamp in room 14 is broken."
-FIRMS = "We hired Quarn Logistics. We fired Tessel Logistics. We trust Quarn."
 CASES = [
     ("same_speaker", True, CHAT, ("I", 0), ("I", 2)),
     ("quoted_speaker", True, '"I am late," Clara said.', ("I", 0), ("Clara", 0)),
     ("correspondents", True, "Dear Anna,\n\nI got your note.", ("Dear Anna", 0), ("your", 0)),
     ("same_name", True, "Anna Novak came. Anna Novak left.", ("Anna Novak", 0), ("Anna Novak", 1)),
-    ("conversation", True, TALK, ("You", 0), ("Tom", 1)),
     ("narrator", False, '"Go," I said. "No," said Tom.', ("I", 0), ("Tom", 0)),
     ("defined_names", True, LEASE, ("The Buyer", 0), ("the Buyer", 0)),
     ("different_terms", False, LEASE, ("The Buyer", 0), ("the Seller", 0)),
-    ("same_label", True, ROOMS, ("Room 14", 0), ("room 14", 0)),
     ("different_labels", False, ROOMS, ("Room 14", 0), ("Room 15", 0)),
-    ("same_spelling", True, "Pay Flow is down. We like PayFlow.", ("Pay Flow", 0), ("PayFlow", 0)),
-    ("shortened_name", True, FIRMS, ("Quarn Logistics", 0), ("Quarn", 1)),
-    ("different_things", False, FIRMS, ("Quarn Logistics", 0), ("Tessel Logistics", 0)),
-    (
-        "different_modifiers",
-        False,
-        "The kitchen door was locked. The garden door stood open.",
-        ("The kitchen door", 0),
-        ("The garden door", 0),
-    ),
     ("they_for_list", True, "Laura and David left. They ran.", ("Laura and David", 0), ("They", 0)),
     ("they_for_two", False, "Laura met David. They laughed.", ("Laura", 0), ("They", 0)),
     (
@@ -58,14 +48,6 @@ CASES = [
         ("themselves", 0),
     ),
     (
-        "pronoun_before_name",
-        True,
-        "In her will, Mrs. Orr left a farm.",
-        ("her", 0),
-        ("Mrs. Orr", 0),
-    ),
-    ("third_person", False, '"We want his help," said Tom.', ("his", 0), ("Tom", 0)),
-    (
         "i_within_i",
         False,
         "The people they met were kind.",
@@ -75,13 +57,6 @@ CASES = [
     ("own_subject", False, "She wrote to Anna.", ("She", 0), ("Anna", 0)),
     ("own_subject", False, "Peter saw him leave.", ("Peter", 0), ("him", 0)),
     ("different_speakers", False, CHAT, ("I", 0), ("I", 1)),
-    (
-        "different_quoted_speakers",
-        False,
-        '"Come in," said Anna. "Not now," said the BBC.',
-        ("Anna", 0),
-        ("the BBC", 0),
-    ),
     ("speaker_and_addressee", False, '"I like you," said Tom.', ("I", 0), ("you", 0)),
     ("i_within_i", False, "I met her brother.", ("her brother", 0), ("her", 0)),
     ("own_subject", False, "The workers poll them.", ("The workers", 0), ("them", 0)),
@@ -93,8 +68,6 @@ CASES = [
         ("The left engine", 0),
         ("The right engine", 0),
     ),
-    ("different_owners", False, "My car is old. Your car is new.", ("My car", 0), ("Your car", 0)),
-    ("different_places", False, "Sudan borders South Sudan.", ("Sudan", 0), ("South Sudan", 0)),
     (
         "different_names",
         False,
@@ -136,3 +109,31 @@ def test_own_subject_spares_what_may_corefer(mentions_of, text, parted):
     [doc] = mentions.tokens.docs
     heads = mentions.tokens.position[mentions.head[own_subject(mentions).cannot_links]]
     assert [[doc[head].text for head in pair] for pair in heads.tolist()] == parted
+
+
+def test_a_narrower_phrase_is_not_what_its_abbreviation_stands_for(mentions_of):
+    text = "We studied heart failure (HF). Most had HF. Some had severe HF."
+    mentions = mentions_of(text)
+    defined = [mentions.spans[n].text for n in np.flatnonzero(definition_codes(mentions)[0])]
+    assert defined.count("HF") == 2 and "severe HF" not in defined
+
+
+def test_a_pipeline_that_names_a_retired_rule_opens(base, clusters, tmp_path):
+    saved = spacy.blank("en")
+    saved.add_pipe("joint_coref", config={"weights": "light", "rules": ["gender"]})
+    saved.to_disk(tmp_path)
+    config = tmp_path / "config.cfg"
+    config.write_text(config.read_text().replace('["gender"]', '["same_label", "they_for_list"]'))
+    with pytest.warns(UserWarning, match="'same_label' no longer exists"):
+        resolver = spacy.load(tmp_path).get_pipe("joint_coref")
+    doc = resolver(base("We visited Tom and Mary. They were well."))
+    assert clusters(doc) == [["Tom and Mary", "They"]]
+
+
+def test_a_link_counts_only_where_the_corpus_marks_both_ends(mentions_of):
+    mentions = mentions_of("Ann told Bob that Eve met Tom.")
+    labels = np.array([1, 2, 1, 0])
+    links = np.array([[0, 1], [0, 2], [1, 2], [0, 3]])
+    assert count_links(Constraints(must_links=links), mentions, labels) == (3, 1)
+    assert count_links(Constraints(cannot_links=links), mentions, labels) == (3, 2)
+    assert count_links(Constraints(agreement=(np.array([1, 1, 2, 3]),)), mentions, labels) == (2, 1)
