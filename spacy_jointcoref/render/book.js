@@ -38,8 +38,8 @@ const NETWORKS = {
 
 // A line stays in its list when it is corrected, so that the reader keeps their place.
 const LISTS = {
-  mentions: { label: "The character's mentions", marks: () => chosen?.mentions ?? [] },
-  lines: { label: "The character's lines", marks: () => lines.filter((line) => chosen && [line, line.found].some(({ speaker }) => speaker === chosen)) },
+  mentions: { label: "Their mentions", marks: () => chosen?.mentions ?? [] },
+  lines: { label: "Their lines", marks: () => lines.filter((line) => chosen && [line, line.found].some(({ speaker }) => speaker === chosen)) },
   doubtful: { label: "Doubtful lines", marks: () => lines.filter(({ found }) => found.speaker && found.confidence < DOUBTFUL_BELOW) },
   unattributed: { label: "Unattributed lines", marks: () => lines.filter(({ found }) => !found.speaker) },
   all: { label: "All lines", marks: () => lines },
