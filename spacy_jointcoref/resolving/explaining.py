@@ -19,7 +19,7 @@ _SPLIT_AT_ONCE = 256
 
 def explain_span(analysis: Analysis, finder: Finder, span: Span) -> Explanation:
     mentions, filters = analysis.graph.mentions, finder.filters
-    number = mentions.find(0, span)
+    number = analysis.find(span)
     if number >= 0:
         return explain_mentions(analysis, [number])[0]
     if given_mentions(span.doc) is not None:
@@ -42,7 +42,7 @@ def explain_mentions(analysis: Analysis, numbers: Iterable[int]) -> list[Explana
     every = np.array([pair for pairs in shown for pair in pairs], dtype=np.int64)
     of_pairs = _contributions([terms.of_pairs for terms in scores.terms], every)
     of_roots = _contributions([t.of_roots for t in scores.terms], np.array(numbers, dtype=np.int64))
-    rules, spans = _Rules(analysis), graph.mentions.spans
+    rules, spans = _Rules(analysis), analysis.spans
     explanations = []
     for number, pairs, of_root in zip(numbers, shown, of_roots, strict=True):
         chosen = int(analysis.antecedents[number])
@@ -110,8 +110,7 @@ class _Rules:
         self._pools: dict[int, str] = {}
         self._separations: dict[frozenset[int], str] = {}
         self._codes: list[tuple[str, dict[int, int]]] = []
-        if (constraints := analysis.constraints) is None:
-            return
+        constraints = analysis.constraints
         kept = set(map(tuple, constraints.merged.must_links.tolist()))
         for name, rule in (constraints.user | constraints.built_in).items():
             for j, i in rule.must_links.tolist():

@@ -196,6 +196,7 @@ def test_a_description_keeps_what_a_comma_sets_off(annotate):
         "{Acme|a} grew. It acts as {the supplier|a}.",
         "{Mosul|a} fell. Troops entered {the largest city|a}.",
         "You may copy {this Package|a}. Keep {the package|a} whole, and name {the Package|a}.",
+        "{Acme|a} grew. {The ships|a} sailed.",
         "{XR-7|a} flew. {The XR-7|a} landed.",
     ],
 )

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...arrays import Bools, Ints, expand_ranges, gather, is_run_start
 from ...text.tokens import Tokens
+from ..names.ranges import Range, name_ending_at, name_starting_at
 from ..words.defining_words import HEREINAFTER, LEGAL_FORMS
 from ..words.labels import DEP, ENTITY, NAME_TAGS, TAG
 from ..words.lists import PERSONAL_PRONOUNS
@@ -11,7 +12,6 @@ from ..words.tables import NOUN_SUPERSENSES, Lexicon
 from .definitions.definition import ABBREVIATION
 from .definitions.finder import find_definitions
 from .identifiers import find_labels, placeholders
-from .name_ranges import Range, name_ending_at, name_starting_at
 from .phrases import COORDINATION, ENTITY_SPAN, Phrases
 from .rules import find_phrases, first_conjunct, heads_of
 

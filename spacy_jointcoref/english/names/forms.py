@@ -3,12 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..words.lists import FEMININE, INSTITUTION_NOUNS, MASCULINE, NEUTER, word_set
+from ..words.lists import (
+    FEMININE,
+    INSTITUTION_NOUNS,
+    MASCULINE,
+    NEUTER,
+    SHORTENED_TITLES,
+    SURE_TITLES,
+)
 from ..words.personal_names import MARRIED_TITLES, PersonalName, read_name
 from ..words.tables import SHARES
 from .uses import Spelling, Use
 
-_SURE_TITLES = word_set("mr mrs ms miss mx doctor sir madame mademoiselle monsieur aunt uncle")
 _FEMININITY = (0.0, -2.5, -1.0, 0.0, 1.0, 2.5)
 """What each of the lexicon's genders of a given name is worth, in pronouns."""
 _ENOUGH_EVIDENCE = 2.2
@@ -85,9 +91,9 @@ def _is_person(form: Form, spelling: Spelling) -> bool:
     name, uses = form.name, [use for use in form.uses if not use.is_heading]
     if not uses or (name.words and name.words[-1] in INSTITUTION_NOUNS):
         return False
-    if name.title in _SURE_TITLES and name.words:
+    if name.title in SURE_TITLES and name.words:
         return True
-    if name.title in ("mr", "mrs", "ms"):
+    if name.title in SHORTENED_TITLES:
         return False
     count = len(uses)
     total = Counter(dict(zip(Use._fields, map(sum, zip(*uses, strict=True)), strict=True)))

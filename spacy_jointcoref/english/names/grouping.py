@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from ..words.lists import FEMININE, HONORIFICS, MASCULINE, genders_clash
+from ..words.lists import FEMININE, HONORIFICS, MASCULINE, STRICT_TITLES, genders_clash
 from ..words.personal_names import (
     BEFORE_GIVEN_NAME,
     MARRIED_TITLES,
@@ -27,8 +27,6 @@ _NEAR = 200
 """Tokens."""
 _MOST_OWNERS = 12
 _FIRMS = ("co", "company", "corp", "corporation", "group", "inc", "ltd", "plc")
-_STRICT_TITLES = ("sir", "lady", "lord")
-"""Their bearers are seldom called by a bare given name."""
 
 
 @dataclass(eq=False)
@@ -225,7 +223,7 @@ class Grouping:
                 if owner
                 and owner.uses
                 and not genders_clash(person.gender, owner.gender)
-                and owner.titles.isdisjoint(_STRICT_TITLES)
+                and owner.titles.isdisjoint(STRICT_TITLES)
                 and _are_ever_near(person, owner)
             }
             owner = max(owners, key=lambda owner: len(owner.uses), default=None)
@@ -272,7 +270,7 @@ def _habit(form: Form, person: Person) -> float:
         return 3.0 if form.name.title in person.titles else 1.0
     is_given_name = any(name.words[0] == form.name.words[0] for name in person.full_names)
     if is_given_name:
-        return 1.0 if person.titles.isdisjoint(_STRICT_TITLES) else 0.2
+        return 1.0 if person.titles.isdisjoint(STRICT_TITLES) else 0.2
     habit = 0.2 if any(other.name.title_gender == FEMININE for other in person.forms) else 1.0
     goes_by_given_name = any(
         other.name.words == name.words[:1] for other in person.forms for name in person.full_names

@@ -90,7 +90,7 @@ class ShortNames:
                 is_cut = last - end > 1 and self.tag[head] == "NNS" and self.words[end] != ","
                 is_bare = (in_headline or is_cut) and self._is_bare(start, head)
                 text = f"the {text}" if is_bare else definite(text)
-                is_fit = text.lower() not in known.NO_NAMES and text not in known.QUANTIFIERS
+                is_fit = text.lower() not in known.NO_NAMES and text not in known.BINDING_WORDS
             extent = self.position[start], self.position[end - 1] + 1
             is_fit = is_fit and is_well_formed(text)
             names.append(ShortName(text, *extent, is_proper, is_fit) if text else None)
@@ -276,7 +276,7 @@ class ShortNames:
         if self.name_end[head]:
             return False
         rows = [row for row in range(start, end) if self.words[row] not in known.FUNCTION_WORDS]
-        if len(rows) == 1 and (word in nouns or word in PARTY_ROLES or word in known.QUANTIFIERS):
+        if len(rows) == 1 and (word in nouns or word in PARTY_ROLES or word in known.BINDING_WORDS):
             return True
         if len(rows) == 1 and self.position[head] == 0 and page.headline_end:
             spelled = page.spell(self.start_char[head], self.end_char[head])
@@ -319,6 +319,6 @@ class ShortNames:
             return False
         if self.words[head] in lists.DEMONSTRATIVES:
             return False
-        if self.words[start] in known.QUANTIFIERS and self.tag[start] not in _NAME_TAGS:
+        if self.words[start] in known.BINDING_WORDS and self.tag[start] not in _NAME_TAGS:
             return False
         return end - start > 1 or self.tag[head] not in ("JJ", "DT", "RB") or self.capitalised[head]

@@ -136,7 +136,7 @@ class Spelling:
         given &= ~self.is_common[tokens.word] | is_person | self.is_subject
         given &= ~tokens.among(self.previous, ("a", "an", "the", *words.POSSESSIVES))
         given &= ~tokens.among(tokens.word, words.MASCULINE_NOUNS | words.FEMININE_NOUNS)
-        title = tokens.among(tokens.word, ("mr", "mr.", "mrs", "mrs.", "ms", "ms.", "dr", "dr."))
+        title = tokens.among(tokens.word, words.SHORTENED_TITLES)
         follows = np.roll(given & is_person, 1) & is_person & ~tokens.ent_begins
         follows |= (
             np.roll(given, 1)

@@ -197,7 +197,9 @@ class _Rewriter:
             return
         if first.i and self.doc[first.i - 1].is_quote and self.doc[end : end + 1].text in '"”':
             return
-        if not _may_describe(self.doc[mention.start : end], head, name):
+        if mention.number == "plural" and not (name.is_plural or name.text.endswith("s")):
+            return
+        if not _may_describe(self.doc[mention.start : end], mention, name):
             return
         sameness = 1.0 if mention.cluster.known_name else self.namer.sameness(mention, name.source)
         confidence = min(self._confidence(mention, name), sameness)
@@ -260,14 +262,15 @@ def _says_something(first: Token, head: Token) -> bool:
     return is_ranked or head.dep_ in ("attr", "appos", "oprd")
 
 
-def _may_describe(description: Span, head: Token, name: Name) -> bool:
+def _may_describe(description: Span, mention: Mention, name: Name) -> bool:
     """Not so "the Green party" for "the Labour Party", nor "the bush" for "George Bush"."""
-    words = name.text.lower().split()
+    words, head = name.text.lower().split(), description.doc[mention.head]
     if description[1:].text.lower().split() == words[words[0] in DEFINITE_ARTICLES :]:
         return False
     if head.lower_ not in words:
         return True
-    if name.source and name.source.type == "person" and head.lower_ == words[-1]:
+    is_surname = name.source and name.source.type == "person" and head.lower_ == words[-1]
+    if is_surname and mention.type in ("thing", "unknown"):
         return False
     return all(token.lower_ in words or token.is_lower for token in description[1:])
 

@@ -1,4 +1,4 @@
-"""Closed lists of English words. Saved weights depend on them: see docs/saved-data.md."""
+"""Closed lists of English words. Saved weights depend on them: see docs/design.md."""
 
 from typing import NamedTuple
 
@@ -84,6 +84,12 @@ ALL_TITLES = (TITLES | HONORIFICS) - {"st."} | word_set(
     "sheriff signorina squire superintendent viscount viscountess widow"
 )
 """TITLES are those that features know. Names are read with these."""
+SHORTENED_TITLES = word_set("mr mr. mrs mrs. ms ms. dr dr.")
+"""These never stand without a name."""
+SURE_TITLES = word_set("mr mrs ms miss mx doctor sir madame mademoiselle monsieur aunt uncle")
+"""Whoever bears one is a person."""
+STRICT_TITLES = word_set("sir lady lord")
+"""Their bearers are seldom called by a bare given name."""
 # Words that end or pad a name without telling two names apart.
 NAME_FILLERS = word_set(
     "the of and & for de la van von 's ' . , - \" ( ) inc inc. ltd ltd. corp corp. co. llc plc"
@@ -136,10 +142,6 @@ EXTRAPOSING_WORDS = word_set(
 )
 NOT_WITH_INFINITIVE = word_set(
     "likely unlikely known believed thought said estimated expected assumed reported clear true"
-)
-SPEECH_VERBS = word_set(
-    "say tell ask reply answer add explain claim state argue note report announce write think "
-    "believe know feel suggest insist admit deny warn promise"
 )
 ORGANIZATION_NOUNS = word_set(
     "company firm corporation business group organization organisation agency institution bank "

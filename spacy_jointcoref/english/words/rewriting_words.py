@@ -9,6 +9,7 @@ from .lists import (
     POSSESSIVES,
     PRONOUNS,
     REFLEXIVES,
+    SHORTENED_TITLES,
     word_set,
 )
 
@@ -37,7 +38,7 @@ INDEFINITE_ARTICLES = {"a": "the", "an": "the", "some": "the", "another": "the o
 NUMBER_WORDS = word_set("one two three four five six seven eight nine ten eleven twelve")
 AMOUNT_WORDS = word_set("of lot couple number bit or")
 """Before these the article stays: "some of them", "a lot of men"."""
-QUANTIFIERS = word_set(
+BINDING_WORDS = word_set(
     "any anybody anyone anything each either every everybody everyone everything neither no nobody "
     "none nothing somebody someone something what whatever which who whoever"
 )
@@ -54,7 +55,7 @@ NO_NAMES = {
     *("dear", "folks", "guys", "my dear", "my dear fellow", "my love", "one", "you guys"),
 }
 """These call someone, or have lost their article, and cannot stand for a pronoun."""
-NEVER_LAST = word_set("a an and or of the to in for with & no mr mrs ms dr st messrs")
+NEVER_LAST = SHORTENED_TITLES | word_set("a an and or of the to in for with & no st messrs")
 BEFORE_A_ROLE = word_set("a an ex former fellow retired veteran")
 """After these, the first of three capitalised words says what someone is."""
 BEFORE_AS_WITH_NO_ROLE = word_set("far known long many much same soon such to well")

@@ -1,8 +1,8 @@
 """Abbreviations that stand beside their long forms."""
 
 from ....text.tokens import Tokens
+from ...names.ranges import Range, name_ending_at
 from ...words.labels import ENTITY, TAG
-from ..name_ranges import Range, name_ending_at
 from .definition import ABBREVIATION, Definition
 from .phrases import LONGEST_TERM
 

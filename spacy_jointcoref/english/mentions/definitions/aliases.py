@@ -1,9 +1,9 @@
 """Names that are given by "called" or "known as"."""
 
 from ....text.tokens import Tokens
+from ...names.ranges import Range, name_ending_at, name_starting_at, noun_phrase_at
 from ...words import defining_words as cues
 from ...words.labels import DEP, NOUN_TAGS, TAG
-from ..name_ranges import Range, name_ending_at, name_starting_at, noun_phrase_at
 from .definition import ALIAS, Definition
 from .phrases import clause_start, phrase_ending_at, quoted_term
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..name_ranges import Range
+from ...names.ranges import Range
 
 TERM, ABBREVIATION, ALIAS = "term", "abbreviation", "alias"
 

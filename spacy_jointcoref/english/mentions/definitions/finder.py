@@ -6,9 +6,9 @@ from collections import defaultdict
 import numpy as np
 
 from ....text.tokens import Tokens
+from ...names.ranges import Range, name_ending_at, name_starting_at
 from ...words import defining_words as cues
 from ...words.labels import DEP
-from ..name_ranges import Range, name_ending_at, name_starting_at
 from ..phrases import once_per_batch
 from .abbreviations import abbreviation, is_short_form
 from .aliases import alias

@@ -1,9 +1,9 @@
 """Reads the two sides of a definition."""
 
 from ....text.tokens import Tokens
+from ...names.ranges import Range, noun_phrase_at
 from ...words import defining_words as cues
 from ...words.labels import DEP, NOUN_TAGS, TAG
-from ..name_ranges import Range, noun_phrase_at
 
 QUOTES = ('"', "'")
 LONGEST_TERM = 6

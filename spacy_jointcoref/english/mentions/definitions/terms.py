@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ....text.tokens import Tokens
+from ...names.ranges import Range, name_ending_at, name_starting_at, noun_phrase_at
 from ...words import defining_words as cues
 from ...words.labels import DEP
-from ..name_ranges import Range, name_ending_at, name_starting_at, noun_phrase_at
 from .abbreviations import abbreviates
 from .definition import TERM, Definition
 from .phrases import LONGEST_TERM, QUOTES, clause_start, phrase_ending_at, quoted_term
