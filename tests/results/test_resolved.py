@@ -11,8 +11,8 @@ from spacy_jointcoref.text.clusters import write_clusters
 
 # Each case is a marked text, and how its resolved text must end.
 POSSESSIVES = [
-    ("{Thomas Reed|a} lost {his|a} passport.", "lost Thomas Reed's passport."),
-    ("{The farmers|a} sold {their|a} wheat.", "sold the farmers' wheat."),
+    ("{Owen Pike|a} packed {his|a} bag.", "packed Owen Pike's bag."),
+    ("{The sailors|a} mended {their|a} nets.", "mended the sailors' nets."),
     ("{The children|a} ate {their|a} lunch.", "ate the children's lunch."),
     ("{James|a} sold {his|a} car.", "sold James's car."),
     ("{Ann and James|a} sold {their|a} car.", "sold Ann and James's car."),
@@ -20,7 +20,7 @@ POSSESSIVES = [
     ("{Emma|a} called. Paul gave {her|a} a book.", "gave Emma a book."),
     ("{Emma|a} won. The prize is {hers|a}.", "is Emma's."),
     ("{The twins|a} won. The prize is {theirs|a}.", "is the twins'."),
-    ("{Martin's|a} car broke down, so {he|a} walked.", "so Martin walked."),
+    ("{Martin's|a} phone rang, and {he|a} left.", "and Martin left."),
     ("{Martin|a} didn’t sell {his|a} car.", "sell Martin’s car."),
     ("We saw {a clinic in Leeds|a}. {Its|a} director left.", ". The clinic's director left."),
     ("{The men at the gate|a} raised {their|a} hats.", "raised the men's hats."),
@@ -93,7 +93,7 @@ NAMES = [
     ("  {Ann|a} met {Tom|b}.\r\n\r\n\t{She|a}  paid {him|b}.  ", "\r\n\r\n\tAnn  paid Tom.  "),
     ("{Ann|a} left. Tom saw {her|a} ", "Tom saw Ann "),
     ("{Anna de la Cruz|a} won. {She|a} smiled.", ". Anna de la Cruz smiled."),
-    ("{A baker named Anton|a} came. {He|a} sat.", ". Anton sat."),
+    ("{A boy called Hugo|a} came. {He|a} sat.", ". Hugo sat."),
     ("We saw {the city of Leeds|a}. {It|a} is big.", ". Leeds is big."),
     ("He wanted {an Anne Hale|a}. {She|a} sat.", ". Anne Hale sat."),
     ("{Acme Widgets|a}, Inc. grew. {It|a} hired.", ". Acme Widgets, Inc. hired."),
@@ -125,7 +125,7 @@ NAMES = [
 ]
 LEFT_ALONE = [
     "",
-    "{She|a} opened the window because {she|a} was hot.",
+    "{He|a} yawned as {he|a} read.",
     "{The boys|a} came, and we fed {them|a} all.",
     "{Mark|a} hurt {himself|a}.",
     "Prices {rose|a}. {It|a} hurt.",
@@ -135,8 +135,8 @@ LEFT_ALONE = [
     "{Nobody|a} said that {they|a} knew.",
     "Ask {the owner|a} whether {he|a} or {she|a} agrees.",
     "{The soup|a} is hot, isn't {it|a}?",
-    '"{I|a} have finished {my|a} book," {Clara|a} said.',
-    "{The loop|a} is short.\n\n```\nfor {it|a} in orders: pass\n```",
+    '"{I|a} sold {my|a} boat," {Clara|a} said.',
+    "{The loop|a} is short.\n\n```\nwhile {it|a}: pass\n```",
     "{The loop|a} is short, as `{it|a}` shows.",
     "{Ann|a} met Mia. {She|a:0.3} smiled.",
     "{Tarn|a} was founded in 1990. {He|a:0.95} retired early.",

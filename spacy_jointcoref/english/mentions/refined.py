@@ -28,7 +28,7 @@ def find_refined_phrases(tokens: Tokens, lexicon: Lexicon) -> Phrases:
 
 
 def _is_inside_name(tokens: Tokens, found: Phrases) -> Bools:
-    """As "Drug" in "the Food and Drug Administration", unless it is a name elsewhere too."""
+    """As "Safety" in "the Health and Safety Executive", unless it is a name elsewhere too."""
     first = first_conjunct(tokens)[found.head]
     modified = tokens.head[first]
     inside = (first != found.head) & DEP.among(tokens.dep[first], "compound nmod amod")

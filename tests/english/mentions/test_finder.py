@@ -15,9 +15,9 @@ def found(base, component):
 @pytest.mark.parametrize(
     ("text", "wanted"),
     [
-        ("Alice phoned her brother.", ["Alice", "her brother", "her"]),
+        ("Mina thanked her coach.", ["Mina", "her coach", "her"]),
         ("Martin's car broke down.", ["Martin's car", "Martin's"]),
-        ("Julia and Tom bought a house.", ["Julia and Tom", "Julia", "Tom", "a house"]),
+        ("Sue and Jack hired a van.", ["Sue and Jack", "Sue", "Jack", "a van"]),
         ("He read a book about trains.", ["He", "a book about trains", "trains"]),
         ("She met her mother-in-law.", ["She", "her mother-in-law", "her"]),
         ("This is new, and that is old.", ["This", "that"]),
@@ -45,7 +45,7 @@ def test_no_mention_crosses_a_blank_line(found, gap):
         ("stop_words", "I saw nothing.", "nothing"),
         ("urls", "Visit https://example.org today.", "https://example.org"),
         ("numbers", "The car cost $9,000.", "$9,000"),
-        ("pleonastic_it", "It is important to arrive early.", "It"),
+        ("pleonastic_it", "It is essential to wear boots.", "It"),
         ("pleonastic_it", "It seems that we are late.", "It"),
         ("pleonastic_it", "It was raining.", "It"),
         ("pleonastic_it", "It started to snow.", "It"),
@@ -64,7 +64,7 @@ def test_an_it_that_refers_is_kept(found, text):
 
 def test_a_user_can_add_a_filter(found):
     mention_filter("test_houses")(lambda span: span.root.text == "house")
-    assert found("Tom bought a house.", filters=["test_houses"]) == ["Tom"]
+    assert found("Tom painted a house.", filters=["test_houses"]) == ["Tom"]
 
 
 def test_an_unknown_filter_is_named_with_the_choices(found):
