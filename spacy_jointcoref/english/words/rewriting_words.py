@@ -68,10 +68,7 @@ DONE_TO_THINGS = word_set(
     "acquire build establish found headquarter incorporate launch manufacture own publish run write"
 )
 """The subject of their passive is a firm or a work."""
-HUMAN_VERBS = word_set("agree argue chat decide discuss plan share sit smile spend talk visit walk")
-"""Their subjects are people, though WordNet allows things too."""
 RECIPROCAL_VERBS = word_set("collaborate date marry meet merge partner team")
-RECIPROCAL_WORDS = word_set("together both each jointly")
 
 TAKE_AN_INFINITIVE = word_set(
     "able about anxious available bound certain due eager free glad happy keen liable likely "
