@@ -35,7 +35,7 @@ test-lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/python -m pip install --quiet uv
 	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct \
-		--editable ".[accurate,dask,parquet]"
+		--editable ".[accurate,dask,documents,parquet]"
 	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) pytest udapi udtools networkx pyyaml
 	$(LOWEST)/bin/python -m scripts.install_base --outer=$(PYTHON)
 	$(LOWEST)/bin/python -m pytest $(LOWEST_TESTS)

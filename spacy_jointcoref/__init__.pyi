@@ -26,6 +26,7 @@ from .results.quotations import Quotation as Quotation
 from .results.resolved import Edit as Edit
 from .results.resolved import ResolvedText as ResolvedText
 from .results.resolved import resolve_text as resolve_text
+from .results.turn import resolve_turn as resolve_turn
 from .text.long_texts import parse_and_resolve as parse_and_resolve
 
 __version__: str

@@ -1,5 +1,6 @@
 """Annotates files, a batch at a time, so that a stopped run can go on."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -117,6 +118,11 @@ def finished_work(
                 for warning in outcome.warnings.keys() - noted:
                     listener.notify(f"{outcome.warnings[warning]}: {warning}")
                     noted.add(warning)
+                for where in outcome.foreign:
+                    # One note for a file, however many of its records are like this.
+                    if (file := re.sub(r", \w+ \d+$", "", where)) not in noted:
+                        listener.notify(f"{where}: skipped, as it does not look English.")
+                        noted.add(file)
         journal.close_output()
         yield journal
 

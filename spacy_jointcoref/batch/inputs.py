@@ -9,7 +9,9 @@ from ..corpus.jsonl import to_document
 from ..corpus.reading import detect_format, read_source
 from ..corpus.turns import TURN_LISTS, Turn, listed_turns
 from ..errors import FormatError
-from ..files.finding import find_sources, partition_of
+from ..files.documents import DOCUMENT_SUFFIXES, read_document, read_mailbox
+from ..files.finding import find_sources, partition_of, suffix_of
+from ..files.pages import Page
 from ..files.records import Record, read_records, record_name
 from ..files.source import Notify, Source
 from ..files.tables import (
@@ -39,7 +41,7 @@ class Inputs:
     text_field: str | None = None
 
     def find(self, notify: Notify) -> list[Source]:
-        also = (*TEXT_SUFFIXES, *TABLE_SUFFIXES)
+        also = (*TEXT_SUFFIXES, *DOCUMENT_SUFFIXES, *TABLE_SUFFIXES)
         return find_sources(
             self.paths, notify, encoding=self.encoding, format=self.format, also=also
         )
@@ -57,6 +59,8 @@ class RawText:
     """The places of its source, and of the document in that."""
     typed: Sequence[str] = ()
     """From Parquet to Parquet, the fields that keep their types."""
+    page: Page | None = None
+    """The web page that shows the text."""
 
 
 Content = RawText | Document | FormatError
@@ -97,6 +101,7 @@ def _length(content: Content) -> int:
         return 0
     # The other fields cost memory, and no time.
     held = sum(len(value) for value in content.fields.values() if isinstance(value, str))
+    held += len(content.page.source) if content.page else 0
     return max(len(content.text), held // 100)
 
 
@@ -119,10 +124,16 @@ def _read_all(sources: list[Source], inputs: Inputs, request: Request) -> _Items
 
 def _read(source: Source, inputs: Inputs, are_tables: bool) -> _Items:
     try:
-        name = table_format(source) or detect_format(source)
-        if name is None:
-            fields = {"id": source.name, "file": source.label}
-            yield source.label, RawText(source.name, source.text(), fields=fields)
+        suffix = "" if source.format else suffix_of(source.path)
+        name = (
+            None if suffix in DOCUMENT_SUFFIXES else table_format(source) or detect_format(source)
+        )
+        if suffix == ".mbox":
+            for count, (where, mail) in enumerate(read_mailbox(source), 1):
+                key = f"{source.name}-{count}"
+                yield where, _whole(source, key, mail) if isinstance(mail, str) else mail
+        elif name is None:
+            yield source.label, _whole(source, source.name, read_document(source))
         elif name == "jsonl":
             yield from _read_json(source, inputs.text_field)
         elif name == "parquet":
@@ -142,6 +153,13 @@ def _read(source: Source, inputs: Inputs, are_tables: bool) -> _Items:
             source.notify(f"passed over {error} {cure}")
     except FormatError as error:
         yield "", error
+
+
+def _whole(source: Source, name: str, document: str | Page) -> RawText:
+    fields = {"id": name, "file": source.label}
+    if isinstance(document, Page):
+        return RawText(name, document.text, fields=fields, page=document)
+    return RawText(name, document, fields=fields)
 
 
 def _read_corpus(source: Source) -> _Items:

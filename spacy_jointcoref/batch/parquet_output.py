@@ -12,7 +12,7 @@ from ..errors import FormatError
 from ..files.cells import cell_text
 from ..files.parquet import pa, plain_value, pq, read_rows, read_schema
 from ..files.source import Notify, Source
-from .records import SOLVER
+from .records import SKIPPED, SOLVER, TURNS
 from .table_output import FinishedRow, output_names, read_blocks
 
 _Group = list[tuple[FinishedRow, Any]]
@@ -44,6 +44,8 @@ RESULT_TYPES = {
     "entities": pa.list_(pa.struct(_ENTITY)),
     "quotations": pa.list_(pa.struct(_QUOTATION)),
     "chunks": pa.list_(pa.struct(_PLACE | {"resolved": _TEXT})),
+    TURNS: pa.list_(_TEXT),
+    SKIPPED: _TEXT,
     SOLVER: pa.struct(
         {"optimal": pa.bool_(), "gap": _REAL, "pieces": _WHOLE, "optimal_pieces": _WHOLE}
     ),
@@ -67,7 +69,7 @@ def write_parquet(
         with pq.ParquetWriter(stream, schema) as writer:
             for group in _groups(partial, sources):
                 columns = [_column(group, field) for field in own]
-                columns += ([row.results[name] for row, _ in group] for name in results)
+                columns += ([row.results.get(name) for row, _ in group] for name in results)
                 writer.write_table(pa.Table.from_arrays(columns, schema=schema))
     except pa.ArrowException as error:
         cause = f"Parquet cannot hold the inputs' columns ({error})"
@@ -78,8 +80,9 @@ def _survey(partial: Path, sources: list[Source]) -> tuple[pa.Schema, list[str]]
     """A schema that holds all the input's columns, and the names of the results."""
     schema_of = cache(lambda place: read_schema(sources[place]))
     fields: dict[str, pa.Field] = {}
-    metadata = set()
+    metadata, results = set(), set[str]()
     for block in read_blocks(partial):
+        results.update(*(row.results for row in block))
         for place, run in groupby(block, lambda row: row.origin[0]):
             rows = list(run)
             given = schema_of(place) if rows[0].copied else pa.schema([])
@@ -91,7 +94,7 @@ def _survey(partial: Path, sources: list[Source]) -> tuple[pa.Schema, list[str]]
     shared = dict(metadata.pop()) if len(metadata) == 1 else None
     # A column that one input requires, another may lack.
     held = [f if len(sources) == 1 else f.with_nullable(True) for f in fields.values()]
-    return pa.schema(held, shared or None), list(block[0].results)
+    return pa.schema(held, shared or None), [name for name in RESULT_TYPES if name in results]
 
 
 def _type_of(values: list[Any]) -> pa.DataType:

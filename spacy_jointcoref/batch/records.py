@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from ..corpus.turns import Turn, listed_turns, locate_turns, read_turn
+from ..corpus.turns import Turn, join_turns, listed_turns, locate_turns, read_turn
 from ..errors import FormatError
 from ..files.cells import cell_text, unguard_cell
 from ..files.records import Record
@@ -15,7 +15,9 @@ from ..files.tables import find_column, list_columns
 TEXT = "text"
 SOLVER = "coref_solver"
 """The result whose name no user's field has, so that it marks an earlier output."""
-_RESULTS = ("resolved", "entities", "quotations", SOLVER)
+TURNS, SKIPPED = "resolved_turns", "coref_skipped"
+"""Only some records have these results."""
+_RESULTS = ("resolved", "entities", "quotations", TURNS, SKIPPED, SOLVER)
 _CHUNKS = re.compile(r'(\[\])?$|\[\{"start": \d+, "end": \d+, "resolved": ')
 _APOSTROPHES = "own_apostrophes"
 
@@ -115,6 +117,4 @@ def _joined(listed: list[Any], preface: str = "") -> tuple[str, list[Turn]]:
     if None in turns:
         shape = '{"speaker": "Ann", "text": "…"}'
         raise FormatError(f"{preface}turn {turns.index(None) + 1} should look like {shape}.")
-    # A blank line ends a sentence, even where the speaker left out the full stop.
-    text = "\n\n".join(turn[1] for turn in turns if turn)
-    return text, locate_turns(text, filter(None, turns)) or []
+    return join_turns([turn for turn in turns if turn])

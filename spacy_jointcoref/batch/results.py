@@ -12,16 +12,18 @@ from spacy.tokens import Doc, Span, SpanGroup
 from ..corpus import Document
 from ..corpus.annotated_text import Range
 from ..corpus.spacy_docs import store_name
-from ..corpus.turns import Turn
 from ..corpus.writing import count_losses, encode_doc, encode_document, encode_record, to_record
+from ..files.pages import Page
+from ..files.records import Record
 from ..results.chunks import resolve_chunks
 from ..results.entity import Entity, find_entities
+from ..results.index import index_of
 from ..results.quotations import find_quotations
-from ..results.resolved import resolve_text
-from ..text.clusters import INFO_KEY, SPEAKERS_KEY, read_clusters, read_info, read_members
-from ..text.long_texts import parse, resolve_parsed, text_pieces, token_pieces
+from ..results.resolved import Options, resolve_characters, resolve_text
+from ..text.clusters import INFO_KEY, read_clusters, read_info, read_members
+from ..text.long_texts import mark_turns, parse, resolve_parsed, text_pieces, token_pieces
 from .inputs import RawText
-from .records import SOLVER, TEXT, own_fields, with_results
+from .records import SKIPPED, SOLVER, TEXT, TURNS, own_fields, with_results
 from .request import Request
 from .table_output import FinishedRow, encode_row
 
@@ -39,7 +41,7 @@ def parse_contents(nlp: Language, contents: Sequence[RawText | Document]) -> lis
     pieces = [token_pieces(doc, nlp.vocab) for doc in given.values()]
     docs = dict(zip([*texts, *given], from_text + parse(nlp, pieces, raw=False), strict=True))
     for index, text in texts.items():
-        _mark_turns(docs[index], text.turns)
+        mark_turns(docs[index], text.turns)
     for index, doc in given.items():
         _copy_groups(doc, docs[index], _input_keys(doc))
     return [docs[index] for index in range(len(contents))]
@@ -70,31 +72,50 @@ def encode_result(
 
 
 def _encode_record(text: RawText, doc: Doc, request: Request, losses: Counter[str]) -> bytes:
-    results = _results(doc, request)
+    results = _results(text, doc, request)
+    whole = text.page.source if text.page else text.text
     if request.target == "jsonl":
-        results = {TEXT: text.text} | results
+        results = {TEXT: whole} | results
         return encode_record(with_results(text.fields, results, text.text_field, losses))
     # A table needs no second column with the same text.
-    added = {} if text.text_field else {TEXT: text.text}
+    added = {} if text.text_field else {TEXT: whole}
     fields = with_results(text.fields, added, text.text_field, losses)
     # A column that is still the input's own is copied at the end, with its type.
     copied = [name for name in text.typed if name in fields and name not in added]
     return encode_row(FinishedRow(fields | dict.fromkeys(copied), results, text.origin, copied))
 
 
-def _results(doc: Doc, request: Request) -> dict[str, Any]:
+def _results(text: RawText, doc: Doc, request: Request) -> dict[str, Any]:
     options = asdict(request.rewriting)
+    resolved = resolve_text(doc, **options)
     results: dict[str, Any] = {
-        "resolved": resolve_text(doc, **options).text,
+        "resolved": text.page.edited(resolved.edits) if text.page else resolved.text,
         "entities": [e.to_dict() | {"is_named": e.is_named} for e in _entities(doc, request)],
         "quotations": [quotation.to_dict() for quotation in find_quotations(doc)],
     }
+    if text.turns:
+        index, chosen = index_of(doc), Options(None, **options)
+        turns = (resolve_characters(doc, index, a, b, chosen) for a, b, _ in text.turns)
+        results[TURNS] = [turn.text for turn in turns]
+    if skipped := read_info(doc).get("skipped"):
+        results[SKIPPED] = skipped
     if request.chunk_size:
         # A chunk always names each entity once.
         del options["once"]
         chunks = resolve_chunks(doc, request.chunk_size, **options)
         results["chunks"] = [chunk.to_dict() for chunk in chunks]
+    if text.page:
+        _move_onto(text.page, results)
     return results | {SOLVER: {name: read_info(doc).get(name) for name in _SOLVER_STATUS}}
+
+
+def _move_onto(page: Page, results: Record) -> None:
+    """Makes the offsets count in the page's markup."""
+    mentions = [mention for entity in results["entities"] for mention in entity["mentions"]]
+    for item in (*mentions, *results["quotations"], *results.get("chunks", ())):
+        item["start"], item["end"] = page.place(item["start"], item["end"])
+        if TEXT in item:
+            item[TEXT] = page.source[item["start"] : item["end"]]
 
 
 def _entities(doc: Doc, request: Request) -> list[Entity]:
@@ -151,16 +172,6 @@ def _copy_groups(source: Doc, target: Doc, keys: list[str]) -> None:
             Span(target, s.start, s.end, s.label_, kb_id=s.kb_id_, span_id=s.id_) for s in group
         ]
         target.spans[key] = SpanGroup(target, name=group.name, attrs=group.attrs, spans=spans)
-
-
-def _mark_turns(doc: Doc, turns: list[Turn]) -> None:
-    starts = [token.idx for token in doc] if turns else []
-    spans = [
-        Span(doc, bisect_left(starts, start), bisect_left(starts, end), speaker)
-        for start, end, speaker in turns
-    ]
-    if spans := [span for span in spans if len(span)]:
-        doc.spans[SPEAKERS_KEY] = SpanGroup(doc, name=SPEAKERS_KEY, spans=spans)
 
 
 def _word_clusters(document: Document, doc: Doc, request: Request) -> list[list[Range]]:

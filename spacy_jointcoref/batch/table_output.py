@@ -76,7 +76,7 @@ def write_csv(
     for block in read_blocks(partial):
         own = ({new: row.fields.get(old) for old, new in names.items()} for row in block)
         write(
-            mark_apostrophes(cells | row.results).values()
+            mark_apostrophes(cells | results | row.results).values()
             for cells, row in zip(own, block, strict=True)
         )
     if counts["guarded"]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import CorefError, FormatError
+from ..errors import CorefError, FormatError, NotEnglishWarning
 from ..files.compression import compress
 from ..files.source import Notify, RestUnread
 from .inputs import Job
@@ -33,6 +33,8 @@ class Outcome:
     """How many of the errors left the rest of a file unread."""
     warnings: dict[str, str] = field(default_factory=dict)
     """Each with the documents that it arose among."""
+    foreign: list[str] = field(default_factory=list)
+    """The places of the documents that are not English."""
 
 
 def annotate_batch(jobs: list[Job], settings: Settings, request: Request) -> Outcome:
@@ -41,6 +43,7 @@ def annotate_batch(jobs: list[Job], settings: Settings, request: Request) -> Out
         nlp = cached_pipeline(settings)
         # Without the zone, the vocabulary would keep every word of the corpus.
         with nlp.memory_zone(), warnings_to(warned.append):
+            warnings.simplefilter("ignore", NotEnglishWarning)
             outcome = _annotate_or_isolate(nlp, jobs, request)
     if request.is_appended and outcome.output:
         outcome.output = compress(outcome.output, Path(request.output_name))
@@ -84,11 +87,13 @@ def _annotate_or_isolate(nlp: "Language", jobs: list[Job], request: Request) -> 
         sum(part.written for part in parts),
         [error for part in parts for error in part.errors],
         sum((part.losses for part in parts), Counter()),
+        foreign=[where for part in parts for where in part.foreign],
     )
 
 
 def _annotate(nlp: "Language", jobs: list[Job], request: Request) -> Outcome:
     # Imported here, so that a process that only hands out work never loads spaCy.
+    from ..text.clusters import read_info
     from .results import encode_result, resolve_contents
 
     errors = [str(job.content) for job in jobs if isinstance(job.content, FormatError)]
@@ -99,4 +104,8 @@ def _annotate(nlp: "Language", jobs: list[Job], request: Request) -> Outcome:
         encode_result(content, doc, request, number, losses)
         for (number, content), doc in zip(good.items(), docs, strict=True)
     ]
-    return Outcome(b"".join(encoded), len(encoded), errors, losses)
+    places = [job.where for job in jobs if job.number in good]
+    foreign = [
+        where for where, doc in zip(places, docs, strict=True) if "skipped" in read_info(doc)
+    ]
+    return Outcome(b"".join(encoded), len(encoded), errors, losses, foreign=foreign)

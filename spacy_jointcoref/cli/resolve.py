@@ -6,6 +6,9 @@ from pathlib import Path
 
 from ..batch.loading import Settings, cached_pipeline
 from ..batch.request import Rewriting
+from ..files.documents import read_document
+from ..files.encoding import WINDOWS
+from ..files.pages import Page
 from ..files.source import Source
 from ..files.tables import table_format
 from ..results.resolved import resolve_text
@@ -25,7 +28,8 @@ def resolve(
         source = Source(file, note, encoding)
     if table_format(source):
         note(f"`resolve` reads {source.label} as one text. For a document a row, use `annotate`.")
-    text = source.text()
+    document = read_document(source)
+    text = document.text if isinstance(document, Page) else document
     doc = parse_and_resolve(cached_pipeline(settings), text)
     info = read_info(doc)
     if info.get("optimal") is False:
@@ -33,7 +37,11 @@ def resolve(
             f"the clusters are not proved optimal as a whole. Of {info['pieces']} pieces, "
             f"{info['optimal_pieces']} are."
         )
-    resolved = resolve_text(doc, **asdict(rewriting)).text
+    result = resolve_text(doc, **asdict(rewriting))
+    resolved = document.edited(result.edits) if isinstance(document, Page) else result.text
+    if isinstance(document, Page) and source.encoding == WINDOWS:
+        # The output is UTF-8, and to a browser this mark outranks what the page declares.
+        resolved = "\ufeff" + resolved
     if resolved and not resolved.endswith(("\n", "\r")):
         resolved += "\n"
     print_result(resolved)

@@ -156,9 +156,8 @@ def _from_text(record: Record, key: str) -> Document:
         for field, value in record.items()
         if field not in ("doc_key", "clusters", "text")
     }
-    if turns := locate_turns(
-        record["text"], filter(None, map(read_turn, listed_turns(record) or []))
-    ):
+    listed = filter(None, map(read_turn, listed_turns(record) or []))
+    if turns := locate_turns(record["text"], (t for t in listed if t[0] and t[1].strip())):
         document, words = place_spans(document, (turn[:2] for turn in turns))
         document.speakers = [""] * len(document.words)
         for start, end, speaker in turns:

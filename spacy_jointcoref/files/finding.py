@@ -116,7 +116,8 @@ def _stem(path: Path) -> Path:
 def _walk(folder: Path, notify: Notify, seen: set[Path]) -> Iterator[Path]:
     """The visible files in order of name. Links are followed, but no folder is read twice."""
     try:
-        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
+        # Word hides a file that starts with "~$" beside each one that is open.
+        entries = sorted(e for e in folder.iterdir() if not e.name.startswith((".", "~$")))
     except OSError as error:
         raise FormatError(f"{printable(folder)}: {error.strerror}. Check the path.") from None
     for entry in entries:

@@ -11,3 +11,5 @@ MAX_OPEN_MENTIONS = 1_000
 MAX_JSON_DEPTH = 100
 MAX_UNPACKED_BYTES = 2**31
 """Of one .spacy file, which is read whole."""
+MAX_DOCUMENT_BYTES = 100_000_000
+"""Of a mail, a Word file or a PDF, both as it is and unpacked."""

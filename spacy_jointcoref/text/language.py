@@ -43,4 +43,4 @@ def foreign_sentences(tokens: Tokens, lexicon: Lexicon, entries: Ints) -> tuple[
     by_sentence = np.bincount(tokens.sentence, weights * counts)
     by_doc = np.bincount(tokens.doc, weights * counts, len(tokens.docs)) >= _ENOUGH
     doc_of = tokens.doc[is_run_start(tokens.sentence)]
-    return (by_sentence >= _ENOUGH) | (by_doc[doc_of] & (by_sentence >= -1)), by_doc
+    return (by_sentence >= _ENOUGH) | by_doc[doc_of], by_doc

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..english.words.speech_words import MAIL_HEADERS
+from ..files.pages import BLOCK_ELEMENTS
 from .headings import is_heading
 from .line_ends import with_line_feeds
 from .opaque import inline_opaque, merge_ranges
-from .turns import LabelledLine, is_field, read_label, speaker_lines
+from .turns import LabelledLine, Turn, is_field, read_label, speaker_lines
 
 _FENCE = re.compile(r"[ \t>]{0,12}(`{3,}(?=[^`]*$)|~{3,})")
 _HEADING = re.compile(r"#{1,6}(?:[ \t]+|$)")
@@ -20,7 +21,7 @@ _QUOTED = re.compile(r"(?:> ?)+")
 _TABLE_RULE = re.compile(r"[|: -]+$")
 _CELL = re.compile(r"(?<!\\)\|")
 _LINK_DEFINITION = re.compile(r"\[[^\[\]^]{1,100}\]: +\S+(?: +[\"(].*)?$")
-_HTML_BLOCK = re.compile(r"</?(?:p|div|li|td|th|tr|h[1-6]|blockquote|summary)\b[^<>]{0,400}>")
+_HTML_BLOCK = re.compile(rf"(?i)</?(?:{'|'.join(sorted(BLOCK_ELEMENTS))})\b[^<>]{{0,2000}}>")
 _CODE_SIGNS = re.compile(
     r"[={}\\]|\w\(|\w\[|\w_\w|\w/\w|\s--?[a-z]|^(?:[$#%]|>>>|//) |^(?:import|def|class|return) "
     r"|^(?:pip|npm|git|cd|sudo|make|python3?|docker|curl|cargo|conda) |^(?:for|if|while) .*:$"
@@ -32,16 +33,6 @@ _LONGEST_TURN = 4000
 """Characters. Labels further apart than this have other text between them than one turn."""
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
-    """One speaker's turn in a transcript, in characters."""
-
-    label: str
-    label_start: int
-    start: int
-    end: int
-
-
 @dataclass
 class Layout:
     breaks: list[int] = field(default_factory=list)
@@ -49,6 +40,10 @@ class Layout:
     opaque: list[tuple[int, int]] = field(default_factory=list)
     """Sorted character ranges that hold no mentions and are never edited."""
     turns: list[Turn] = field(default_factory=list)
+
+    @property
+    def is_mail(self) -> bool:
+        return any(turn.to is not None for turn in self.turns)
 
 
 def read_layout(text: str) -> Layout:
@@ -62,6 +57,7 @@ class _LineReader:
     def __init__(self, text: str) -> None:
         self.text = text
         self.lines = text.split("\n")
+        self.is_html = text.lstrip("\ufeff \t\r\n").startswith("<")
         self.offsets = [0]
         for line in self.lines:
             self.offsets.append(self.offsets[-1] + len(line) + 1)
@@ -101,7 +97,9 @@ class _LineReader:
         elif not self.previous and _is_indented(line) and first >= self.indented_prose_end:
             while end < len(self.lines) and _is_indented(self.lines[end]):
                 end += 1
-            if not _looks_like_code(self.lines[first:end]):
+            block = self.lines[first:end]
+            is_markup = self.is_html and any("<" in line for line in block)
+            if is_markup or not _looks_like_code(block):
                 self.indented_prose_end = end
                 return 0
         elif not _LINK_DEFINITION.match(line.strip()):
@@ -164,6 +162,7 @@ class _LineReader:
             self.dividers.append(start)
             if label.label.lower() in MAIL_HEADERS:
                 self.breaks.append(end)
+                self.code.append((at, label.body_start))
                 self.previous = ""
 
     def _is_item(self, item: re.Match[str], number: int) -> bool:

@@ -1,15 +1,17 @@
 """Parses a text of any length in pieces, and joins them so that it resolves as one."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
 from ..errors import CorefError
+from .clusters import SPEAKERS_KEY
 from .line_ends import with_line_feeds
 from .prepare import prepare
 from .tokenizing import tokenize
@@ -36,7 +38,11 @@ _BREAKS = [
 
 
 def parse_and_resolve(
-    nlp: Language, text: str, *, progress: Callable[[int], object] | None = None
+    nlp: Language,
+    text: str,
+    *,
+    turns: Sequence[tuple[int, int, str]] = (),
+    progress: Callable[[int], object] | None = None,
 ) -> Doc:
     """Like `nlp(text)`, for a text of up to ten million characters, and as the command does it.
 
@@ -45,6 +51,7 @@ def parse_and_resolve(
 
     Args:
         nlp: A pipeline that has `joint_coref`.
+        turns: The start, the end and the speaker of each turn that you know, in characters.
         progress: Called after each piece with the number of characters parsed so far.
     """
     if not isinstance(text, str):
@@ -57,7 +64,20 @@ def parse_and_resolve(
         pieces = map(prepare, pieces)
     if progress:
         pieces = _reported(pieces, progress)
-    return resolve_parsed(nlp, parse(nlp, [pieces], raw=True))[0]
+    (doc,) = parse(nlp, [pieces], raw=True)
+    mark_turns(doc, turns)
+    return resolve_parsed(nlp, [doc])[0]
+
+
+def mark_turns(doc: Doc, turns: Sequence[tuple[int, int, str]]) -> None:
+    starts = [token.idx for token in doc] if turns else []
+    spans = [
+        Span(doc, bisect_left(starts, start), bisect_left(starts, end), speaker)
+        for start, end, speaker in turns
+        if speaker
+    ]
+    if spans := [span for span in spans if span.text.strip()]:
+        doc.spans[SPEAKERS_KEY] = SpanGroup(doc, name=SPEAKERS_KEY, spans=spans)
 
 
 def text_pieces(nlp: Language, text: str) -> Iterator[Doc]:

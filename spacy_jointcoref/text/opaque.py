@@ -12,8 +12,8 @@ _MAIL_USER = re.compile(r"[\w.+-]+")
 _LINK_TARGET = re.compile(
     r"\](\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)|\[(?!\d)[^\[\]\n]{0,99}\])"
 )
-_HTML = re.compile(r"</?[A-Za-z][\w:-]{0,40}(?:\s[^<>]{0,2000})?/?>")
-_HTML_CODE_OPENS = re.compile(r"<!--|<(code|pre|script|style|kbd)\b[^<>]{0,400}>")
+_HTML = re.compile(r"<[/!?]?[A-Za-z][\w:-]{0,40}(?:\s[^<>]{0,2000})?/?>")
+_HTML_CODE_OPENS = re.compile(r"(?i)<!--|<(code|pre|script|style|kbd|svg)\b[^<>]{0,2000}>")
 _LONGEST_MAIL_USER = 64
 
 

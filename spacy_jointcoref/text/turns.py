@@ -29,6 +29,18 @@ _ABSTRACT_NOUN = re.compile(
 _HTML_ELEMENTS = frozenset("a b br code div em hr i li ol p pre span td th tr ul".split())
 
 
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One speaker's turn in a transcript or a mail, in characters."""
+
+    label: str
+    label_start: int
+    start: int
+    end: int
+    to: str | None = None
+    """In a mail, the label of its sole recipient, or "" for any other number of them."""
+
+
 @dataclass(slots=True)
 class LabelledLine:
     """A line that begins like a turn. Offsets are into the whole text."""

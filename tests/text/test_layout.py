@@ -102,7 +102,7 @@ def test_forms_of_a_label(form, names):
     "text",
     [
         "Note: I am away.\nWarning: I mean it.",
-        "From: Ann\nTo: Bo\nSubject: Can I come?",
+        "Date: today\nTo: Bo\nSubject: Can I come?",
         "Step 1: I wash.\nStep 2: I dry.",
         "Next Steps: we hire.\nAction items: I call.",
         "Calibration: we did it.\nValidation: we did it.",

@@ -1,0 +1,109 @@
+"""Reads the text of web pages, mail, Word files and PDFs."""
+
+import email.policy
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from importlib import import_module
+from itertools import groupby
+from typing import Any
+
+from ..errors import FormatError
+from .finding import suffix_of
+from .limits import MAX_DOCUMENT_BYTES
+from .pages import Page, read_page
+from .source import Source
+
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+DOCUMENT_SUFFIXES = (*_PAGE_SUFFIXES, ".eml", ".mbox", ".docx", ".pdf")
+_OPENS_PAGE = re.compile(
+    r"\s*(?:<[?!][^>]{0,500}>\s*){0,9}<(?:!doctype html|html)\b", re.IGNORECASE
+)
+_TOO_LARGE = f"it unpacks to more than the limit of {MAX_DOCUMENT_BYTES // 10**6} MB. Split it."
+_SHOWN_HEADERS = ("From", "To", "Cc", "Date", "Subject")
+# Word stores each text box twice, and keeps moved text in its old place too.
+_PARAGRAPHS = ".//w:p[not(ancestor::w:moveFrom | ancestor::*[local-name() = 'Fallback'])]"
+
+
+def read_document(source: Source) -> str | Page:
+    """A file as one text."""
+    suffix = "" if source.format else suffix_of(source.path)
+    if suffix == ".mbox":
+        raise source.error(None, "a mailbox holds many documents. Use `jointcoref annotate`.")
+    if reader := {".eml": _mail_text, ".docx": _word_text, ".pdf": _pdf_text}.get(suffix):
+        with source.binary() as stream:
+            return _checked(source.label, reader, stream.read(MAX_DOCUMENT_BYTES + 1))
+    text = source.text()
+    is_page = suffix in _PAGE_SUFFIXES or (not source.format and _OPENS_PAGE.match(text))
+    return read_page(text) if is_page else text
+
+
+def read_mailbox(source: Source) -> Iterator[tuple[str, str | FormatError]]:
+    """The place and the text of each message."""
+    with source.binary() as stream:
+        lines = iter(lambda: stream.readline(MAX_DOCUMENT_BYTES), b"")
+        runs = (run for divides, run in groupby(lines, _divides) if not divides)
+        for number, run in enumerate(runs, 1):
+            where, data = f"{source.label}, message {number}", bytearray()
+            for line in run:
+                if len(data) <= MAX_DOCUMENT_BYTES:
+                    data += line[1:] if line.startswith(b">From ") else line
+            try:
+                yield where, _checked(where, _mail_text, bytes(data))
+            except FormatError as error:
+                yield where, error
+
+
+def _divides(line: bytes) -> bool:
+    return re.match(rb"From \S.* \d\d?:\d\d", line) is not None
+
+
+def _checked(where: str, reader: Any, data: bytes) -> str:
+    try:
+        if len(data) > MAX_DOCUMENT_BYTES:
+            raise FormatError(_TOO_LARGE)
+        return reader(data)
+    except FormatError as error:
+        raise FormatError(f"{where}: {error}") from None
+    except ImportError as error:
+        cure = "Install it with: pip install 'spacy-jointcoref[documents]'"
+        raise FormatError(f"{where} needs the extra `documents` ({error}). {cure}") from None
+    except Exception as error:
+        # The libraries have no one error for a bad file.
+        raise FormatError(f"{where}: the file is damaged ({error}). Save it again.") from None
+
+
+def _mail_text(data: bytes) -> str:
+    mail: Any = email.message_from_bytes(
+        data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default
+    )
+    headers = "".join(f"{name}: {mail[name]}\n" for name in _SHOWN_HEADERS if mail[name])
+    if not headers:
+        raise FormatError("this is no mail, for it has no headers. Name a plain text .txt.")
+    body, text = mail.get_body(("plain", "html")), ""
+    if body is not None:
+        text = body.get_payload(decode=True).decode(body.get_content_charset("utf-8"), "replace")
+        text = read_page(text).text if body.get_content_subtype() == "html" else text
+    return f"{headers}\n{text}".replace("\r\n", "\n")
+
+
+def _word_text(data: bytes) -> str:
+    import docx
+
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise FormatError("it has a password, or is an old .doc. Save it as .docx, unlocked.")
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_DOCUMENT_BYTES:
+            raise FormatError(_TOO_LARGE)
+    body = docx.Document(io.BytesIO(data)).element.body
+    runs = "(./w:r | ./*[not(self::w:r | self::w:moveFrom | self::w:del)]//w:r)"
+    texts = ("".join(run.text for run in each.xpath(runs)) for each in body.xpath(_PARAGRAPHS))
+    return "\n\n".join(filter(None, map(str.strip, texts)))
+
+
+def _pdf_text(data: bytes) -> str:
+    pdf = import_module(".pdf", __package__)
+    if pdf.unpacks_past(data, MAX_DOCUMENT_BYTES):
+        raise FormatError(_TOO_LARGE)
+    return pdf.read_pdf(data)

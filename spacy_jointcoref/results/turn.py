@@ -1,0 +1,87 @@
+"""The last message of a chat, with names in the place of its pronouns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from spacy.language import Language
+
+from ..corpus.turns import MACHINE_ROLES, field_of, join_turns, text_of
+from ..errors import CorefError
+from ..text.layout import read_layout
+from ..text.long_texts import parse_and_resolve, split_text
+from .index import index_of
+from .resolved import Options, ResolvedText, resolve_characters
+
+_MOST_MESSAGES = 12
+_LAST_ANSWER, _EARLIER_ANSWER, _QUESTION = 500, 120, 500
+"""The characters that are kept of a message in the history."""
+_MOST_READ = 20_000
+
+
+def resolve_turn(
+    nlp: Language,
+    messages: Iterable[Any],
+    *,
+    min_confidence: float | None = None,
+    first_and_second_person: bool = False,
+    descriptions: bool = False,
+    once: bool = False,
+) -> ResolvedText:
+    """Rewrites a chat's last message so that it stands alone, as before a search.
+
+    The edits count from that message's start. An edit's `source` is None where the name came from
+    an earlier message. The options are those of `resolve_text`.
+
+    Args:
+        nlp: A pipeline that has `joint_coref`.
+        messages: Each has a `role` and a `content`, which is a string or a list of parts.
+    """
+    options = Options(min_confidence, first_and_second_person, descriptions, once)
+    latest = _latest_first(messages)
+    asker, last = next(latest, ("", ""))
+    turns, answer_size = [("user", last)], _LAST_ANSWER
+    for role, said in islice(latest, _MOST_MESSAGES):
+        if role == asker:
+            turns.append(("user", _shortened(said, _QUESTION)))
+        else:
+            turns.append(("assistant", _shortened(said, answer_size)))
+            answer_size = _EARLIER_ANSWER
+    text, spans = join_turns(turns[::-1])
+    doc = parse_and_resolve(nlp, text, turns=spans)
+    start = len(text) - len(last)
+    resolved = resolve_characters(doc, index_of(doc), start, len(text), options)
+    edits = (replace(edit, source=_moved(edit.source, start)) for edit in resolved.edits)
+    return ResolvedText(resolved.text, tuple(edits))
+
+
+def _latest_first(messages: Iterable[Any]) -> Iterator[tuple[str, str]]:
+    """The role and text of each message that a person writes or reads."""
+    if isinstance(messages, str | dict) or not isinstance(messages, Iterable):
+        messages = [None]
+    for message in reversed(messages if isinstance(messages, Sequence) else list(messages)):
+        role, said = field_of(message, "role"), text_of(field_of(message, "content"))
+        if role in MACHINE_ROLES:
+            continue
+        if not isinstance(role, str) or said is None:
+            raise CorefError(
+                'resolve_turn takes a list of messages like {"role": "user", "content": "Hi"}. '
+                "Give each a role, and as its content a string or a list of parts."
+            )
+        # A user who sends only a picture has still had the last word.
+        if said.strip() or role == "user":
+            yield role, said
+
+
+def _shortened(text: str, size: int) -> str:
+    """The opening, without blocks of code. One that was left open would hide all that follows."""
+    text = text[:_MOST_READ] + "\n"
+    for start, end in reversed(read_layout(text).opaque):
+        if "\n" in text[start:end]:
+            text = text[:start] + text[end:]
+    return next(split_text(text.strip(), size)).rstrip()
+
+
+def _moved(source: tuple[int, int] | None, start: int) -> tuple[int, int] | None:
+    return (source[0] - start, source[1] - start) if source and source[0] >= start else None
