@@ -9,7 +9,7 @@ CPU_TORCH ?= torch==2.13.0+cpu
 # Between them, these call every library that the package depends on.
 LOWEST_TESTS ?= tests/cli tests/corpus tests/decoders tests/pipeline tests/model/encoder
 
-.PHONY: demo test lint torch test-integrations test-lowest
+.PHONY: demo test lint docs torch test-integrations test-lowest
 
 demo: $(VENV)/.base
 	$(BIN)/python examples/demo.py examples/demo.txt
@@ -23,6 +23,10 @@ lint: $(VENV)/.tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The manual, in build/site. A broken link fails the build.
+docs: $(VENV)/.tools
+	$(BIN)/mkdocs build
 
 # The recipes of docs/integrations.md, against the real libraries.
 test-integrations:
@@ -46,7 +50,7 @@ $(VENV)/.package: pyproject.toml
 	touch $@
 
 $(VENV)/.tools: $(VENV)/.package
-	$(BIN)/python -m pip install --quiet --editable ".[test,lint]"
+	$(BIN)/python -m pip install --quiet --editable ".[test,lint,docs]"
 	touch $@
 
 $(VENV)/.base: | $(VENV)/.package

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import spacy_jointcoref
+
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 # The recipes for other libraries run in tests/integrations.
@@ -39,3 +41,17 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_reference_lists_every_public_name():
+    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^::: spacy_jointcoref\.(\w+)$", reference, re.MULTILINE)
+    assert set(listed) == {*spacy_jointcoref.__all__, "corpus", "metrics"}
+
+
+def test_the_docs_name_everything_that_is_registered():
+    entry_point = r'^"?(?:spacy_jointcoref\.)?([\w.]+)"? = "spacy_jointcoref\.'
+    names = re.findall(entry_point, (ROOT / "pyproject.toml").read_text("utf-8"), re.MULTILINE)
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert "Recipe.v1" in names
+    assert [name for name in names if not re.search(rf"\b{re.escape(name)}\b", manual)] == []

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Document(AnnotatedText):
-    """spaCy is imported only to convert it, so that reading and scoring files start quickly."""
+    """One document of a corpus. spaCy is imported only to convert it, so scoring starts quickly."""
 
     __slots__ = ()
 

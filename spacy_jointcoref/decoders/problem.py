@@ -57,6 +57,8 @@ class Problem:
 
 @dataclass(frozen=True, kw_only=True)
 class Solution:
+    """What a decoder returns. It may gain fields, so build it by keyword."""
+
     labels: Ints
     """The partition: mentions with equal labels corefer."""
     antecedents: Ints | None = None

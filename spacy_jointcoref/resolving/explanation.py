@@ -36,6 +36,8 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Explanation:
+    """What `Resolver.explain` returns. Print it to read the choices and their reasons."""
+
     mention: Span
     antecedent: Span | None = None
     confidence: float | None = None

@@ -32,6 +32,8 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class ResolvedText:
+    """A text with names pasted in, and the edits that made it from the original."""
+
     text: str
     edits: tuple[Edit, ...]
     """In text order, and never overlapping."""

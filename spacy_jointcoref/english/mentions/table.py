@@ -16,7 +16,11 @@ from .wording import Wording
 
 
 class Mentions(MentionColumns):
-    """The basic columns, and groups of further attributes that are computed on first use."""
+    """The mentions of a batch of Docs, in text order. Each column has one value a mention.
+
+    `start`, `end` and `head` number the batch's tokens, without white space. `sentence` and `doc`
+    are numbers in the batch too, and `spans` has each `Span`. The rest is computed on first use.
+    """
 
     def __init__(
         self,
