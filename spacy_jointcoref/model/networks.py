@@ -104,7 +104,7 @@ def _forward(
         second[:, shortlist] += linear("entity", of_entities)
         for piece, x in _pieces(of_entities, is_train):
             pairs = among = shortlist[piece]
-            if not is_train:  # the first pass kept nothing
+            if not is_train and len(i) > _ROWS_SCORED_AT_ONCE:  # the first pass kept one piece
                 again, among = graph.rows("pair", pairs), np.arange(len(pairs))
                 for network in networks.values():
                     network.read_pairs(again, j[pairs], i[pairs])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, choice_probabilities
+from ..arrays import Floats, Ints, choice_probabilities, select
 from ..english.mentions.kinds import APPOSITION
 from ..model.scores import Scores
 
@@ -50,4 +50,4 @@ def confidences(
     # A mention with no antecedent is as sure as the best link that reaches it.
     reached, linked = np.zeros(n), np.flatnonzero(antecedents >= 0)
     np.maximum.at(reached, antecedents[linked], own[linked])
-    return np.clip(np.select([alone, antecedents < 0], [new, reached], own), 0, 1).round(3)
+    return np.clip(select([alone, antecedents < 0], [new, reached], own), 0, 1).round(3)

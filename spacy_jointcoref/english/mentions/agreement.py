@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Ints, first_true, gather, nearest_before
+from ...arrays import Ints, first_true, gather, nearest_before, select
 from ..words import lists as words
 from ..words.labels import ENTITY, TAG
 from ..words.lists import FEMININE, MASCULINE, NEUTER, PLURAL, SINGULAR
@@ -82,7 +82,7 @@ class Agreement:
             mentions.look_up("can_be_person", lemma) > 0
         )
         either &= mentions.kind == NOUN
-        self.animacy: Ints = np.select(
+        self.animacy: Ints = select(
             [
                 self.type == PERSON,
                 mentions.of_family("it", "this", "that"),
@@ -121,7 +121,7 @@ class Agreement:
         )
         by_name = np.where(person_name, PERSON, by_entity)
         by_name = np.where((by_name == 0) & (by_noun != THING), by_noun, by_name)
-        return np.select(
+        return select(
             [
                 mentions.of_family("I", "we", "you", "he/she") | (mentions.phrases.source == LABEL),
                 mentions.kind == PRONOUN,
@@ -162,8 +162,8 @@ class Agreement:
         ]
         known = [gender != 0 for gender, _ in sources]
         return (
-            np.select(known, [gender for gender, _ in sources]),
-            np.select(known, [certainty for _, certainty in sources]),
+            select(known, [gender for gender, _ in sources]),
+            select(known, [certainty for _, certainty in sources]),
         )
 
     def _inherit_from_cast(self, mentions: MentionColumns) -> None:
@@ -200,7 +200,7 @@ def _numbers(mentions: MentionColumns) -> Ints:
     tokens, head = mentions.tokens, mentions.head
     tag = tokens.tag[head]
     plural = TAG.among(tag, "NNS NNPS") | tokens.among(tokens.word[head], words.PEOPLE_PLURALS)
-    return np.select(
+    return select(
         [
             mentions.kind == PRONOUN,
             mentions.coordinated | plural,

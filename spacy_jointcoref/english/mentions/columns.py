@@ -1,12 +1,12 @@
 """The basic columns of the mention table, from which its other attributes are computed."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Span
 
-from ...arrays import Bools, Floats, Ints, gather, is_run_start, running_count
+from ...arrays import Bools, Floats, Ints, gather, is_run_start, running_count, select
 from ...text.clusters import given_mentions
 from ...text.tokens import Tokens
 from ..speech.finder import Speech
@@ -70,7 +70,7 @@ class MentionColumns:
         # A label, a defined term or a name in lower case, which the base took for no entity.
         named |= (phrases.source == ENTITY_SPAN) & (tokens.ent_type[self.head] == 0)
         verb = TAG.among(tag, VERB_TAGS) & (self.end - self.start == 1)
-        self.kind: Ints = np.select([pronoun, named, verb], [PRONOUN, NAME, VERB], NOUN)
+        self.kind: Ints = select([pronoun, named, verb], [PRONOUN, NAME, VERB], NOUN)
         self.reflexive: Bools = pronoun & tokens.among(tokens.word[self.head], words.REFLEXIVES)
         self.possessive: Bools = (tokens.dep[self.head] == DEP["poss"]) | (tag == TAG["PRP$"])
         self.possessive |= pronoun & tokens.among(tokens.word[self.head], words.POSSESSIVES)
@@ -127,7 +127,7 @@ class MentionColumns:
         return gather(self._by_head, rows, -1)
 
     def of_family(self, *families: str) -> Bools:
-        return np.array([name in families for name in FAMILIES])[self.family]
+        return _family_table(families)[self.family]
 
     def in_doc(self, keys: Ints) -> Ints:
         """Keys that are equal only within a Doc. 0 stays 0."""
@@ -137,6 +137,11 @@ class MentionColumns:
         """Whether each mention holds one of the flagged tokens."""
         counts = running_count(flags)
         return counts[self.end] > counts[self.start]
+
+
+@cache
+def _family_table(families: tuple[str, ...]) -> Bools:
+    return np.array([name in families for name in FAMILIES])
 
 
 def _leave_out_phrases(tokens: Tokens, heads: Ints) -> Bools:

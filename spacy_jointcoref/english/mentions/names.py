@@ -11,6 +11,7 @@ from ...arrays import (
     nearest_before,
     neighbours,
     pad_groups,
+    select,
 )
 from ..names.finder import Cast
 from ..words import lists as words
@@ -30,7 +31,7 @@ class Names:
         proper = TAG.among(tokens.tag, NAME_TAGS)
         apposed = tokens.child(proper & (tokens.dep == DEP["appos"]))[mentions.head]
         apposed = np.where((apposed >= mentions.start) & (apposed < mentions.end), apposed, -1)
-        self.head: Ints = np.select(
+        self.head: Ints = select(
             [mentions.coordinated, mentions.kind == NAME, mentions.kind == NOUN],
             [-1, mentions.head, apposed],
             -1,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats, Ints, gather
+from ...arrays import Floats, Ints, gather, select
 from ..names.finder import Cast
 from ..speech.attribution import Attribution, Party, attribute
 from ..speech.segments import TAGGED
@@ -30,7 +30,7 @@ class Parties:
         self.speaker: Ints = self._column(speakers, "id", narrator)
         self.addressee: Ints = self._column(addressees, "id", narrator + 1)
         first, second = mentions.of_family("I"), mentions.of_family("you")
-        party = np.select([first, second], [self.speaker, self.addressee])
+        party = select([first, second], [self.speaker, self.addressee])
         if speech.label_ranges:
             starts, _, labelled = np.array(speech.label_ranges).T
             is_label = mentions.phrases.source == LABEL
@@ -39,15 +39,15 @@ class Parties:
         """Equal for an "I", a "you" and a transcript label that stand for one participant."""
         self.speaker_mention: Ints = mentions.headed_by(self._column(speakers, "row", -1))
         self.addressee_mention: Ints = mentions.headed_by(self._column(addressees, "row", -1))
-        self.named_by: Ints = np.select(
+        self.named_by: Ints = select(
             [first, second], [self.speaker_mention, self.addressee_mention], -1
         )
         """For an "I" or a "you", the mention outside the speech that names that party, or -1."""
-        self.person: Ints = np.select(
+        self.person: Ints = select(
             [first, second], [self._column(side, "person", 0) for side in (speakers, addressees)]
         )
         """For an "I", a "you" or a tag's "she", the number in the cast of whom it stands for."""
-        self.confidence: Floats = np.select(
+        self.confidence: Floats = select(
             [first, second],
             [self._column(side, "confidence", 0) for side in (speakers, addressees)],
         )

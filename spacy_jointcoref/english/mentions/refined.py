@@ -100,6 +100,8 @@ def _uncased_names(tokens: Tokens, lexicon: Lexicon) -> Phrases:
     )
     fits &= tokens.child(DEP.among(tokens.dep, "det poss amod compound advmod dobj xcomp")) < 0
     rows = np.flatnonzero(is_uncased & fits & ~tokens.opaque & (tokens.ent_type == 0))
+    if not len(rows):
+        return Phrases.of(rows, rows, rows, ENTITY_SPAN)
     entries = lexicon.rows(tokens.words[row] for row in rows.tolist())
     lemmas = lexicon.rows(tokens.strings[lemma] for lemma in tokens.lemma[rows].tolist())
     is_common = ~np.isin(lexicon["supersense"][lemmas], (0, NOUN_SUPERSENSES.index("person")))

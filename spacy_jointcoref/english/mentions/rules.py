@@ -104,6 +104,8 @@ def _noun_heads(tokens: Tokens) -> Bools:
 
 def _extent(tokens: Tokens, heads: Ints, children: Bools) -> tuple[Ints, Ints]:
     """The range of each head with the subtrees of the chosen children, without loose marks."""
+    if not len(heads):
+        return heads, heads
     left, right = tokens.edges
     own = np.arange(len(tokens))
     rows = np.flatnonzero(children & (tokens.head != own))
@@ -122,6 +124,8 @@ def balanced(tokens: Tokens, start: Ints, end: Ints) -> tuple[Ints, Ints]:
     """Takes in the bracket or quote beside a range, where its partner is inside."""
     opens, closes = tokens.among(tokens.word, _PAIRS), tokens.among(tokens.word, _PAIRS.values())
     quotes = tokens.among(tokens.word, ('"',))
+    if not (opens | closes | quotes).any():
+        return start, end
     depth, n_quotes = running_count(opens) - running_count(closes), running_count(quotes)
     for _ in range(2):
         odd = (n_quotes[end] - n_quotes[start]) % 2 == 1

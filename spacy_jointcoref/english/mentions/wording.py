@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Bools, Ints, expand_ranges, first_true, gather, neighbours, pad_groups
+from ...arrays import Bools, Ints, expand_ranges, first_true, gather, neighbours, pad_groups, select
 from ..words import lists as words
 from ..words.labels import DEP, NOUN_TAGS, PUNCTUATION_TAGS, TAG
 from ..words.tables import key_of
@@ -44,7 +44,7 @@ class Wording:
         self.possessor: Ints = mentions.headed_by(tokens.child(tokens.dep == DEP["poss"])[head])
         self.second_lemma: Ints = _second_lemmas(mentions)
         """The noun that an apposition or a copula equates with the mention."""
-        self.verb_key: Ints = np.select(
+        self.verb_key: Ints = select(
             [mentions.kind == VERB, mentions.kind == NOUN],
             [checksums[self.lemma], mentions.look_up("source_verb", self.lemma)],
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Ints, rolled
 from ...text.clusters import ShortName, StoredMention
 from ...text.tokens import Tokens
 from ..words import lists
@@ -34,7 +34,7 @@ class ShortNames:
 
     def __init__(self, tokens: Tokens, name_end: Ints | None = None) -> None:
         self.tokens, self.words = tokens, tokens.words.copy()
-        is_apart = tokens.start_char > np.roll(tokens.end_char, 1)
+        is_apart = tokens.start_char > rolled(tokens.end_char, 1)
         for dash in np.flatnonzero(tokens.among(tokens.word, "-") & is_apart).tolist():
             self.words[dash] = "—"
         self.tag, self.dep = TAG.decode(tokens.tag), DEP.decode(tokens.dep)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Ints, gather, is_run_start, running_count
+from ...arrays import Bools, Ints, gather, is_run_start, rolled, running_count
 from ...text.tokens import Tokens
 from ..words import lists as words
 from ..words.labels import DEP, ENTITY, NAME_TAGS, TAG
@@ -71,27 +71,27 @@ class Spelling:
         """This and the columns above have one value a distinct word of the batch."""
         self.own = np.arange(len(tokens))
         self.opens_block = is_run_start(tokens.block)
-        self.previous: Ints = np.where(self.opens_block, 0, np.roll(tokens.word, 1))
+        self.previous: Ints = np.where(self.opens_block, 0, rolled(tokens.word, 1))
         self.is_title = tokens.among(tokens.word, words.ALL_TITLES)
         self.is_subject = DEP.among(tokens.dep, "nsubj nsubjpass")
 
     def runs(self) -> tuple[Ints, Ints]:
         tokens = self.tokens
         inside = (self._capitalised() | self._in_lower_case()) & ~tokens.opaque
-        follows, precedes = np.roll(inside, 1) & ~self.opens_block, np.roll(inside, -1)
-        precedes &= ~np.roll(self.opens_block, -1)
-        is_glued = np.roll(tokens.end_char, 1) == tokens.start_char
+        follows, precedes = rolled(inside, 1) & ~self.opens_block, rolled(inside, -1)
+        precedes &= ~rolled(self.opens_block, -1)
+        is_glued = rolled(tokens.end_char, 1) == tokens.start_char
         joins = tokens.among(tokens.word, NAME_PARTICLES - {"of"})
         joins |= tokens.among(tokens.word, ("-",)) & is_glued
         is_short = tokens.end_char - tokens.start_char <= np.where(self.is_title, 3, 1)
         is_short &= ~tokens.among(tokens.word, ("sir", "i"))
-        joins |= tokens.among(tokens.word, (".",)) & np.roll(is_short, 1)
+        joins |= tokens.among(tokens.word, (".",)) & rolled(is_short, 1)
         # Two joiners may stand together, as in "de la Cruz".
-        is_pair = joins & np.roll(joins, -1) & follows & np.roll(precedes, -1)
-        inside |= (joins & follows & precedes) | is_pair | np.roll(is_pair, 1)
+        is_pair = joins & rolled(joins, -1) & follows & rolled(precedes, -1)
+        inside |= (joins & follows & precedes) | is_pair | rolled(is_pair, 1)
         inside |= follows & tokens.among(tokens.word, SUFFIXES) & tokens.capitalised
-        begins = inside & (~np.roll(inside, 1) | self.opens_block)
-        ends = inside & (~np.roll(inside, -1) | np.roll(self.opens_block, -1))
+        begins = inside & (~rolled(inside, 1) | self.opens_block)
+        ends = inside & (~rolled(inside, -1) | rolled(self.opens_block, -1))
         start, end = np.flatnonzero(begins), np.flatnonzero(ends) + 1
         is_short = end - start <= _LONGEST_NAME
         return self._without_descriptions(start[is_short], end[is_short]), end[is_short]
@@ -110,9 +110,9 @@ class Spelling:
             ~tokens.among(tokens.word, words.PERSONAL_PRONOUNS | EXCLAMATIONS - {"lord"})
             | self._after_title
         )
-        capital &= ~tokens.among(tokens.word, ("i.",)) | np.roll(
-            self.is_title | proper, 1
-        ) & np.roll(tokens.capitalised, 1)
+        capital &= ~tokens.among(tokens.word, ("i.",)) | rolled(self.is_title | proper, 1) & rolled(
+            tokens.capitalised, 1
+        )
         opens = tokens.among(self.previous, _BEFORE_SENTENCE) & ~self._after_title
         key = np.unique(tokens.word * len(tokens.docs) + tokens.doc, return_inverse=True)[1]
         within = np.bincount(key, capital & ~opens)[key]
@@ -137,22 +137,22 @@ class Spelling:
         given &= ~tokens.among(self.previous, ("a", "an", "the", *words.POSSESSIVES))
         given &= ~tokens.among(tokens.word, words.MASCULINE_NOUNS | words.FEMININE_NOUNS)
         title = tokens.among(tokens.word, words.SHORTENED_TITLES)
-        follows = np.roll(given & is_person, 1) & is_person & ~tokens.ent_begins
+        follows = rolled(given & is_person, 1) & is_person & ~tokens.ent_begins
         follows |= (
-            np.roll(given, 1)
-            & (np.roll(tokens.dep, 1) == DEP["compound"])
+            rolled(given, 1)
+            & (rolled(tokens.dep, 1) == DEP["compound"])
             & (tokens.tag == TAG["NNP"])
         )
         follows[follows] = tokens.look_up(tokens.word[follows], lambda w: w[-2:] != "ed", bool)
-        return caseless & (given | title | ((follows | np.roll(title, 1)) & ~self.opens_block))
+        return caseless & (given | title | ((follows | rolled(title, 1)) & ~self.opens_block))
 
     def _without_descriptions(self, start: Ints, end: Ints) -> Ints:
         """The name in "Poor Harriet" or "Biologist Nick Bos" starts at its second word."""
         tokens, given = self.tokens, self.is_given_name[self.tokens.word]
         describes = tokens.among(tokens.word, ENDEARMENTS | {"young"})
         begins_person = tokens.ent_begins & (tokens.ent_type == ENTITY["PERSON"])
-        next_is_name = np.roll(begins_person, -1) | (
-            np.roll(given, -1) & self.is_person_noun[tokens.word]
+        next_is_name = rolled(begins_person, -1) | (
+            rolled(given, -1) & self.is_person_noun[tokens.word]
         )
         may_describe = next_is_name & self.is_common[tokens.word]
         may_describe &= self.is_person_noun[tokens.word] | (self.name_gender[tokens.word] == 0)
@@ -161,7 +161,7 @@ class Spelling:
         may_describe |= is_other_word & tokens.among(self.previous, _BEFORE_SENTENCE)
         rows = np.flatnonzero(may_describe & ~given & ~self.is_title & tokens.capitalised)
         # Words that keep coming back together are a name, such as "Long John".
-        pairs = (tokens.word * len(tokens.strings) + np.roll(tokens.word, -1)) * len(tokens.docs)
+        pairs = (tokens.word * len(tokens.strings) + rolled(tokens.word, -1)) * len(tokens.docs)
         _, pair, counts = np.unique(
             (pairs + tokens.doc)[rows], return_inverse=True, return_counts=True
         )
@@ -171,7 +171,7 @@ class Spelling:
 
     @cached_property
     def _after_title(self) -> Bools:
-        return np.roll(self.is_title & self.tokens.capitalised, 1) & ~self.opens_block
+        return rolled(self.is_title & self.tokens.capitalised, 1) & ~self.opens_block
 
     @cached_property
     def _is_pronoun(self) -> Bools:
@@ -252,7 +252,7 @@ def _is_part_of_other_name(spelling: Spelling, start: Ints, end: Ints) -> Bools:
     is_other = ENTITY.among(tokens.ent_type, "ORG FAC GPE LOC EVENT LAW")
     continues = is_other & ~tokens.ent_begins
     joiner = continues & tokens.among(tokens.word, ("of", "&"))
-    owns = tokens.among(tokens.word, ("'s",)) & np.roll(continues & tokens.capitalised, -1)
+    owns = tokens.among(tokens.word, ("'s",)) & rolled(continues & tokens.capitalised, -1)
     inside = (tokens.beside(joiner, start, -1) | tokens.beside(joiner | owns, end - 1, 1)) != 0
     return inside & ~spelling.is_title[start]
 
@@ -274,7 +274,7 @@ def _stands_in_tag(tokens: Tokens, start: Ints, end: Ints, voice: Ints) -> Bools
     article = tokens.among(gather(tokens.word, start - 1), ("the",))
 
     def at(column: Ints | Bools, rows: Ints) -> Ints:
-        inside = np.clip(rows, 0, len(tokens) - 1)
+        inside = np.minimum(np.maximum(rows, 0), len(tokens) - 1)
         return np.where(tokens.block[inside] == tokens.block[start], column[inside], 0)
 
     def is_quoted(rows: Ints) -> Bools:

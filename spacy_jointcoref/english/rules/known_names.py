@@ -72,6 +72,11 @@ class KnownNames:
         """The start row, end row and entity of each longest match that is a whole name."""
         text, block = tokens.words, tokens.block.tolist()
         proper = TAG.among(tokens.tag, NAME_TAGS)
+        # The tagger's word stands for a capital only where nobody typed any.
+        capitals = np.bincount(
+            tokens.block, tokens.capitalised & ~tokens.among(tokens.word, ("i",))
+        )
+        proper &= tokens.capitalised | (capitals == 0)[tokens.block]
         matches, free = [], 0
         for start in np.flatnonzero(
             tokens.among(tokens.word, self._prefixes) & ~tokens.opaque

@@ -54,7 +54,8 @@ def definition_codes(m: Mentions) -> tuple[Ints, Ints]:
         found = mentions_for(m, start, end, limit)
         # Neither "an MRI scan" nor "cardiac MRI" is what the abbreviation stands for.
         before = m.tokens.beside(m.tokens.tag, start, -1)
-        is_narrower = (is_use == 1) & (gather(m.start, found) < start - (before == TAG["DT"]))
+        is_narrower = gather(m.start, found) < start - (before == TAG["DT"])
+        is_narrower = (is_narrower | TAG.among(before, "JJ NN NNP")) & (is_use == 1)
         is_narrower |= gather(m.syntax.role, found) == MODIFIER
         kept = (found >= 0) & (~is_narrower | (term_of == 1))
         codes[found[kept]], is_term[found[kept]] = code_of[kept], term_of[kept]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Bools, Ints, gather
+from ...arrays import Bools, Ints, gather, select
 from ...decoders.problem import Constraints
 from ..mentions import kinds
 from ..mentions.plurals import find_listed_names, find_split_plurals
@@ -26,7 +26,7 @@ def i_within_i(m: Mentions) -> Constraints:
     described = m.tokens.head[syntax.clause]
     opens_clause = (syntax.clause_dep == DEP["relcl"]) & (m.head - described <= 2)
     opens_clause &= _is_plain(m) & (syntax.role == kinds.SUBJECT)
-    outer = np.select([part, opens_clause], [syntax.container, m.headed_by(described)], -1)
+    outer = select([part, opens_clause], [syntax.container, m.headed_by(described)], -1)
     links = (links_to(outer), chain(m.head + 1))
     return Constraints(cannot_links=np.concatenate(links))
 
@@ -38,7 +38,7 @@ def own_subject(m: Mentions) -> Constraints:
     An understood subject does not count, since the parse too often gives the wrong one.
     """
     syntax, tokens, subject = m.syntax, m.tokens, _spoken_subjects(m)
-    is_object = syntax.is_argument & np.isin(syntax.role, (kinds.OBJECT, kinds.DATIVE))
+    is_object = syntax.is_argument & ((syntax.role == kinds.OBJECT) | (syntax.role == kinds.DATIVE))
     is_oblique = syntax.is_argument & (syntax.role == kinds.OBLIQUE)
     is_oblique &= (subject < m.number_in_batch) & ~tokens.among(syntax.preposition, ("as",))
     # "She wrote to Anna" is about two women, though "Anna took it with her" is about one.
@@ -53,13 +53,15 @@ def own_subject(m: Mentions) -> Constraints:
     is_caused = tokens.among(tokens.word[m.head], ("him", "her", "them")) & ~m.possessive
     is_caused &= (syntax.role == kinds.SUBJECT) & (tokens.tag[syntax.clause] == TAG["VB"])
     is_caused &= (syntax.parent_clause == m.head - 1) & ~tokens.capitalised[syntax.parent_clause]
-    others = np.select([is_other | names_another, is_caused], [subject, syntax.outer_subject], -1)
+    others = select([is_other | names_another, is_caused], [subject, syntax.outer_subject], -1)
     return Constraints(cannot_links=links_to(others))
 
 
 @rule
 def reflexive_subject(m: Mentions) -> Constraints:
     """In "Ann thinks that Eve blames herself", "herself" is the nearer subject."""
+    if not m.reflexive.any():
+        return Constraints()
     syntax, subject, own = m.syntax, _spoken_subjects(m), m.number_in_batch
     is_bound = m.reflexive & syntax.is_argument & (subject < own) & _agrees(m, own, subject)
     is_bound &= np.isin(syntax.role, (kinds.OBJECT, kinds.DATIVE, kinds.OBLIQUE))
@@ -101,7 +103,7 @@ def _agrees(m: Mentions, pronouns: Ints, others: Ints) -> Bools:
     gender, number = m.agreement.gender, m.agreement.number
     is_person = m.agreement.type[others] == kinds.PERSON
     is_gendered = is_person & (gender[others] != 0)
-    fits = np.select(
+    fits = select(
         [m.of_family(family)[pronouns] for family in ("he/she", "it", "they")],
         [is_person & (~is_gendered | (gender[others] == gender[pronouns])), ~is_gendered, True],
         False,

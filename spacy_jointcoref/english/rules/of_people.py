@@ -35,4 +35,7 @@ def gender(m: Mentions) -> Constraints:
 @rule
 def different_names(m: Mentions) -> Constraints:
     """Two members of the cast are two people, whatever pronouns stand between their names."""
-    return Constraints(agreement=(m.names.person,))
+    people = m.names.person.copy()
+    for first, *others in m.parties.attribution.narrators.values():
+        people[np.isin(people, others)] = first
+    return Constraints(agreement=(people,))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Ints, first_true, gather, is_run_start, neighbours
 from ...decoders.problem import Constraints
-from ..mentions.kinds import SUBJECT
+from ..mentions.kinds import PRONOUN
 from ..mentions.parties import GIVEN_TURN, NARRATION, TAGGED_QUOTE, TRANSCRIPT_TURN
 from ..mentions.phrases import LABEL
 from ..mentions.table import Mentions
@@ -21,6 +21,8 @@ def _is_turn(m: Mentions) -> Ints:
 @rule
 def same_speaker(m: Mentions) -> Constraints:
     """One speaker's "I" is one person, and so is that speaker's label in a transcript."""
+    if not (m.parties.party != 0).any():
+        return Constraints()
     sure = (m.of_family("I") & _is_turn(m)) | (m.phrases.source == LABEL)
     in_quotation = m.of_family("I") & ~_is_turn(m) & (m.parties.voice != NARRATION)
     links = (chain(m.parties.party * sure), chain((m.parties.segment + 1) * in_quotation))
@@ -30,6 +32,8 @@ def same_speaker(m: Mentions) -> Constraints:
 @rule
 def quoted_speaker(m: Mentions) -> Constraints:
     """In "I agree," said Anna, "I" is Anna."""
+    if not m.of_family("I").any():
+        return Constraints()
     parties = m.parties
     tagged = m.of_family("I") & (parties.voice == TAGGED_QUOTE)
     tagged &= gather(m.agreement.number, parties.named_by) == SINGULAR
@@ -40,6 +44,8 @@ def quoted_speaker(m: Mentions) -> Constraints:
 @rule
 def correspondents(m: Mentions) -> Constraints:
     """A letter's "you" is the person it greets, and its "I" the person who signs it."""
+    if not m.of_family("I", "you").any():
+        return Constraints()
     return Constraints(must_links=letter_links(m))
 
 
@@ -52,16 +58,18 @@ def different_speakers(m: Mentions) -> Constraints:
 
 @rule
 def narrator(m: Mentions) -> Constraints:
-    """An "I" who takes part in a story is not one of those whom its narration tells of."""
+    """An "I" who takes part in a story is one person, with no name but what others call them."""
     parties, tags = m.parties, m.parties.tags[m.parties.tags >= 0]
     is_narration = parties.voice == NARRATION
     tells = m.of_family("I") & is_narration
+    if not tells[tags].any():
+        return Constraints()
     tells &= np.isin(m.doc, m.doc[tags[tells[tags]]])
     own_names = [name for names in parties.attribution.narrators.values() for name in names]
-    is_told = (m.names.person > 0) & ~np.isin(m.names.person, own_names)
-    is_told &= m.syntax.role == SUBJECT
-    is_told[tags] |= m.of_family("he/she")[tags]
-    return Constraints(agreement=(first_true(tells, is_told & is_narration),))
+    is_named = np.isin(m.names.person, own_names)
+    is_other = ((m.kind != PRONOUN) & ~is_named) | (m.of_family("he/she") & is_narration)
+    links = chain(m.in_doc(tells | (is_named & m.names.is_main)))
+    return Constraints(must_links=links, agreement=(first_true(tells, is_other),))
 
 
 @rule
@@ -70,6 +78,8 @@ def speaker_and_addressee(m: Mentions) -> Constraints:
 
     A lost quotation mark can put two speakers in one quotation, but seldom in one sentence.
     """
+    if not m.of_family("you").any():
+        return Constraints()
     in_speech, segment = m.parties.segment >= 0, m.parties.segment
     begins = is_run_start(segment) | (is_run_start(m.sentence) & ~_is_turn(m))
     segment = np.cumsum(begins) * in_speech

@@ -37,8 +37,8 @@ def check_rules(names: Sequence[str]) -> tuple[str, ...]:
 
 def links_to(others: Ints) -> Ints:
     """Rows of (earlier, later), from a column that gives each mention another or -1."""
-    linked = np.flatnonzero(others >= 0)
-    return np.sort(np.column_stack((others[linked], linked)), axis=1)
+    (linked,) = (others >= 0).nonzero()
+    return np.array((np.minimum(others[linked], linked), np.maximum(others[linked], linked))).T
 
 
 def chain(keys: Ints) -> Ints:

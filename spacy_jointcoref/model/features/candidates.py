@@ -22,6 +22,8 @@ from ...english.mentions.table import Mentions
 from ...english.words.lists import FEMININE, MASCULINE, PLURAL
 from ...text.chapters import chapter_numbers
 
+_NO_LINKS = (np.empty(0, dtype=np.int64),) * 2
+
 
 class Suggester(Protocol):
     def __call__(self, mentions: Mentions, /) -> Links:
@@ -54,7 +56,7 @@ def within_chapter(mentions: Mentions, j: Ints, i: Ints) -> Bools:
 
 def distinct(mentions: Mentions, links: Iterable[Links]) -> Links:
     width = max(len(mentions), 1)
-    keys = np.concatenate([(i * width + j)[j < i] for j, i in links])
+    keys = np.concatenate([(i * width + j)[j < i] for j, i in links if len(j)] or _NO_LINKS)
     keys.sort()
     keys = keys[is_run_start(keys)]
     return keys % width, keys // width
@@ -62,9 +64,11 @@ def distinct(mentions: Mentions, links: Iterable[Links]) -> Links:
 
 def window(mentions: Mentions, anaphors: Bools, sentences: int, most: int, least: int = 0) -> Links:
     """For each chosen anaphor, the last mentions at most so many sentences before it."""
-    chosen = np.flatnonzero(anaphors)
-    first = np.searchsorted(mentions.sentence, mentions.sentence[chosen] - sentences)
-    first = np.clip(first, chosen - most, chosen - least)
+    (chosen,) = anaphors.nonzero()
+    if not len(chosen):
+        return _NO_LINKS
+    first = mentions.sentence.searchsorted(mentions.sentence[chosen] - sentences)
+    first = np.minimum(np.maximum(first, chosen - most), chosen - least)
     owner, antecedents = expand_ranges(
         np.maximum(first, mentions.doc_starts[mentions.doc[chosen]]), chosen
     )
@@ -72,7 +76,9 @@ def window(mentions: Mentions, anaphors: Bools, sentences: int, most: int, least
 
 
 def _nearest_of(mentions: Mentions, offered: Bools, wanted: Bools, count: int) -> Links:
-    return nearest([mentions.in_doc(offered * 1)], [mentions.in_doc(wanted * 1)], count)
+    if not np.count_nonzero(wanted):
+        return _NO_LINKS
+    return nearest([(mentions.doc + 1) * offered], [(mentions.doc + 1) * wanted], count)
 
 
 def _nearby(mentions: Mentions) -> Iterator[Links]:
@@ -125,8 +131,10 @@ def _matching(mentions: Mentions) -> Iterator[Links]:
 def _speakers(mentions: Mentions) -> Iterator[Links]:
     parties = mentions.parties
     speaking = mentions.of_family("I", "we", "you")
-    yield _nearest_of(mentions, mentions.of_family("I", "you"), speaking, 6)
     yield nearest([parties.party], [parties.party], 3)
+    if not speaking.any():
+        return
+    yield _nearest_of(mentions, mentions.of_family("I", "you"), speaking, 6)
     group = mentions.in_doc(parties.speaker * mentions.of_family("we"))
     yield nearest([group], [group], 3)
     pronouns = np.flatnonzero(parties.named_by >= 0)

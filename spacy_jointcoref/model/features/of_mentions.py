@@ -5,10 +5,10 @@ from operator import attrgetter
 
 import numpy as np
 
-from ...arrays import Bools, Ints, bucket, first_true, gather, is_run_start, neighbours
+from ...arrays import Bools, Ints, bucket, first_true, gather, is_run_start, neighbours, select
 from ...english.mentions import kinds
 from ...english.mentions.parties import VOICES
-from ...english.mentions.phrases import SOURCES
+from ...english.mentions.phrases import SOURCES, once_per_batch
 from ...english.mentions.rules import entity_ranges
 from ...english.mentions.table import Mentions
 from ...english.words import lists as words
@@ -49,32 +49,34 @@ FORMS = (*kinds.DETERMINERS, "name", "verb", *kinds.FAMILIES[1:])
 
 
 @mention_feature(FORMS)
+@once_per_batch
 def form(m: Mentions) -> Ints:
     """A noun's determiner, a pronoun's family, or name or verb."""
     name = FORMS.index("name")
-    return np.select(
+    return select(
         [m.kind == kinds.NOUN, m.kind == kinds.NAME, m.kind == kinds.VERB],
         [m.wording.determiner, name, name + 1],
         name + 1 + m.family,
     )
 
 
-def _neutral_words(m: Mentions, column: Ints) -> Ints:
+@once_per_batch
+def _is_neutral(m: Mentions) -> Bools:
     """No weight may hang on a name, or on whether a pronoun is masculine or feminine."""
     tokens = m.tokens
     gendered = tokens.among(tokens.word, words.PRONOUNS[3].forms | words.PRONOUNS[4].forms)
-    return np.where(gendered | TAG.among(tokens.tag, NAME_TAGS + " CD"), 0, column)
+    return ~(gendered | TAG.among(tokens.tag, NAME_TAGS + " CD"))
 
 
 @mention_feature(WORD)
 def head_word(m: Mentions) -> Ints:
     """The head's lemma, since some nouns are seldom taken up again."""
-    return _neutral_words(m, m.tokens.lemma)[m.head] * (m.kind != kinds.PRONOUN)
+    return (m.tokens.lemma * _is_neutral(m))[m.head] * (m.kind != kinds.PRONOUN)
 
 
 def _declare_context(name: str, edge: Callable[[Mentions], Ints], step: int) -> None:
     mention_feature(WORD, name=f"{name}_word")(
-        lambda m: m.tokens.beside(_neutral_words(m, m.tokens.word), edge(m), step)
+        lambda m: m.tokens.beside(m.tokens.word * _is_neutral(m), edge(m), step)
     )
     mention_feature(TAG.names, name=f"{name}_tag")(
         lambda m: m.tokens.beside(m.tokens.tag, edge(m), step)
@@ -118,7 +120,7 @@ def governor_supersense(m: Mentions) -> Ints:
 def verb_wants(m: Mentions) -> Ints:
     """Whether the verb takes somebody or something in this mention's place."""
     verb, dep = m.syntax.governor_word, m.tokens.dep[m.head]
-    return np.select(
+    return select(
         [dep == DEP["nsubj"], DEP.among(dep, "dobj nsubjpass")],
         [m.look_up("subject_frame", verb), m.look_up("object_frame", verb)],
     )
@@ -272,12 +274,10 @@ def next_form(m: Mentions) -> Ints:
 @mention_feature(("other", "speaker", "addressee", "named_party"))
 def speech_part(m: Mentions) -> Ints:
     """Whether it names a speaker or an addressee, or is an "I" or "you" whom the text names."""
-    parties, own = m.parties, m.number_in_batch
-    return first_true(
-        np.isin(own, parties.speaker_mention),
-        np.isin(own, parties.addressee_mention),
-        parties.named_by >= 0,
-    )
+    parties = m.parties
+    speaks, is_addressed = np.zeros((2, len(m) + 1), dtype=bool)
+    speaks[parties.speaker_mention] = is_addressed[parties.addressee_mention] = True
+    return first_true(speaks[:-1], is_addressed[:-1], parties.named_by >= 0)
 
 
 @mention_feature(("other", "subject", "argument", "possessive", "reflexive"))
@@ -285,4 +285,4 @@ def case(m: Mentions) -> Ints:
     """Its grammatical case, which for a pronoun says where the antecedent may stand."""
     syntax = m.syntax
     plain = first_true(syntax.role == kinds.SUBJECT, syntax.is_argument)
-    return np.select([m.reflexive, m.possessive], [4, 3], plain)
+    return select([m.reflexive, m.possessive], [4, 3], plain)

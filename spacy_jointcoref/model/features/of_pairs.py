@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...arrays import Bools, Ints, bucket, first_true, gather, places_in, running_count
+from ...arrays import Bools, Ints, bucket, first_true, gather, places_in, running_count, select
 from ...english.mentions import kinds
 from ...english.mentions.kinds import ANIMATE, NAME, NOUN, PRONOUN, SUBJECT
 from ...english.mentions.table import Mentions
@@ -30,9 +30,10 @@ def same(column: Ints, j: Ints, i: Ints) -> Bools:
 
 def only_where(chosen: Bools, j: Ints, i: Ints, compute: Callable[[Ints, Ints], Ints]) -> Ints:
     """Computes a costly feature for some pairs, and gives the rest 0."""
-    pairs = np.flatnonzero(chosen)
+    (pairs,) = chosen.nonzero()
     values = np.zeros(len(chosen), dtype=np.int64)
-    values[pairs] = compute(j[pairs], i[pairs])
+    if len(pairs):
+        values[pairs] = compute(j[pairs], i[pairs])
     return values
 
 
@@ -86,7 +87,7 @@ def rivals_between(m: Mentions, j: Ints, i: Ints) -> Ints:
         (animacy != ANIMATE) & (number != PLURAL),
         (number == PLURAL) & third,
     )
-    counts = np.stack([running_count(fits) for fits in fitting])
+    counts = np.array([running_count(fits) for fits in fitting])
     wanted = np.where(number == PLURAL, 4, gender)[i] * ((m.kind == PRONOUN) & third)[i]
     return (1 + bucket(counts[wanted - 1, i] - counts[wanted - 1, j + 1], _FEW)) * (wanted != 0)
 
@@ -95,7 +96,7 @@ def rivals_between(m: Mentions, j: Ints, i: Ints) -> Ints:
 def same_heads_between(m: Mentions, j: Ints, i: Ints) -> Ints:
     """How many nearer mentions have the same head word as the two."""
     key = np.where(m.kind == PRONOUN, -m.in_doc(m.pronoun + 1), m.wording.head_key)
-    rank = np.argsort(np.argsort(key, kind="stable"))
+    rank = key.argsort(kind="stable").argsort()
     return (1 + bucket(rank[i] - rank[j] - 1, _FEW)) * same(key, j, i)
 
 
@@ -105,7 +106,7 @@ def gender_match(m: Mentions, j: Ints, i: Ints) -> Ints:
     gender = np.where(m.agreement.gender == NEUTER, 0, m.agreement.gender)
     verdict = compare(gender[j], gender[i])
     certainty = np.minimum(m.agreement.certainty[j], m.agreement.certainty[i])
-    return np.select(
+    return select(
         [verdict == CLASH, (verdict == AGREE) & (certainty == kinds.CERTAIN)], [certainty, 4]
     )
 

@@ -23,6 +23,7 @@ class Feature:
     compute: Callable[..., Ints]
     values: tuple[str, ...] | Literal["word"] | None
     """The name of each code; or None for a flag, which counts only where it is true."""
+    is_built_in: bool
 
 
 FEATURES: dict[str, Feature] = {}
@@ -46,12 +47,12 @@ def _declarer(
 ) -> Callable[[Function], Function]:
     def declare(compute: Function) -> Function:
         key = name or compute.__name__
-        known = FEATURES.get(key)
+        known, is_built_in = FEATURES.get(key), compute.__module__.startswith(_PACKAGE)
         # A user's file may be imported twice, but a built-in feature must keep its meaning.
-        if known and any(f.__module__.startswith(_PACKAGE) for f in (known.compute, compute)):
+        if known and (known.is_built_in or is_built_in):
             raise CorefError(f"The feature name {key!r} is built in. Give your feature another.")
         names = WORD if values == WORD else None if values is None else tuple(values)
-        FEATURES[key] = Feature(key, level, compute, names)  # type: ignore[arg-type]
+        FEATURES[key] = Feature(key, level, compute, names, is_built_in)  # type: ignore[arg-type]
         return compute
 
     return declare

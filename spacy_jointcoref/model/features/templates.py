@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,7 +18,7 @@ from .registry import WORD, Feature, Level, feature_named
 
 _LEVELS = ("mention", "pair", "entity")
 _MAX_WORDS = 1 << 20
-_ROWS_AT_ONCE = 1 << 13
+_ROWS_AT_ONCE = 1 << 11
 
 Rows = slice | Ints
 ALL = slice(None)
@@ -26,28 +26,26 @@ Encoder = Callable[[Rows], csr_array]
 """Gives one row a mention or pair, with a 1 for each template that is on."""
 
 
-@dataclass(frozen=True)
-class Atom:
+class Atom(NamedTuple):
     """A feature in a template. A mention's feature in a pair's template is of side "j" or "i"."""
 
     name: str
     side: str
+    size: int
+    is_optional: bool
+    """Whether code 0, which is false, "none" or a rare word, switches the template off."""
+
+    @classmethod
+    def of(cls, feature: Feature, side: str) -> "Atom":
+        values = feature.values
+        if values is None or values == WORD:
+            return cls(feature.name, side, _MAX_WORDS if values else 2, True)
+        return cls(feature.name, side, len(values), values[0] == "none")
 
     @property
     def feature(self) -> Feature:
         # By name, so that a pipeline pickles without its features' functions.
         return feature_named(self.name)
-
-    @property
-    def size(self) -> int:
-        values = self.feature.values
-        return 2 if values is None else _MAX_WORDS if values == WORD else len(values)
-
-    @property
-    def is_optional(self) -> bool:
-        """Whether code 0, which is false, "none" or a rare word, switches the template off."""
-        values = self.feature.values
-        return values is None or values == WORD or values[0] == "none"
 
 
 def parse_template(template: str, level: Level) -> tuple[Atom, ...]:
@@ -62,7 +60,7 @@ def parse_template(template: str, level: Level) -> tuple[Atom, ...]:
                 "mention's feature as j.NAME or i.NAME in a pair's template, and as NAME in a "
                 "mention's. A pair's feature belongs in a pair's template, as NAME."
             )
-        atoms.append(Atom(name, side))
+        atoms.append(Atom.of(feature, side))
     return tuple(atoms)
 
 
@@ -88,7 +86,7 @@ class Columns:
         self._sides: dict[str, Ints] = {}
         self._entities: Entities | None = None
         self._of_mentions: dict[str, Ints] = {}
-        self._of_rows: dict[tuple[str, str], Ints] = {}
+        self._of_rows: dict[Atom, Ints] = {}
 
     def of_pairs(self, j: Ints, i: Ints, entities: Entities | None = None) -> "Columns":
         columns = Columns(self.mentions, self.vocabulary)
@@ -97,31 +95,33 @@ class Columns:
         return columns
 
     def __getitem__(self, atom: Atom) -> Ints:
-        name, level = atom.feature.name, atom.feature.level
-        if (name, atom.side) not in self._of_rows:
-            if level == "mention":
-                if name not in self._of_mentions:
-                    self._of_mentions[name] = self._compute(atom, len(self.mentions))
-                codes = self._of_mentions[name]
+        if atom not in self._of_rows:
+            feature = atom.feature
+            if feature.level == "mention":
+                if atom.name not in self._of_mentions:
+                    self._of_mentions[atom.name] = self._compute(feature, atom, len(self.mentions))
+                codes = self._of_mentions[atom.name]
                 codes = codes[self._sides[atom.side]] if atom.side else codes
-            elif level == "pair":
-                codes = self._compute(atom, self.length, self._sides["j"], self._sides["i"])
+            elif feature.level == "pair":
+                codes = self._compute(feature, atom, self.length, *self._sides.values())
             else:
-                codes = self._compute(atom, self.length, self._entities)
-            self._of_rows[name, atom.side] = codes
-        return self._of_rows[name, atom.side]
+                codes = self._compute(feature, atom, self.length, self._entities)
+            self._of_rows[atom] = codes
+        return self._of_rows[atom]
 
-    def _compute(self, atom: Atom, length: int, *arguments: object) -> Ints:
-        codes = np.asarray(atom.feature.compute(self.mentions, *arguments))
-        is_word = atom.feature.values == WORD
-        size = len(self.mentions.tokens.strings) if is_word else atom.size
-        if codes.shape != (length,) or (length and not 0 <= codes.min() <= codes.max() < size):
+    def _compute(self, feature: Feature, atom: Atom, length: int, *arguments: object) -> Ints:
+        codes, tokens = np.asarray(feature.compute(self.mentions, *arguments)), self.mentions.tokens
+        is_word = feature.values == WORD
+        size = len(tokens.strings) if is_word else atom.size
+        if not feature.is_built_in and (
+            codes.shape != (length,) or (length and not 0 <= codes.min() <= codes.max() < size)
+        ):
             raise CorefError(
-                f"The feature {atom.feature.name!r} must return {length} whole numbers from 0 to "
+                f"The feature {feature.name!r} must return {length} whole numbers from 0 to "
                 f"{size - 1}, one for each row. Correct the function or its declared values."
             )
         if is_word:
-            return self.mentions.tokens.look_up(codes, self.vocabulary.number)
+            return tokens.look_up(codes, self.vocabulary.number)
         return codes.astype(np.uint8 if size <= 256 else np.int32)
 
 
@@ -140,57 +140,66 @@ class Templates:
             for number, atoms in enumerate(self.atoms)
             if any(atom.feature.values == WORD for atom in atoms)
         }
+        self._sizes = [prod(atom.size for atom in atoms) for atoms in self.atoms]
+        # A closed template's key is a weighted sum of codes, so all are worked out at once. These
+        # tables have a row for each place in a template. An unused place has a stride of 0.
+        self._distinct = list(dict.fromkeys(atom for atoms in self.atoms for atom in atoms))
+        shape = (max(map(len, self.atoms), default=0), len(self.atoms))
+        self._columns = np.zeros(shape, dtype=np.int64)
+        self._strides = np.zeros((*shape, 1), dtype=np.int32)
+        self._least = np.zeros((*shape, 1), dtype=np.int32)
+        for number, atoms in enumerate(self.atoms):
+            for place, atom in enumerate(atoms):
+                self._columns[place, number] = self._distinct.index(atom)
+                self._least[place, number] = atom.is_optional
+                if number not in self.keys:
+                    self._strides[place, number] = prod(later.size for later in atoms[place + 1 :])
 
     @property
     def offsets(self) -> list[int]:
-        sizes = (
-            len(self.keys[number]) if number in self.keys else prod(atom.size for atom in atoms)
-            for number, atoms in enumerate(self.atoms)
-        )
-        return np.cumsum([0, *sizes]).tolist()
+        sizes = self._sizes.copy()
+        for number, keys in self.keys.items():
+            sizes[number] = len(keys)
+        return [0, *accumulate(sizes)]
 
     def __len__(self) -> int:
         return self.offsets[-1]
 
     def encoder(self, columns: Columns) -> Encoder:
         """Computes the features now, and keeps their codes, which are smaller than their rows."""
-        codes = [[columns[atom] for atom in atoms] for atoms in self.atoms]
+        codes = [columns[atom] for atom in self._distinct]
         return partial(self._encode, codes, self.offsets, columns.length)
 
-    def _encode(
-        self, codes: list[list[Ints]], offsets: list[int], length: int, which: Rows
-    ) -> csr_array:
-        codes = [[column[which] for column in own] for own in codes]
+    def _encode(self, codes: list[Ints], offsets: list[int], length: int, which: Rows) -> csr_array:
+        codes = codes if which is ALL else [column[which] for column in codes]
         length = len(range(length)[which] if isinstance(which, slice) else which)
         # Room for the most that could be on. Memory that is never written costs nothing.
         indices = np.empty(length * len(self.atoms), dtype=np.int32)
         starts = np.zeros(length + 1, dtype=np.int32)
         for first in range(0, length, _ROWS_AT_ONCE):
             last = min(first + _ROWS_AT_ONCE, length)
-            rows, counts = self._encode_rows(codes, offsets, first, last)
-            starts[first + 1 : last + 1] = starts[first] + np.cumsum(counts)
+            table = np.array([column[first:last] for column in codes], dtype=np.int32)
+            rows, counts = self._encode_rows(table.reshape(len(codes), last - first), offsets)
+            starts[first + 1 : last + 1] = starts[first] + counts.cumsum()
             indices[starts[first] : starts[last]] = rows
         indices.resize(starts[-1], refcheck=False)
         ones = np.ones(len(indices), dtype=np.float32)
         return csr_array((ones, indices, starts), shape=(length, offsets[-1]))
 
-    def _encode_rows(
-        self, codes: list[list[Ints]], offsets: list[int], first: int, last: int
-    ) -> tuple[Ints, Ints]:
+    def _encode_rows(self, table: Ints, offsets: list[int]) -> tuple[Ints, Ints]:
         """The weight rows that are on, row by row, and how many each row has."""
-        rows = np.empty((len(self.atoms), last - first), dtype=np.int32)
+        rows = np.array(offsets[:-1], dtype=np.int32)[:, None].repeat(table.shape[1], axis=1)
         on = np.ones(rows.shape, dtype=bool)
-        for number, atoms in enumerate(self.atoms):
-            own = [column[first:last] for column in codes[number]]
-            key = self._key(number, own)
-            if number in self.keys:
-                found = np.searchsorted(self.keys[number], key)
-                on[number] = gather(self.keys[number], found, -1) == key
-                key = found
-            np.add(key, offsets[number], out=rows[number], casting="unsafe")
-            for atom, column in zip(atoms, own, strict=True):
-                if atom.is_optional:
-                    on[number] &= column != 0
+        for columns, strides, least in zip(self._columns, self._strides, self._least, strict=True):
+            codes = table[columns]
+            on &= codes >= least
+            codes *= strides
+            rows += codes
+        for number, keys in self.keys.items():
+            key = self._key(number, table[self._columns[: len(self.atoms[number]), number]])
+            found = keys.searchsorted(key)
+            on[number] &= gather(keys, found, -1) == key
+            rows[number] += found
         return rows.T[on.T], on.sum(axis=0, dtype=np.int32)
 
     def count_keys(self, columns: Columns, docs: Ints, counts: dict[int, Counter[int]]) -> None:
@@ -201,8 +210,8 @@ class Templates:
             seen = set(zip(docs[on].tolist(), keys[on].tolist(), strict=True))
             counts.setdefault(number, Counter()).update(key for _, key in seen)
 
-    def _key(self, number: int, codes: list[Ints]) -> Ints:
-        key: Ints = codes[0].astype(np.int64 if number in self.keys else np.int32)
+    def _key(self, number: int, codes: Ints | list[Ints]) -> Ints:
+        key: Ints = codes[0].astype(np.int64)
         for atom, column in zip(self.atoms[number][1:], codes[1:], strict=True):
             key *= atom.size
             key += column

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ...arrays import Floats, Ints, bucket
+from ...arrays import Floats, Ints, bucket, select
 from ...english.mentions.kinds import NOUN, PRONOUN
+from ...english.mentions.phrases import once_per_batch
 from ...english.mentions.table import Mentions
 from ...english.words.labels import NAME_TAGS, TAG
 from ...english.words.tables import VECTOR_SIZE
@@ -26,13 +27,14 @@ def mention_vectors(m: Mentions) -> Floats:
     return m.word_vectors[words].reshape(len(m), VECTORS_SIZE)
 
 
+@once_per_batch
 def _nouns(m: Mentions) -> Ints:
     """The head word; or for a name, the noun that describes it, as in "the insurer Aviva"."""
     wording = m.wording
     of_name = np.where(
         wording.second_lemma, wording.second_lemma, wording.lemma * (m.names.person == 0)
     )
-    return np.select([m.kind == NOUN, m.kind == PRONOUN], [wording.lemma, 0], of_name)
+    return select([m.kind == NOUN, m.kind == PRONOUN], [wording.lemma, 0], of_name)
 
 
 def _similarity(m: Mentions, earlier: Ints, later: Ints, j: Ints, i: Ints) -> Ints:
