@@ -20,6 +20,8 @@ from .resolving.explanation import Candidate as Candidate
 from .resolving.explanation import Explanation as Explanation
 from .results.chunks import Chunk as Chunk
 from .results.chunks import resolve_chunks as resolve_chunks
+from .results.collection import LinkedEntity as LinkedEntity
+from .results.collection import link_entities as link_entities
 from .results.entity import Entity as Entity
 from .results.entity import find_entities as find_entities
 from .results.quotations import Quotation as Quotation

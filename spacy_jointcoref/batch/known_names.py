@@ -1,12 +1,13 @@
 """Reads a file of known names: JSON, JSON Lines, or a table as a spreadsheet saves it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from ..english.words.defining_words import LEGAL_FORMS
 from ..english.words.personal_names import SUFFIXES
-from ..errors import FormatError
+from ..errors import FormatError, counted
 from ..files.cells import unguard_cell
 from ..files.finding import suffix_of
 from ..files.records import read_records
@@ -40,7 +41,31 @@ def read_known_names(source: Source) -> list[dict[str, Any]]:
     rows = read_name_rows(source)
     if others := {title for _, cells in rows for title in cells} - {*_FIELDS, "found_as"}:
         source.notify(f"{source.label}: ignored the columns {', '.join(sorted(others))}.")
-    return [entry for entry, _ in rows]
+    entries = [entry for entry, _ in rows]
+    is_of_collection = re.match(r".*\bdocuments\b", source.text())
+    return _without_namesakes(entries, source) if is_of_collection else entries
+
+
+def _without_namesakes(entries: list[dict[str, Any]], source: Source) -> list[dict[str, Any]]:
+    """In entities.csv, rows of one full name are one entity, and several may go by "Lee"."""
+    from ..english.names.keys import spelling_key
+
+    merged: dict[object, dict[str, Any]] = {}
+    for place, entry in enumerate(entries):
+        key = (spelling_key(entry["name"]), entry.get("type")) if " " in entry["name"] else place
+        merged.setdefault(key, entry | {"aliases": []})["aliases"] += entry["aliases"]
+    spellings = [{spelling_key(n): n for n in (*e["aliases"], e["name"])} for e in merged.values()]
+    rows = Counter(key for own in spellings for key in own)
+    if shared := sorted({name for own in spellings for key, name in own.items() if rows[key] > 1}):
+        source.notify(
+            f"{source.label}: the model decides on {counted(len(shared), 'name')} that several "
+            f"rows have, such as {', '.join(shared[:5])}."
+        )
+    return [
+        entry | {"aliases": [name for name in entry["aliases"] if rows[spelling_key(name)] == 1]}
+        for entry in merged.values()
+        if rows[spelling_key(entry["name"])] == 1
+    ]
 
 
 def read_name_rows(source: Source) -> list[tuple[dict[str, Any], dict[str, Any]]]:

@@ -27,6 +27,7 @@ _ENTITY = {
     "aliases": pa.list_(_TEXT),
     "type": _TEXT,
     "is_named": pa.bool_(),
+    "gender": _TEXT,
     "mentions": pa.list_(_MENTION),
     "members": pa.list_(_WHOLE),
 }

@@ -9,6 +9,8 @@ from ..files.outputs import output_format
 from ..files.tables import TABLE_SUFFIXES
 
 TABLE_FORMATS = tuple(TABLE_SUFFIXES.values())
+COLLECTION = "collection"
+"""The target of `jointcoref entities`: a line for each document, with its named entities."""
 
 
 @dataclass(frozen=True, slots=True)

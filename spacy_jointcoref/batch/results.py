@@ -16,15 +16,17 @@ from ..corpus.writing import count_losses, encode_doc, encode_document, encode_r
 from ..files.pages import Page
 from ..files.records import Record
 from ..results.chunks import resolve_chunks
+from ..results.collection import entity_record
 from ..results.entity import Entity, find_entities
 from ..results.index import index_of
 from ..results.quotations import find_quotations
 from ..results.resolved import Options, resolve_characters, resolve_text
 from ..text.clusters import INFO_KEY, read_clusters, read_info, read_members
 from ..text.long_texts import mark_turns, parse, resolve_parsed, text_pieces, token_pieces
+from .collection_lines import doc_line
 from .inputs import RawText
 from .records import SKIPPED, SOLVER, TEXT, TURNS, own_fields, with_results
-from .request import Request
+from .request import COLLECTION, Request
 from .table_output import FinishedRow, encode_row
 
 _SOLVER_STATUS = ("optimal", "gap", "pieces", "optimal_pieces")
@@ -51,6 +53,8 @@ def encode_result(
     content: RawText | Document, doc: Doc, request: Request, number: int, losses: Counter[str]
 ) -> bytes:
     target = request.target
+    if target == COLLECTION:
+        return doc_line(content, doc)
     if isinstance(content, RawText):
         if request.holds_resolved_text:
             return _encode_record(content, doc, request, losses)
@@ -90,7 +94,7 @@ def _results(text: RawText, doc: Doc, request: Request) -> dict[str, Any]:
     resolved = resolve_text(doc, **options)
     results: dict[str, Any] = {
         "resolved": text.page.edited(resolved.edits) if text.page else resolved.text,
-        "entities": [e.to_dict() | {"is_named": e.is_named} for e in _entities(doc, request)],
+        "entities": list(map(entity_record, _entities(doc, request))),
         "quotations": [quotation.to_dict() for quotation in find_quotations(doc)],
     }
     if text.turns:

@@ -14,7 +14,7 @@ from ..files.compression import compress
 from ..files.source import Notify, RestUnread
 from .inputs import Job
 from .loading import Settings, cached_pipeline
-from .request import Request
+from .request import COLLECTION, Request
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -38,6 +38,19 @@ class Outcome:
 
 
 def annotate_batch(jobs: list[Job], settings: Settings, request: Request) -> Outcome:
+    if request.target != COLLECTION:
+        return _resolve_batch(jobs, settings, request)
+    from .collection_lines import stored_line
+
+    lines = [stored_line(job.content) for job in jobs]
+    rest = [job for job, line in zip(jobs, lines, strict=True) if not line]
+    outcome = _resolve_batch(rest, settings, request) if rest else Outcome()
+    outcome.output += b"".join(lines)
+    outcome.written += len(jobs) - len(rest)
+    return outcome
+
+
+def _resolve_batch(jobs: list[Job], settings: Settings, request: Request) -> Outcome:
     warned: list[str] = []
     with _PIPELINE_LOCK:
         nlp = cached_pipeline(settings)

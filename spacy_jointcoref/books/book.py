@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc
 
-from ..english.rules.known_names import spelling_key
+from ..english.names.keys import spelling_key
 from ..results.entity import Entity
 from ..results.quotations import find_quotations
 from ..text.headings import find_headings

@@ -8,7 +8,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..english.rules.known_names import spelling_key
+from ..english.names.keys import spelling_key
 from ..english.words.lists import ALL_TITLES
 from ..results.entity import Entity, find_entities
 

@@ -8,7 +8,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..english.rules.known_names import KnownNames, spelling_key
+from ..english.names.keys import spelling_key
+from ..english.rules.known_names import KnownNames
 from .characters import Character
 
 KnownName = Mapping[str, Any]

@@ -11,6 +11,7 @@ from ..batch.loading import DEFAULT_PIPELINE, make_settings
 from ..batch.work import warnings_to
 from ..errors import counted
 from .book import book
+from .entities import entities
 from .messages import note, print_result, progress, say
 from .options import (
     CorpusFormat,
@@ -163,6 +164,7 @@ def annotate(
 
 
 app.command()(book)
+app.command()(entities)
 
 
 @app.command()

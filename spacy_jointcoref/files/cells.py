@@ -1,8 +1,11 @@
 """Values as the cells of a CSV or TSV file, where none may run as a formula."""
 
+import csv
 import json
 import re
-from typing import Any
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any, TextIO
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 # With no letter there is no name to call: a number, a price or a telephone number.
@@ -24,3 +27,10 @@ def guard_cell(cell: str) -> str:
 def unguard_cell(cell: str) -> str:
     """The inverse of `guard_cell`."""
     return cell[1:] if cell.startswith("'") and guard_cell(cell[1:]) == cell else cell
+
+
+def write_table(stream: TextIO, header: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
+    # Without a byte-order mark, Excel misreads curly quotation marks and accents.
+    stream.write("\ufeff")
+    guarded = ([guard_cell(cell_text(cell)) for cell in row] for row in chain([header], rows))
+    csv.writer(stream).writerows(guarded)

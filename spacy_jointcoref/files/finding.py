@@ -102,6 +102,17 @@ def find_files(path: Path, notify: Notify, also: tuple[str, ...] = ()) -> list[P
     return files
 
 
+def passed_over(paths: Iterable[Path], read: Iterable[Path]) -> list[str]:
+    """A message for each thing in these folders that is not among the files that are read."""
+    messages: list[str] = []
+    known = {file.resolve() for file in read}
+    for folder in filter(Path.is_dir, paths):
+        for file in _walk(folder, messages.append, {folder.resolve()}):
+            if file.resolve() not in known and not brat_twin(file):
+                messages.append(f"{printable(file)}: files of this kind are not read. Convert it.")
+    return messages
+
+
 def _is_read(file: Path, also: tuple[str, ...]) -> bool:
     if suffix_of(file) == ".ann":
         # Where texts are read as prose, brat's would come twice.

@@ -4,12 +4,14 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import FormatError
 from .compression import is_compressed, plain_path
 from .finding import format_by_suffix, suffix_of
+from .source import Notify
 
 
 def output_format(path: Path, also: dict[str, str] | None = None) -> str:
@@ -67,3 +69,11 @@ def replacing(path: Path) -> Iterator[Path]:
     except OSError as error:
         # The user knows nothing of the scratch name.
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def keep_copy(path: Path, notify: Notify) -> None:
+    """Of a table that the user has corrected, and that a run is about to replace."""
+    copies = (path.with_stem(f"{path.stem}.corrected-{number}") for number in count(1))
+    copy = next(copy for copy in copies if not copy.exists())
+    shutil.copy2(path, copy)
+    notify(f"this run replaces {path}, so your version of it is kept as {copy}.")

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import random
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr
@@ -21,6 +22,7 @@ from .measuring import WARM_UP, timed
 from .scaling import Case, Trial
 
 Rows = list[dict[str, str]]
+_SYLLABLES = [first + second for first in "bdfghklmnprstvz" for second in "aeiou"]
 
 
 def _run(*arguments: object) -> float:
@@ -84,6 +86,35 @@ def book(trial: Trial) -> tuple[float, str]:
     return _run("book", source, "--output", trial.folder / "book"), "with its start"
 
 
+def entities(trial: Trial) -> tuple[float, str]:
+    """Joins annotated documents. The more there are, the more people share each surname."""
+    draw = random.Random(0)
+
+    def word(among: int) -> str:
+        number = int(among ** draw.random())
+        return "".join(random.Random(number + among).choices(_SYLLABLES, k=3)).title()
+
+    def record() -> dict[str, object]:
+        person, firm = f"{word(2000)} {word(20_000)}", f"{word(30_000)} {word(50)} Ltd"
+        names = {person: "person", firm: "organization", word(20_000): "person", word(999): "place"}
+        text = "{} of {} met {} in {}.".format(*names, "", "")
+        found: list[object] = [
+            {"id": None, "name": name, "aliases": [], "type": kind, "is_named": True}
+            | {"mentions": [{"start": at, "end": at + len(name), "text": name, "confidence": 1}]}
+            for name, kind in names.items()
+            for at in [text.index(name)]
+        ]
+        return {"text": text, "entities": found, "coref_solver": {}}
+
+    source, output = trial.folder / "in.jsonl", trial.folder / "who"
+    _run("entities", _text_file(source, json.dumps(record())), "--output", output)
+    with source.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(record()) + "\n" for _ in range(trial.size))
+    seconds = _run("entities", source, "--output", output)
+    rows = (output / "entities.csv").read_bytes().count(b"\n") - 1
+    return seconds, f"{rows:,} entities"
+
+
 def train(trial: Trial) -> tuple[float, str]:
     items = sources.ontogum(trial.data, "train")
     chosen = items[:: len(items) // trial.size][: trial.size]
@@ -109,5 +140,6 @@ CASES = {
         for name, write in _TABLES.items()
     },
     "book": Case(book, 100_000, "characters", reads_corpora=True),
+    "entities": Case(entities, 10_000, "documents"),
     "train": Case(train, 20, "articles", reads_corpora=True, scales=(1,)),
 }

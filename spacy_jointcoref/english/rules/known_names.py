@@ -14,17 +14,12 @@ from ..mentions.agreement import Stated
 from ..mentions.columns import MentionColumns
 from ..mentions.kinds import TYPES
 from ..mentions.phrases import ENTITY_SPAN
+from ..names.keys import spelling_key
 from ..words import lists as words
 from ..words.labels import NAME_TAGS, TAG
 from .registry import chain
 
 _FIELDS = ("name", "aliases", "gender", "number", "type")
-_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
-
-
-def spelling_key(spelling: str) -> str:
-    """Equal for spellings that match alike: without spaces, so under any tokenisation."""
-    return "".join(spelling.lower().translate(_PLAIN_QUOTES).split())
 
 
 @dataclass(frozen=True, kw_only=True)
