@@ -1,4 +1,4 @@
-"""Prints the tables of docs/models.md, with a column for each model, and writes metrics/report.md."""
+"""Prints the tables of docs/models.md, and writes them to metrics/report.md."""
 
 from pathlib import Path
 

@@ -66,6 +66,7 @@ def of_links(
     taught, everywhere = found.new_full(found.shape, NEVER), cheap.new_full(cheap.shape, NEVER)
     taught[own] = everywhere[lesson.i, lesson.j] = scores
     of_given = (by_anaphor(x, lesson.i, n) for x in (given[own], found.new_tensor(lesson.given)))
+    everywhere[cheap < NEVER / 2] = NEVER
     matters = (scores > _HOPELESS) | (found[own] > _HOPELESS)
     return {
         "taught_links": _divergence(by_anaphor(found, i, n), by_anaphor(taught, i, n)) @ weights,
