@@ -36,9 +36,9 @@ def base():
 
 @pytest.fixture(scope="session")
 def nlp():
-    """The base pipeline and the resolver with its defaults. Shared, so add nothing to it."""
+    """The base pipeline and the light resolver. Shared, so add nothing to it."""
     nlp = spacy.load("en_core_web_sm")
-    nlp.add_pipe("joint_coref")
+    nlp.add_pipe("joint_coref", config={"weights": "light"})
     return nlp
 
 
@@ -53,9 +53,13 @@ def sample_corpus(base, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def component(base):
-    """Makes one of the plugin's components, to call on the base pipeline's Docs."""
+    """Makes one of the plugin's components, to call on the base pipeline's Docs.
+
+    The resolver is the light one, which is quick, unless the test names other weights.
+    """
 
     def make(factory="joint_coref", **config):
+        config = {"weights": "light", **config} if factory == "joint_coref" else config
         return spacy.blank("en", vocab=base.vocab).add_pipe(factory, config=config)
 
     return make

@@ -25,6 +25,8 @@ def main(target: str) -> None:
     trained = {name: _read(folder) for name, folder in folders.items() if folder.exists()}
     if not trained:
         raise CorefError(f"There is no pipeline in {TRAINING}. Run `spacy project run train`.")
+    if LIGHT in trained and trained[LIGHT].section(f"weights/{ENCODER}"):
+        raise CorefError(f"{PIPELINE} is no light model. Train it with --vars.start scratch.")
     for name, saved in trained.items():
         (file := Path(target, f"{name}.bin")).write_bytes(own_part(saved, name).to_bytes())
         print(f"Wrote {file}")

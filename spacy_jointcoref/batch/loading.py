@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from .. import __version__
 from ..errors import CorefError
 from ..files.source import Notify, Source
-from ..model.weight_names import DEFAULT_WEIGHTS, LIGHT
+from ..model.weight_names import ACCURATE
 from .known_names import read_known_names
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Settings:
 
     @property
     def asks_for_encoder(self) -> bool:
-        return json.loads(self.resolver_config).get("weights", LIGHT) != LIGHT
+        return json.loads(self.resolver_config).get("weights") == ACCURATE
 
     @property
     def folders(self) -> list[Path]:
@@ -66,8 +66,8 @@ def load_pipeline(settings: Settings) -> "Language":
             f"The pipeline {settings.pipeline} holds weights of its own, so --weights cannot "
             "choose them. Leave out --weights, or give a base such as en_core_web_sm."
         )
-    if not own and "encoder" in config and config.get("weights", DEFAULT_WEIGHTS) == LIGHT:
-        raise CorefError("The light model has no encoder. Add --weights accurate to --encoder.")
+    if not own and "encoder" in config and config.get("weights") != ACCURATE:
+        raise CorefError("Only the accurate model reads --encoder. Add --weights accurate.")
     nlp = load_base(settings.pipeline, {"components": dict.fromkeys(own, config)} if own else {})
     if not names_of(nlp, RESOLVER):
         nlp.add_pipe(RESOLVER, config=config)

@@ -6,6 +6,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..model.weight_names import DEFAULT_WEIGHTS
 from . import (
     extensions,  # noqa: F401 (importing registers them)
     parts,  # noqa: F401 (importing registers them)
@@ -20,7 +21,7 @@ _DETAILS = ("muc", "bcub", "ceafe", "mention")
     requires=["token.tag", "token.dep"],
     assigns=["doc.spans"],
     default_config={
-        "weights": "light",
+        "weights": DEFAULT_WEIGHTS,
         "encoder": None,
         "threads": 1,
         "providers": None,

@@ -176,7 +176,7 @@ def test_an_unknown_provider_lists_the_others(base, resolver):
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"weights": "heavy"}, "Choose from light"),
+        ({"weights": "heavy"}, "Choose from standard"),
         ({"encoder": "folder"}, "Only the accurate"),
         ({"threads": 0}, "from 1"),
     ],
