@@ -41,6 +41,7 @@ class Tokens:
         self.word_ids = {"": 0}
         words = np.array([self.word_id(p.lower().translate(_PLAIN_QUOTES)) for p in plain], int)
         self.strings = list(self.word_ids)
+        self._word_set = set(self.strings)
         kept = words[orth] != 0
         self._kept = rows = np.flatnonzero(kept)
         orth = orth[rows]
@@ -66,6 +67,7 @@ class Tokens:
         )
         self.head: Ints = self._heads(head.astype(np.int64) + np.arange(len(head)), kept)
         """The row of each token's syntactic head, in its own block. A root is its own head."""
+        self._has_head = self.head != np.arange(len(self))
 
     def __len__(self) -> int:
         return len(self.word)
@@ -76,13 +78,18 @@ class Tokens:
     def among(self, words: Ints, wanted: Collection[str]) -> Bools:
         """Which of these word numbers stand for one of the wanted lower-case words."""
         table = np.zeros(len(self.strings), dtype=bool)
-        table[[self.word_ids[word] for word in wanted if word in self.word_ids]] = True
+        # An intersection of sets runs through the smaller one.
+        for word in self._word_set.intersection(wanted):
+            table[self.word_ids[word]] = True
         return table[words]
 
     def look_up(self, words: Ints, lookup: Callable[[str], Any], dtype: Any = np.int64) -> Ints:
         """Applies a function once to each distinct word."""
-        distinct, inverse = np.unique(words, return_inverse=True)
-        return np.array([lookup(self.strings[w]) for w in distinct.tolist()], dtype)[inverse]
+        places = np.zeros(len(self.strings), dtype=np.int64)
+        places[words] = 1
+        (distinct,) = places.nonzero()
+        places[distinct] = np.arange(len(distinct))
+        return np.array([lookup(self.strings[w]) for w in distinct.tolist()], dtype)[places[words]]
 
     def rows(self, doc: int, positions: Ints) -> Ints:
         """The first row at or after each of one Doc's token positions."""
@@ -101,10 +108,10 @@ class Tokens:
 
     def child(self, wanted: Bools) -> Ints:
         """For each token, its first child among the wanted ones, or -1."""
-        rows = np.flatnonzero(wanted & (self.head != np.arange(len(self))))
-        first = np.full(len(self), len(self))
-        np.minimum.at(first, self.head[rows], rows)
-        return np.where(first < len(self), first, -1)
+        rows = (wanted & self._has_head).nonzero()[0][::-1]
+        first = np.full(len(wanted), -1)
+        first[self.head[rows]] = rows
+        return first
 
     @cached_property
     def edges(self) -> tuple[Ints, Ints]:
