@@ -81,7 +81,7 @@ def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
 
 
 def _joined(lines: list[_Line]) -> list[str]:
-    """A paragraph ends before a wider gap, or where its last line has room for the next word."""
+    """A paragraph ends before a wider gap or an indent, or with room left for the next word."""
     steps = sorted(a.bottom - b.top for a, b in pairwise(lines) if a.bottom - b.top > 1) or [0]
     widths = sorted(line.right - line.left for line in lines)
     step, width = steps[len(steps) // 4], widths[len(widths) * 4 // 5]
@@ -89,7 +89,8 @@ def _joined(lines: list[_Line]) -> list[str]:
     for above, line in pairwise(lines):
         word = (line.right - line.left) * (len(line.text.split()[0]) + 6) / len(line.text)
         room = width - (above.right - above.left)
-        is_short = room > (word if _SENTENCE_END.search(above.text) else max(word, width / 2))
-        ends = (is_short or above.bottom - line.top > 1.2 * step) and not line.text[:1].islower()
-        pieces += ["\n\n" if ends else " ", line.text]
+        ends = room > max(word, width / 2) or above.bottom - line.top > 1.2 * step
+        if _SENTENCE_END.search(above.text):
+            ends = ends or room > word or step / 3 < line.left - above.left < width / 4
+        pieces += ["\n\n" if ends and not line.text[:1].islower() else " ", line.text]
     return pieces

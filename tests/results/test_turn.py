@@ -55,6 +55,13 @@ def test_the_forms_of_chat_apis(light):
     assert resolve_turn(light, []).text == ""
 
 
+def test_a_role_is_never_pasted(light):
+    messages = chat("My cat is ill, and I am sad.", "I am sorry. Is it eating?")
+    for count in (1, 2):
+        result = resolve_turn(light, messages[:count], first_and_second_person=True)
+        assert result.text == messages[count - 1]["content"]
+
+
 def test_open_code_in_the_history_hides_nothing(light):
     assert resolve_turn(light, about("She taught music.\n```\nprint(1)")).text == RESOLVED
 

@@ -5,7 +5,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_jointcoref import render_html
+from spacy_jointcoref import render_html, resolve_turn
 from spacy_jointcoref.text.clusters import CANNOT_LINK_PREFIX, read_info
 from spacy_jointcoref.text.long_texts import split_text
 
@@ -17,6 +17,7 @@ from .scaling import Case, Trial
 _EXCERPT = 100_000
 _PARSED_AT_ONCE = 10_000
 _WORDS_A_ZONE = 500
+_TURNS = 20
 
 
 def _base_and_resolver(**config: Any) -> tuple[Language, Any]:
@@ -92,7 +93,20 @@ def single_calls(trial: Trial) -> tuple[float, str]:
     return seconds, f"{1000 * seconds / len(docs):.1f} ms a call"
 
 
+def chat_turn(trial: Trial) -> tuple[float, str]:
+    nlp, _ = _base_and_resolver()
+    nlp.enable_pipe("joint_coref")
+    pair = [
+        {"role": "user", "content": "Who built the bridge, and what did it cost?"},
+        {"role": "assistant", "content": "The town hired Ann Lee. She drew the plans. " * 30},
+    ]
+    messages = pair * (trial.size // 2) + pair[:1]
+    seconds = timed(lambda: [resolve_turn(nlp, messages) for _ in range(_TURNS)])[1]
+    return seconds, f"{1000 * seconds / _TURNS:.0f} ms a turn"
+
+
 CASES = {
+    "turn": Case(chat_turn, 200, "messages"),
     "cannot-link": Case(cannot_link_group, 4000, "spans"),
     "memory-zone": Case(memory_zone, 2000, "new words"),
     "ilp": Case(similar_lines, 57, "lines"),

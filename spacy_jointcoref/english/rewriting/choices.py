@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Token
 from ...text.entities import Cluster, Entities, Mention
 from ..names.entity_names import share_a_word
 from ..words.rewriting_words import FIRST_SINGULAR, PARTICIPANTS, SUBJECT_FORMS, THIRD_PERSON
+from ..words.speech_words import CHAT_ROLES
 from .grammar import is_possessive, plain, possessive
 
 _SURELY_THE_SAME = 0.8
@@ -66,6 +67,8 @@ class Namer:
         place = bisect_right(usable, mention.head, key=lambda name: name.positions[0])
         if best is None or place == 0 or cluster.known_name or cluster.members:
             return [best] if best else []
+        if turn and turn.label and self.doc[mention.head].lower_ in PARTICIPANTS:
+            return [best]
         # Where a cluster may have merged two entities, the name last used is the safer one.
         last = usable[place - 1]
         if last.source and self.doc[last.source.head].dep_ in ("attr", "oprd"):
@@ -182,5 +185,6 @@ class Namer:
             if self.doc[mention.head].lower_ in FIRST_SINGULAR
             and (turn := self.index.turn_at(mention.head))
             and turn.label
+            and turn.label.lower() not in CHAT_ROLES
         )
         return Name(" ".join(labels.most_common(1)[0][0].split())) if labels else None

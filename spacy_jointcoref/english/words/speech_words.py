@@ -4,6 +4,9 @@ from .lists import word_set
 
 MAIL_HEADERS = word_set("from to cc bcc subject date sent reply-to attachments re fw fwd")
 
+CHAT_ROLES = word_set("user assistant system developer tool function")
+"""These label a turn, and name nobody."""
+
 FIELD_NAMES = MAIL_HEADERS | word_set(
     """
     abstract act action address advice age agenda aim also alternative amount analysis answer api
@@ -80,7 +83,7 @@ FORMS_OF_ADDRESS = word_set(
     "lad lady lass lord ma'am madam madame mademoiselle mama mamma master miss mister mom monsieur "
     "mother mum papa sir sister son uncle woman"
 )
-ENDEARMENTS = word_set("my dear dearest good old poor little oh o")
+ENDEARMENTS = word_set("my dear dearest good old poor little oh o hi hello hey")
 DETERMINERS = word_set("a an the this that my his her our their your its one another")
 ELISIONS = word_set("bout cause cos e ee em ere im n neath round t til till tis twas twere twill")
 """Words that an apostrophe, not a quotation mark, stands before."""
