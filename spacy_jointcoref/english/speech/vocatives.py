@@ -129,7 +129,7 @@ def narrator_names(
     found: list[int] = []
     for number, sure in votes.most_common():
         # A narrator seldom tags their own lines, so the other calls bear out the sure ones.
-        count = sure + min(other_calls[number] / 2, sure)
+        count = sure + min(other_calls[number] / 2, 2 * sure)
         uses = text.cast.people[number].uses
         narrated = sum(not use.is_spoken for use in uses)
         is_untold = narrated <= 0.2 * len(uses) and not any(use.speaks for use in uses)
