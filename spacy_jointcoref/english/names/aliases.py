@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...text.tokens import Tokens
 from ..words.lists import genders_clash
+from .forms import HABITUAL
 from .grouping import Grouping, Person
 from .uses import Use
 
@@ -36,6 +37,9 @@ def join_aliases(grouping: Grouping, tokens: Tokens) -> None:
 
 def _may_join(grouping: Grouping, one: Person, other: Person, at: Use) -> bool:
     if one.is_gender_sure and other.is_gender_sure and genders_clash(one.gender, other.gender):
+        return False
+    # Two people whom the narration keeps calling by their own names are two.
+    if all(p.full_names and sum(not u.is_spoken for u in p.uses) >= HABITUAL for p in (one, other)):
         return False
     elsewhere = [use for use in other.uses if use.sentence != at.sentence]
     return not grouping.are_seen_together(one.uses, elsewhere)

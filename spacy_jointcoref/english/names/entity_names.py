@@ -15,6 +15,7 @@ _FEW_USES = 2
 """Up to this many, the text has no habit from which a longer name could stray."""
 _HABIT = 40
 _LEAST_SHARE = 0.02
+_OFFICE_SHARE = 10
 _STORY = 20
 """With so many paragraphs of dialogue, characters go by their usual names, not their full ones."""
 _OPENS_WITH_SPEECH = re.compile(r"\n[ \t]*[\"'“‘—]")
@@ -42,8 +43,9 @@ def name_entities(
             namings.append(Naming(own, 0 if fit else -1, ""))
             continue
         proper = [(place, name) for place, name in fit if name.is_proper]
-        # "The Mayor of Leeds" is a name only for someone who has no other.
-        proper = [(p, n) for p, n in proper if not _is_office(n.text)] or proper
+        # "The Mayor of Leeds" is a name only for someone who seldom has another.
+        others = [(place, name) for place, name in proper if not _is_office(name.text)]
+        proper = others if _OFFICE_SHARE * len(others) >= len(proper) else proper
         chosen = proper or fit
         is_person = 2 * sum(mentions[place].type == "person" for place, _ in chosen) >= len(chosen)
         texts, short = [name.text for _, name in chosen], ""

@@ -17,6 +17,8 @@ from .uses import Spelling, Use
 
 _FEMININITY = (0.0, -2.5, -1.0, 0.0, 1.0, 2.5)
 """What each of the lexicon's genders of a given name is worth, in pronouns."""
+HABITUAL = 10
+"""A name with so many uses for each of its bearers is someone's usual name."""
 _ENOUGH_EVIDENCE = 2.2
 _FEWEST_TAGS = 3
 """A description such as "the Hatter" is a name once it has spoken so often."""
@@ -105,6 +107,9 @@ def _is_person(form: Form, spelling: Spelling) -> bool:
     he_or_she, it = after[True, False] + 0.3 * min(after[False, False], 2), after[True, True]
     evidence = (2 * total["is_labelled_person"] - 0.5 * total["is_labelled_otherwise"]) / count
     placed = total["is_place_or_time"] + max(total["follows_at"] - 1 - count / 10, 0)
+    # A dog or a servant in a long story may have a name that nothing else marks as one.
+    if count >= HABITUAL and after[True, False] >= max(2, it + 1) and placed <= count / 10:
+        return True
     cues = min(6 * he_or_she / (count + 1), 2.8) + min(6 * total["speaks"] / (count + 1), 2)
     evidence += cues - (6 * placed + 4 * max(it - he_or_she, 0)) / (count + 1)
     evidence += 0.7 * (total["is_labelled_person"] >= 4 and not placed and not it)

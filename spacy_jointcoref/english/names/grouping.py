@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ..words.lists import FEMININE, HONORIFICS, MASCULINE, STRICT_TITLES, genders_clash
 from ..words.personal_names import (
@@ -16,16 +16,14 @@ from ..words.personal_names import (
     may_be_one_person,
     titles_clash,
 )
-from .forms import Form, femininity
+from .forms import HABITUAL, Form, femininity
 from .uses import Use
 
-HABITUAL = 10
-"""A short form with so many uses is one person's usual name, and is not shared out."""
 _TOGETHER = 0.05
 """Two names that share more of their sentences and exchanges than this are two people."""
 _NEAR = 200
 """Tokens."""
-_MOST_OWNERS = 12
+_MOST_OWNERS = 30
 _FIRMS = ("co", "company", "corp", "corporation", "group", "inc", "ltd", "plc")
 
 
@@ -123,6 +121,8 @@ class Grouping:
 
     def _place_full_name(self, form: Form) -> None:
         name = form.name
+        if len(name.words) > 2 and not form.is_person and all(u.is_heading for u in form.uses):
+            return
         near = self._by_surname[name.words[-1]], self._by_given_name[name.words[0]]
         owners = [
             person
@@ -159,7 +159,7 @@ class Grouping:
             fitting = fitting or [
                 p for p in owners if not self.are_seen_together(uses, p.uses, 0.3)
             ]
-        if len(uses) < HABITUAL and fitting:
+        if len(uses) < HABITUAL * len(fitting):
             self._share_out(form, uses, fitting)
             return
         best = max(fitting, key=lambda person: _nearness(form, person), default=None)
@@ -167,7 +167,8 @@ class Grouping:
             # Among relatives, the plain "Mr" or "Mrs" is a parent whose given name is never told.
             is_parents = title in MARRIED_TITLES or title == "mr"
             best = None if len(fitting) > 1 or is_parents else best
-        self._add(form, uses, best)
+        for person, share in _by_chapter(uses, fitting, best).items():
+            self._add(form, share, person)
 
     def _may_own(self, form: Form, uses: list[Use], person: Person) -> bool:
         title, (word,), _ = form.name
@@ -180,7 +181,9 @@ class Grouping:
         """The people whose longer names hold this one."""
         title, (word,), suffix = form.name
         owners = self._by_surname[word][-_MOST_OWNERS:]
-        if not title or title in BEFORE_GIVEN_NAME:
+        # Servants call the sons of a house "Mr Hugh".
+        is_familiar = title == "mr" and not owners and 2 * _narrated(form) < len(form.uses)
+        if not title or title in BEFORE_GIVEN_NAME or is_familiar:
             owners = [*dict.fromkeys(owners + self._by_given_name.get(word, [])[-_MOST_OWNERS:])]
         is_sure = bool(form.name.title_gender) or abs(femininity(form.uses)) >= 3
         return [
@@ -204,7 +207,8 @@ class Grouping:
     def _place_title(self, form: Form) -> None:
         """ "The Admiral" is the admiral who was named last, where the text calls him so."""
         owners = self._by_title[form.name.title][-_MOST_OWNERS:]
-        if not owners or not form.is_person:
+        is_habitual = sum(use.has_article for use in form.uses) >= HABITUAL
+        if not owners or not (form.is_person or is_habitual):
             self._add(form, form.uses, None)
         else:
             self._share_out(form, form.uses, owners)
@@ -234,6 +238,23 @@ class Grouping:
                 self.merge(owner, person)
 
 
+def _by_chapter(
+    uses: list[Use], owners: list[Person], usual: Person | None
+) -> dict[Person | None, list[Use]]:
+    """A chapter that brings in one namesake before it uses the short form keeps that for him."""
+    shares: defaultdict[Person | None, list[Use]] = defaultdict(list)
+    for chapter, group in groupby(uses, key=lambda use: use.chapter):
+        share = list(group)
+        named = {p: own for p in owners if (own := [u for u in p.uses if u.chapter == chapter])}
+        owner = usual
+        if usual and len(named) == 1:
+            ((person, own),) = named.items()
+            is_brought_in = own[0] < share[0] and own[0].is_subject and not own[0].is_spoken
+            owner = person if is_brought_in and 3 * len(own) <= len(share) else usual
+        shares[owner] += share
+    return shares
+
+
 def _is_short_for(form: Form, wife: Form) -> bool:
     """As "Mrs Charles" is for "Mrs Charles Musgrove", and "Mrs Musgrove" is not."""
     return form.name.title in MARRIED_TITLES and form.name.words[0] == wife.name.words[0]
@@ -260,18 +281,20 @@ def _are_ever_near(one: Person, other: Person) -> bool:
     )
 
 
-def _narrated(person: Person) -> int:
-    return sum(not use.is_spoken for use in person.uses)
+def _narrated(named: Person | Form) -> int:
+    return sum(not use.is_spoken for use in named.uses)
 
 
 def _habit(form: Form, person: Person) -> float:
     """How likely the person is to be called by this form at all."""
-    if form.name.title or not form.name.words:
+    if not form.name.words:
+        return len(person.uses)
+    if form.name.title:
         return 3.0 if form.name.title in person.titles else 1.0
     is_given_name = any(name.words[0] == form.name.words[0] for name in person.full_names)
     if is_given_name:
         return 1.0 if person.titles.isdisjoint(STRICT_TITLES) else 0.2
-    habit = 0.2 if any(other.name.title_gender == FEMININE for other in person.forms) else 1.0
+    habit = 0.05 if any(other.name.title_gender == FEMININE for other in person.forms) else 1.0
     goes_by_given_name = any(
         other.name.words == name.words[:1] for other in person.forms for name in person.full_names
     )

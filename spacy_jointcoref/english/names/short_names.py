@@ -14,6 +14,7 @@ from ..words.defining_words import LEGAL_FORMS, NAMING_VERBS, PARTY_ROLES
 from ..words.labels import DEP, ENTITY, TAG
 from ..words.personal_names import NAME_PARTICLES
 from ..words.speech_words import ENDEARMENTS
+from .forms import HABITUAL
 from .spelling import Page, definite, is_well_formed
 
 _ASIDES = frozenset(("relcl", "acl", "appos", "advcl", "ccomp", "parataxis", "npadvmod", "dep"))
@@ -57,7 +58,7 @@ class ShortNames:
     def _of_entity(
         self, mentions: Sequence[StoredMention], rows: list[int], page: Page
     ) -> list[ShortName | None]:
-        pronouns, nouns, is_gendered = set(), set(), False
+        pronouns, nouns, is_gendered, in_cast = set(), set(), False, 0
         for mention in mentions:
             head = rows[mention.head]
             if mention.kind == "pronoun":
@@ -65,6 +66,9 @@ class ShortNames:
                 is_gendered |= mention.gender in ("masculine", "feminine")
             elif mention.kind == "noun" and head < rows[mention.end] and not self.capitalised[head]:
                 nouns.add(self.words[head])
+            in_cast += head < rows[mention.end] and self.name_end[head] > 0
+        # The cast knows all the names of someone whom it finds so often.
+        is_well_known = in_cast >= HABITUAL
         names: list[ShortName | None] = []
         for mention in mentions:
             first, last, head = rows[mention.start], rows[mention.end], rows[mention.head]
@@ -75,6 +79,10 @@ class ShortNames:
             # The tagger takes many a name for a noun, but only a name is a bare capitalised "she".
             is_name |= is_gendered and end - start == 1 and self.capitalised[head]
             is_proper = is_name and not self._is_description(start, end, head, nouns, page)
+            is_stray = is_proper and not self.name_end[head]
+            if is_stray and (is_well_known or (is_gendered and self._is_exclaimed(first, last))):
+                names.append(None)
+                continue
             is_proper |= page.is_placeholder(self.start_char[start], self.end_char[end - 1])
             text = page.spell(self.start_char[start], self.end_char[end - 1])
             if self._is_capital_by_position(start, is_proper, is_name and end - start == 1):
@@ -288,6 +296,11 @@ class ShortNames:
         ):
             return False
         return len(rows) < end - start or (page.is_cased and self.entity[head] == "other")
+
+    def _is_exclaimed(self, start: int, end: int) -> bool:
+        """Whether a phrase is cried out or opens a speech by itself, as "Good Heavens!" does."""
+        opens = self._word(start - 1, start) in ('"', "oh", "o")
+        return (opens and self._word(end, start) in (",", ".")) or self._word(end, start) == "!"
 
     def _opens_sentence(self, row: int) -> bool:
         before = self._word(row - 1, row)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Ints, gather, is_run_start, rolled, running_count
+from ...text.chapters import read_headings
 from ...text.tokens import Tokens
 from ..words import lists as words
 from ..words.labels import DEP, ENTITY, NAME_TAGS, TAG
@@ -50,6 +51,8 @@ class Use(NamedTuple):
     is_introduced: bool
     """As in "the singer Ann Lee" and "her name is Ann Lee"."""
     is_heading: bool
+    """Headings capitalise common words: "Anne Says Her Prayers" is no name."""
+    chapter: int
 
 
 class Spelling:
@@ -204,6 +207,8 @@ def find_uses(spelling: Spelling, voice: Ints) -> list[Use]:
     is_owner = tokens.dep[last] == DEP["poss"]
     kin = running_count(tokens.among(tokens.lemma, words.KIN_NOUNS | {"bear", "marry"}))
     sentence_start = np.searchsorted(tokens.sentence, tokens.sentence[start])
+    in_heading, chapter = read_headings(tokens)
+    in_heading &= np.bincount(tokens.block, tokens.capitalised)[tokens.block] > 1
     columns = (
         start,
         end,
@@ -220,7 +225,8 @@ def find_uses(spelling: Spelling, voice: Ints) -> list[Use]:
         tokens.among(before, ("at",)) & ~is_owner,
         kin[start] > kin[np.maximum(start - 5, sentence_start)],
         _is_introduced(spelling, start),
-        _in_heading(tokens)[last],
+        in_heading[last],
+        chapter[last],
     )
     return list(map(Use._make, zip(*(column.tolist() for column in columns), strict=True)))
 
@@ -309,15 +315,3 @@ def _next_pronoun(tokens: Tokens, start: Ints, end: Ints, is_subject: Bools, voi
     # A sentence that begins with "It" often refers to nothing.
     fits &= (gender[following] != words.NEUTER) | (reach == 0)
     return gender[following] * fits
-
-
-def _in_heading(tokens: Tokens) -> Bools:
-    """Headings capitalise common words: "Anne Says Her Prayers" is no name."""
-    is_word = tokens.end_char - tokens.start_char > 4
-    lower = np.bincount(tokens.block, is_word & ~tokens.capitalised)
-    marks = np.bincount(tokens.block, tokens.among(tokens.word, ('"', "'", ",", ":", "!", "?")))
-    capitals = np.bincount(tokens.block, tokens.capitalised)
-    size = np.bincount(tokens.block)
-    stops = np.bincount(tokens.block, tokens.among(tokens.word, (".",)))
-    is_heading = (lower == 0) & (marks == 0) & np.where(stops > 0, capitals > 0.7 * size, True)
-    return (is_heading & (capitals > 1))[tokens.block]
