@@ -10,6 +10,7 @@ from ..english.words.speech_words import MAIL_HEADERS
 from ..files.pages import BLOCK_ELEMENTS
 from .headings import is_heading
 from .line_ends import with_line_feeds
+from .mail import mail_turns
 from .opaque import inline_opaque, merge_ranges
 from .turns import LabelledLine, Turn, is_field, read_label, speaker_lines
 
@@ -80,6 +81,9 @@ class _LineReader:
             number = self._read_code(number) or self._read_line(number)
         turns = self._turns()
         prose = self._without_code(turns)
+        if mail := mail_turns(self.text):
+            turns = mail
+            self.breaks += [edge for t in mail if t.start < t.end for edge in (t.start, t.end)]
         if "<" in prose:
             self.breaks += [tag.end() for tag in _HTML_BLOCK.finditer(prose)]
         breaks = sorted({offset for offset in self.breaks if 0 < offset < len(self.text)})

@@ -46,7 +46,7 @@ def find_speech(tokens: Tokens) -> Speech:
             turn.speaker = turn.speaker or speakers.setdefault(
                 (number, turn.label), len(speakers) + 1
             )
-        if turns:
+        if turns and (turns[0].source == GIVEN or not tokens.layouts[number].is_mail):
             _address_turns(turns, tokens.words)
         narrations.append(whole := Segment(bounds[number], bounds[number + 1]))
         _nest(whole, turns, quotations)
@@ -57,7 +57,7 @@ def find_speech(tokens: Tokens) -> Speech:
     innermost = np.full(len(tokens), -1)
     for index, segment in enumerate(segments):
         innermost[segment.start : segment.end] = index
-    return Speech(segments, innermost, narrations, label_ranges)
+    return Speech(segments, innermost, narrations, sorted(label_ranges))
 
 
 def _given_turns(tokens: Tokens, number: int, quotations: list[Segment]) -> list[Segment]:
@@ -99,13 +99,14 @@ def _transcript_turns(
     turns = tokens.layouts[number].turns
     labels = _rows(tokens, number, [(t.label_start, t.label_start + len(t.label)) for t in turns])
     bodies = _rows(tokens, number, [(turn.start, turn.end) for turn in turns])
-    segments = []
+    segments, named = [], dict[str | None, Segment]()
     for turn, (first, last), (start, end) in zip(turns, labels, bodies, strict=True):
         speaker = speakers.setdefault((number, turn.label.lower()), len(speakers) + 1)
         label_ranges.append((first, last, speaker))
-        if max(start, last) < end:
-            start = max(start, last)
-            segments.append(Segment(start, end, TRANSCRIPT, turn.label, last - 1, speaker))
+        segment = Segment(max(start, last), end, TRANSCRIPT, turn.label, last - 1, speaker)
+        segment.addressed, named[turn.label] = named.get(turn.to), segment
+        if segment.start < end and turn.start < turn.end:
+            segments.append(segment)
     return segments
 
 
