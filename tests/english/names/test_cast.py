@@ -94,3 +94,13 @@ def test_known_names_outrank_the_cast(base, component, clusters):
     resolver = component(known_names=[{"name": "Hugh", "aliases": ["Mateo"]}])
     doc = resolver(base("Hugh locked the shed. Mateo came by."))
     assert clusters(doc) == [["Hugh", "Mateo"]]
+
+
+def test_an_animal_whose_name_keeps_coming_back_is_of_the_cast(cast_of):
+    text = "Biscuit barked, and he ran. " * 3 + "We whistled for Biscuit. " * 8
+    assert cast_of(text) == [["biscuit"]]
+
+
+def test_servants_call_a_son_by_mr_and_his_given_name(cast_of):
+    text = "Oswald Penhale came in.\n\n“Your bath is ready, Mr. Oswald.”"
+    assert cast_of(text) == [["oswald penhale", "mr. oswald"]]
