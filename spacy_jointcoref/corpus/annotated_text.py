@@ -79,6 +79,12 @@ class AnnotatedText:
             position += len(form) + len(space)
         return offsets
 
+    def set_words(self, text: str, offsets: list[Range]) -> None:
+        """The inverse of `text` and `offsets`."""
+        gaps = zip([0, *(b for _, b in offsets)], [*(a for a, _ in offsets), len(text)], strict=True)
+        self.words = [text[start:end] for start, end in offsets]
+        self.indent, *self.spaces = (text[start:end] for start, end in gaps)
+
     def sentences(self) -> list[Range]:
         starts = sorted({0, *self.sentence_starts}) if self.words else []
         return list(zip(starts, [*starts[1:], len(self.words)], strict=False))

@@ -34,7 +34,8 @@ def tokenize(name: str, text: str) -> Document:
     offsets = _pieces(text, cuts)
     if len(offsets) > MAX_WORDS:
         raise FormatError(f"the document passes the limit of {MAX_WORDS:,} words. Split it.")
-    document = _with_words(Document(name, [], is_tokenized=False), text, offsets)
+    document = Document(name, [], is_tokenized=False)
+    document.set_words(text, offsets)
     breaks = [token.idx for token in doc if token.is_sent_start]
     breaks += [gap.end() for gap in _BLANK_LINE.finditer(text)]
     starts = [start for start, _ in offsets]
@@ -86,8 +87,8 @@ def split_words(document: Document, cuts: Iterable[int]) -> Document:
         first[document.heads[word] if piece == first[word] else word]
         for piece, word in enumerate(whole if document.heads else ())
     ]
-    return replace(
-        _with_words(document, text, new),
+    split = replace(
+        document,
         sentence_starts=sorted({first[start] for start in document.sentence_starts} - {len(new)}),
         clusters=[list(map(moved, cluster)) for cluster in document.clusters],
         speakers=[document.speakers[word] for word in whole] if document.speakers else [],
@@ -99,6 +100,8 @@ def split_words(document: Document, cuts: Iterable[int]) -> Document:
         columns={},
         original={},
     )
+    split.set_words(text, new)
+    return split
 
 
 def share_words(one: Document, other: Document) -> tuple[Document, Document]:
@@ -142,18 +145,6 @@ def _letters(text: str) -> tuple[str, list[int]]:
 def _pieces(text: str, cuts: set[int]) -> list[Range]:
     found = (_TRIMMED.search(text, a, b) for a, b in pairwise(sorted({0, *cuts, len(text)})))
     return [piece.span() for piece in found if piece]
-
-
-def _with_words(document: Document, text: str, offsets: list[Range]) -> Document:
-    starts = [*(start for start, _ in offsets), len(text)]
-    return replace(
-        document,
-        words=[text[start:end] for start, end in offsets],
-        spaces=[
-            text[end:following] for (_, end), following in zip(offsets, starts[1:], strict=True)
-        ],
-        indent=text[: starts[0]],
-    )
 
 
 @cache

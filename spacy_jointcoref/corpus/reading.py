@@ -19,6 +19,7 @@ from .turns import TURN_LISTS
 
 FORMATS = ("text", "jsonl", "conll", "conllu", "spacy", "brat")
 
+_READERS = {"conll": read_conll, "conllu": read_conllu, "jsonl": read_jsonl, "brat": read_brat}
 _CONLLU_ROW = re.compile(r"[0-9][-.0-9]*([ \t]+[^ \t]+){5}[ \t]+([0-9]+|_)([ \t]+[^ \t]+){3}")
 _JSON_LINE = re.compile(r'[{}\]]|\[\s*($|[\[{"0-9])|"[^"]*"\s*:|(".*"|[0-9.]+|null),?$')
 _CONTENT_FIELDS = {"text", "sentences", "tokens", *TURN_LISTS}
@@ -137,9 +138,7 @@ def _reader(source: Source) -> Callable[[Source], Iterator[Document | FormatErro
             "this is not a corpus format that can be read. Give CoNLL-2012, CoNLL-U, JSON Lines, "
             "brat or a .spacy file, or name its format with --format.",
         )
-    return {"conll": read_conll, "conllu": read_conllu, "jsonl": read_jsonl, "brat": read_brat}[
-        name
-    ]
+    return _READERS[name]
 
 
 def is_blanked(document: Document) -> bool:

@@ -3,9 +3,11 @@
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.vocab import Vocab
 
+from ..arrays import follow
 from ..text.clusters import (
     SPEAKERS_KEY,
     check_tokens,
@@ -14,7 +16,7 @@ from ..text.clusters import (
     read_members,
     write_clusters,
 )
-from .annotated_text import AnnotatedText, Range
+from .annotated_text import AnnotatedText
 from .universal import TAGS
 
 _NAME_KEY = "jointcoref_document"
@@ -76,14 +78,9 @@ def fill_from_doc(document: AnnotatedText, doc: Doc) -> None:
     check_tokens(doc)
     stored = doc.user_data.get(_NAME_KEY, {})
     words = [token for token in doc if not token.is_space and not token.text.isspace()]
-    document.name, document.words = stored.get("name", document.name), [w.text for w in words]
+    document.name = stored.get("name", document.name)
     document.part, document.has_name = stored.get("part"), bool(stored)
-    text = doc.text
-    starts = [*(word.idx for word in words), len(text)]
-    document.indent = text[: starts[0]]
-    document.spaces = [
-        text[word.idx + len(word) : end] for word, end in zip(words, starts[1:], strict=True)
-    ]
+    document.set_words(doc.text, [(word.idx, word.idx + len(word)) for word in words])
     is_word = [False] * len(doc)
     for word in words:
         is_word[word.i] = True
@@ -158,20 +155,8 @@ def _has_one_tree_a_sentence(document: AnnotatedText) -> bool:
     heads = document.heads
     if not heads or not all(document.columns.get("dep", [""])):
         return False
-    return all(_is_tree(heads, sentence) for sentence in document.sentences())
-
-
-def _is_tree(heads: list[int], sentence: Range) -> bool:
-    words = range(*sentence)
-    rooted = {word for word in words if heads[word] == word}
-    if len(rooted) != 1:
-        return False
-    for word in words:
-        path = set()
-        while word not in rooted:
-            if word in path or word not in words:
-                return False
-            path.add(word)
-            word = heads[word]
-        rooted |= path
-    return True
+    roots = follow(np.array(heads)).tolist()
+    return all(
+        start <= (root := roots[start]) < end and heads[root] == root and {*roots[start:end]} == {root}
+        for start, end in document.sentences()
+    )

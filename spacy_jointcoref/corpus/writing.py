@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 from .conll_writing import format_conll
 from .conllu import ATTRIBUTES, read_misc
@@ -89,7 +89,8 @@ def join_docs(path: Path) -> "DocBin":
 
     joined = DocBin(store_user_data=True)
     with path.open("rb") as stream:
-        for packed in _frames(stream):
+        while length := stream.read(_LENGTH_BYTES):
+            packed = stream.read(int.from_bytes(length, "big"))
             joined.merge(DocBin(store_user_data=True).from_bytes(packed))
     return joined
 
@@ -117,11 +118,6 @@ def _shared_vocab() -> "Vocab":
     from spacy.vocab import Vocab
 
     return Vocab()
-
-
-def _frames(stream: BinaryIO) -> Iterator[bytes]:
-    while length := stream.read(_LENGTH_BYTES):
-        yield stream.read(int.from_bytes(length, "big"))
 
 
 def _lost(document: Document, target: str) -> Iterator[str]:

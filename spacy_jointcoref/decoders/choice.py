@@ -2,17 +2,18 @@
 
 from typing import Any
 
-from spacy.util import registry
-
 from ..errors import CorefError
+from .best_first import BestFirst
+from .constrained import Constrained
+from .ilp import Ilp
 from .problem import Decoder
 
-_DECODERS = {"best_first": "BestFirst.v1", "constrained": "Constrained.v1", "ilp": "Ilp.v1"}
+_DECODERS = {"best_first": BestFirst, "constrained": Constrained, "ilp": Ilp}
 
 
 def decoder_from(setting: Any) -> Decoder:
     if isinstance(setting, str) and setting in _DECODERS:
-        return registry.get("misc", f"spacy_jointcoref.{_DECODERS[setting]}")()
+        return _DECODERS[setting]()
     if isinstance(setting, Decoder):
         return setting
     raise CorefError(

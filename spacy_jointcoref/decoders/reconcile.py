@@ -15,12 +15,6 @@ class Contradiction(ConstraintError):
         super().__init__(mentions)
         self.mentions = mentions
 
-    def __str__(self) -> str:
-        return (
-            f"Must-links join mentions {self.mentions[0]} and {self.mentions[1]}, but another "
-            "constraint keeps them apart. Remove one of these constraints."
-        )
-
 
 def reconcile(n_mentions: int, user: Constraints, built_in: Constraints) -> Constraints:
     """All the constraints, less each one that loses a conflict.

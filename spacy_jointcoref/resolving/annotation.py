@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from ..arrays import Bools, neighbours
 from ..english.mentions import kinds
 from ..english.mentions.lost_names import lost_names, name_uses
+from ..english.mentions.plurals import find_members
 from ..english.mentions.table import Mentions
 from ..english.names.entity_names import name_entities
 from ..english.names.short_names import ShortNames
@@ -20,7 +21,6 @@ from ..errors import NotEnglishWarning
 from ..text.clusters import Naming, StoredMention, TokenRange, group_attrs, write_clusters
 from .analysis import Analysis
 from .knowledge import KNOWN_NAMES
-from .members import find_members
 from .stored_speech import speech_info
 
 _SOLVERS_STATUS = ("optimal", "gap", "pieces", "optimal_pieces")

@@ -35,8 +35,8 @@ class BatchConstraints:
                 f"{one.start_char}) and {other.text!r} (character {other.start_char}), but a "
                 "cannot-link or known_names keeps them apart. Remove one of these constraints."
             ) from None
-        self._must = _ByDoc(mentions, self.merged.must_links)
-        self._cannot = _ByDoc(mentions, self.merged.cannot_links)
+        self._must = _by_doc(mentions, self.merged.must_links)
+        self._cannot = _by_doc(mentions, self.merged.cannot_links)
         self._counts = [running_count(codes != 0) for codes in self.merged.agreement]
 
     def of_doc(self, doc: int) -> Constraints:
@@ -50,15 +50,10 @@ class BatchConstraints:
         )
 
 
-class _ByDoc:
-    def __init__(self, mentions: Mentions, links: Ints) -> None:
-        docs = mentions.doc[links[:, 0]]
-        order = np.argsort(docs, kind="stable")
-        self.links = links[order]
-        self.starts = np.searchsorted(docs[order], np.arange(len(mentions.doc_starts)))
-
-    def __getitem__(self, doc: int) -> Ints:
-        return self.links[self.starts[doc] : self.starts[doc + 1]]
+def _by_doc(mentions: Mentions, links: Ints) -> list[Ints]:
+    docs = mentions.doc[links[:, 0]]
+    ends = np.bincount(docs, minlength=len(mentions.tokens.docs)).cumsum()
+    return np.split(links[docs.argsort(kind="stable")], ends[:-1])
 
 
 def _join(parts: Iterable[Constraints]) -> Constraints:

@@ -39,7 +39,7 @@ def test_a_users_agreement_comes_last_and_outranks_built_in_must_links():
     "apart", [{"cannot_links": links((2, 0))}, {"agreement": (np.array([1, 0, 2]),)}]
 )
 def test_a_users_contradiction_names_its_mentions(apart):
-    with pytest.raises(Contradiction, match="mentions 0 and 2") as caught:
+    with pytest.raises(Contradiction) as caught:
         reconcile(3, Constraints(must_links=links((0, 1), (1, 2)), **apart), Constraints())
     assert pickle.loads(pickle.dumps(caught.value)).mentions == (0, 2)
 

@@ -5,7 +5,7 @@ import pytest
 
 from spacy_jointcoref.decoders.best_first import BestFirst
 from spacy_jointcoref.decoders.constrained import Constrained
-from spacy_jointcoref.decoders.edges import EdgeConstrained, edge_rules
+from spacy_jointcoref.decoders.edges import EdgeConstrained
 from spacy_jointcoref.decoders.problem import Constraints
 from spacy_jointcoref.decoders.single_link import SingleLink
 from spacy_jointcoref.errors import ConstraintError
@@ -69,12 +69,10 @@ def test_must_linked_mentions_choose_one_antecedent_together(gains, antecedent):
     assert Constrained()(problem).antecedents.tolist() == [-1, -1, antecedent, 2]
 
 
-def test_edge_rules_leave_a_forced_mention_one_edge():
-    problem = problem_of(3, {(0, 1): 1, (0, 2): 1, (1, 2): 1})
-    constraints = Constraints(must_links=links((0, 2)), cannot_links=links((0, 1)))
-    rules = edge_rules(3, problem.anaphors, problem.antecedents, constraints)
-    assert rules.allowed.tolist() == [False, True, False]
-    assert rules.forced.tolist() == [-1, -1, 0]
+def test_a_forced_edge_outranks_a_better_one():
+    gains = {(0, 1): 1, (0, 2): 1, (1, 2): 2}
+    problem = problem_of(3, gains, must_links=links((0, 2)), cannot_links=links((0, 1)))
+    assert EdgeConstrained()(problem).antecedents.tolist() == [-1, -1, 0]
 
 
 def test_constrained_leaves_a_mention_unlinked_only_if_every_link_is_refused():

@@ -23,16 +23,15 @@ def guess_mention(span: Span, is_parsed: bool) -> StoredMention:
     pronoun = _PRONOUN_OF.get(head.lower_)
     if pronoun and head.text not in ("US", "IT") and (len(span) == 1 or head.i == span.start):
         is_person = pronoun.family in ("I", "you", "he/she") and head.lower_ not in DEMONSTRATIVES
-        known = (GENDERS[pronoun.gender], NUMBERS[pronoun.number])
-        return StoredMention(
-            span.start,
-            span.end,
-            head.i,
-            "pronoun",
-            "person" if is_person else "unknown",
-            *known,
-            1.0,
-        )
+        kind, sort = "pronoun", "person" if is_person else "unknown"
+        gender, number = GENDERS[pronoun.gender], NUMBERS[pronoun.number]
+    else:
+        kind, number = _kind_and_number(span, head)
+        sort, gender = TYPE_OF_LABEL.get(head.ent_type_, "unknown"), "unknown"
+    return StoredMention(span.start, span.end, head.i, kind, sort, gender, number, 1.0)
+
+
+def _kind_and_number(span: Span, head: Token) -> tuple[str, str]:
     if head.tag_:
         kind = "verb" if head.tag_[0] == "V" else "name" if head.tag_[:3] == "NNP" else "noun"
         kind = "name" if head.ent_type_ == "PERSON" else kind
@@ -43,17 +42,7 @@ def guess_mention(span: Span, is_parsed: bool) -> StoredMention:
     after = (
         t for t in span.doc[head.i + 1 : span.end] if t.lower_ == "and" or t.tag_[:1] in _CLAUSE
     )
-    number = "plural" if is_plural or next(after, head).lower_ == "and" else "singular"
-    return StoredMention(
-        span.start,
-        span.end,
-        head.i,
-        kind,
-        TYPE_OF_LABEL.get(head.ent_type_, "unknown"),
-        "unknown",
-        number,
-        1.0,
-    )
+    return kind, "plural" if is_plural or next(after, head).lower_ == "and" else "singular"
 
 
 def _head_by_position(span: Span) -> Token:

@@ -101,6 +101,16 @@ def find_split_plurals(m: Mentions) -> dict[int, list[int]]:
     return found
 
 
+def find_members(mentions: Mentions, labels: Ints) -> dict[int, list[int]]:
+    """For a cluster that begins as "they", the last mention of each of its two members."""
+    members = {}
+    for pronoun, singulars in find_split_plurals(mentions).items():
+        entities = dict(zip(labels[singulars].tolist(), singulars, strict=True))
+        if labels[pronoun] == pronoun and len(entities) == 2:
+            members[pronoun] = list(entities.values())
+    return members
+
+
 def _may_be_member(m: Mentions) -> Bools:
     agreement, syntax, names = m.agreement, m.syntax, m.names
     is_name = (m.kind == kinds.NAME) & (agreement.type != kinds.TIME) & ~names.is_acronym
