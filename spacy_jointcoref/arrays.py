@@ -24,6 +24,14 @@ def expand_ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     return owners, np.arange(len(owners)) + (starts - lengths.cumsum() + lengths)[owners]
 
 
+def range_holding(length: int, starts: Ints, ends: Ints) -> Ints:
+    """For each value below `length`, the number of the last range that holds it, or -1."""
+    owners, values = expand_ranges(starts, ends)
+    numbers = np.full(length, -1)
+    numbers[values] = owners
+    return numbers
+
+
 def run_starts(values: Ints) -> Ints:
     """The index at which each run of equal values begins."""
     return is_run_start(values).nonzero()[0]

@@ -7,11 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..model.weight_names import DEFAULT_WEIGHTS
-from . import (
-    extensions,  # noqa: F401 (importing registers them)
-    parts,  # noqa: F401 (importing registers them)
-    registered,  # noqa: F401 (importing registers them)
-)
+from . import extensions  # noqa: F401 (importing registers them)
 
 _DETAILS = ("muc", "bcub", "ceafe", "mention")
 

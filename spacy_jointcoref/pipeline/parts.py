@@ -1,7 +1,7 @@
 """The finders, suggesters and scorers that a recipe can name, and the architectures that join them.
 
 A name keeps its meaning for good: a change that saved weights would feel takes a new version.
-Each function imports what it needs only when called.
+spaCy imports this through an entry point, once a config names one of them.
 """
 
 from functools import partial
@@ -9,7 +9,19 @@ from typing import Any
 
 from spacy.util import registry
 
+from ..english.mentions.events import find_phrases_and_events
+from ..english.mentions.finder import find_parsed_phrases
+from ..english.mentions.refined import find_refined_phrases
 from ..errors import CorefError
+from ..model.encoder.settings import EncoderSettings
+from ..model.encoder_scorer import build_encoder
+from ..model.features.candidates import likely_antecedents
+from ..model.features.default import DEFAULT_FEATURES, FIRST_FEATURES
+from ..model.model import CorefModel
+from ..model.networks import build_networks
+from ..model.own_words import build_own_words
+from ..model.recipe import Recipe
+from ..model.regrouping import build_regrouping
 
 FINDER, NEARBY = "spacy_jointcoref.Finder.v2", "spacy_jointcoref.Nearby.v1"
 NETWORKS, REGROUPING = "spacy_jointcoref.Networks.v1", "spacy_jointcoref.Regrouping.v1"
@@ -25,9 +37,6 @@ def make_recipe(
     scorers: list[Any] | None = None,
 ) -> Any:
     """What is left out is as in the light model."""
-    from ..model.model import CorefModel
-    from ..model.recipe import Recipe
-
     suggesters = [NEARBY] if suggesters is None else suggesters
     scorers = [NETWORKS, REGROUPING] if scorers is None else scorers
     return CorefModel(Recipe.of(finder, suggesters, features or make_features(), scorers))
@@ -58,8 +67,6 @@ def make_features(
     without: list[str] | None = None,
 ) -> Any:
     """The light model's features, with more templates or fewer."""
-    from ..model.features.default import DEFAULT_FEATURES
-
     return DEFAULT_FEATURES.changed(mention or [], pair or [], without or [])
 
 
@@ -69,37 +76,27 @@ def make_first_features(
     pair: list[str] | None = None,
     without: list[str] | None = None,
 ) -> Any:
-    from ..model.features.default import FIRST_FEATURES
-
     return FIRST_FEATURES.changed(mention or [], pair or [], without or [])
 
 
 @registry.misc(EVENT_FINDER)
 def make_event_finder() -> Any:
-    from ..english.mentions.events import find_phrases_and_events
-
     return find_phrases_and_events
 
 
 @registry.misc(FINDER)
 def make_finder(follows_cast: bool = True) -> Any:
     """The model reads `follows_cast` from the recipe, since it applies after the finder."""
-    from ..english.mentions.refined import find_refined_phrases
-
     return find_refined_phrases
 
 
 @registry.misc("spacy_jointcoref.Finder.v1")
 def make_first_finder(follows_cast: bool = False) -> Any:
-    from ..english.mentions.finder import find_parsed_phrases
-
     return find_parsed_phrases
 
 
 @registry.misc(NEARBY)
 def make_nearby(noun_reach: int = 500, pronoun_reach: int = 800) -> Any:
-    from ..model.features.candidates import likely_antecedents
-
     return partial(likely_antecedents, noun_reach=noun_reach, pronoun_reach=pronoun_reach)
 
 
@@ -107,8 +104,6 @@ def make_nearby(noun_reach: int = 500, pronoun_reach: int = 800) -> Any:
 def make_networks(
     width: int = 64, networks: int = 3, word_vectors: bool = True, weight: float = 1.0
 ) -> Any:
-    from ..model.networks import build_networks
-
     if width < 0 or networks < 1:
         raise CorefError(
             f"The model has a width of {width} and {networks} networks. Give at least one network, "
@@ -119,21 +114,14 @@ def make_networks(
 
 @registry.misc(REGROUPING)
 def make_regrouping() -> Any:
-    from ..model.regrouping import build_regrouping
-
     return build_regrouping()
 
 
 @registry.misc(OWN_WORDS)
 def make_own_words() -> Any:
-    from ..model.own_words import build_own_words
-
     return build_own_words()
 
 
 @registry.misc(ENCODER)
 def make_encoder(settings: dict[str, Any]) -> Any:
-    from ..model.encoder.settings import EncoderSettings
-    from ..model.encoder_scorer import build_encoder
-
     return build_encoder(EncoderSettings(**settings))

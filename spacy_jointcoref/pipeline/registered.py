@@ -1,11 +1,20 @@
-"""The learner, decoders, scorer and readers that a config can name.
-
-Each imports what it needs only when called."""
+"""The learner, decoders, scorer and readers that a config can name."""
 
 from collections.abc import Callable
 from typing import Any
 
 from spacy.util import registry
+
+from ..decoders.best_first import BestFirst
+from ..decoders.constrained import Constrained
+from ..decoders.ilp import Ilp
+from ..training.evaluation import score_coref
+from ..training.latent_tree import LatentTree
+from ..training.reader import ParsedCorpus, StableBatches
+
+make_best_first = registry.misc("spacy_jointcoref.BestFirst.v1")(BestFirst)
+make_constrained = registry.misc("spacy_jointcoref.Constrained.v1")(Constrained)
+make_ilp = registry.misc("spacy_jointcoref.Ilp.v1")(Ilp)
 
 
 @registry.misc("spacy_jointcoref.LatentTree.v1")
@@ -15,59 +24,21 @@ def make_latent_tree(
     wrong_link_cost: float = 1.0,
     pair_weight: float = 0.6,
 ) -> Any:
-    from ..training.latent_tree import LatentTree
-
     return LatentTree(false_link_cost, false_new_cost, wrong_link_cost, pair_weight)
-
-
-@registry.misc("spacy_jointcoref.BestFirst.v1")
-def make_best_first() -> Any:
-    from ..decoders.best_first import BestFirst
-
-    return BestFirst()
-
-
-@registry.misc("spacy_jointcoref.Constrained.v1")
-def make_constrained() -> Any:
-    from ..decoders.constrained import Constrained
-
-    return Constrained()
-
-
-@registry.misc("spacy_jointcoref.Ilp.v1")
-def make_ilp(
-    time_limit: float | None = None,
-    relax: bool = False,
-    split_above: int = 1000,
-    piece_size: int = 100,
-) -> Any:
-    from ..decoders.ilp import Ilp
-
-    return Ilp(time_limit=time_limit, relax=relax, split_above=split_above, piece_size=piece_size)
 
 
 @registry.scorers("spacy_jointcoref.Scorer.v1")
 def make_scorer() -> Callable[..., Any]:
-    return _score
-
-
-def _score(examples: Any, **kwargs: Any) -> Any:
-    from ..training.evaluation import score_coref
-
-    return score_coref(examples, **kwargs)
+    return score_coref
 
 
 @registry.readers("spacy_jointcoref.Corpus.v1")
 def make_corpus(
     path: str | None, gold_mentions: bool = False, speakers: bool = True
 ) -> Callable[..., Any]:
-    from ..training.reader import ParsedCorpus
-
     return ParsedCorpus(path, gold_mentions, speakers)
 
 
 @registry.batchers("spacy_jointcoref.StableBatches.v1")
 def make_batcher(size: int = 1000, repeats: dict[str, int] | None = None) -> Callable[..., Any]:
-    from ..training.reader import StableBatches
-
     return StableBatches(size, repeats or {})

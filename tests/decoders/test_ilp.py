@@ -12,7 +12,6 @@ from spacy_jointcoref.decoders.best_first import BestFirst
 from spacy_jointcoref.decoders.ilp import Ilp, budget, highs, separation
 from spacy_jointcoref.decoders.problem import Constraints
 from spacy_jointcoref.errors import ConstraintError, CorefError, SolverError
-from spacy_jointcoref.pipeline.registered import make_ilp
 from tests.decoders.problems import (
     all_partitions,
     chain,
@@ -207,11 +206,6 @@ def test_pieces_break_no_constraint():
         assert satisfies(solution.labels, problem.constraints)
         assert solution.optimal is False
         assert solution.optimal_pieces == solution.pieces > 1
-
-
-def test_the_registered_function_has_the_decoders_defaults():
-    """It repeats them, so that loading spaCy imports no decoder."""
-    assert make_ilp() == Ilp()
 
 
 def test_a_long_document_loses_little_by_its_pieces():

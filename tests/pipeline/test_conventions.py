@@ -65,10 +65,10 @@ def test_a_docbin_resolves_in_a_process_without_a_pipeline(nlp, tmp_path, import
 
 
 def test_spacy_alone_loads_nothing_heavy():
-    program = "import spacy, sys; spacy.blank('en'); print(*sys.modules)"
+    program = "import spacy, sys; spacy.load('en_core_web_sm'); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "spacy_jointcoref.pipeline.factories" in loaded
-    assert not loaded & {"highspy", "scipy.sparse", "spacy_jointcoref.model.scoring"}
+    assert not loaded & {"highspy", "scipy.sparse", "spacy_jointcoref.model.model"}
 
 
 def test_every_registered_name_is_an_entry_point():

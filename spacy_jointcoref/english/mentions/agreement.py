@@ -50,7 +50,7 @@ class Stated:
 
     gender: Ints
     number: Ints
-    type: Ints | None = None
+    type: Ints
 
 
 class Agreement:
@@ -102,8 +102,7 @@ class Agreement:
         self.number = np.where(number, number, self.number)
         self.type[(gender == NEUTER) & (self.type <= PERSON)] = THING
         self.type[(gender == MASCULINE) | (gender == FEMININE)] = PERSON
-        if stated.type is not None:
-            self.type = np.where(stated.type, stated.type, self.type)
+        self.type = np.where(stated.type, stated.type, self.type)
 
     def _types(self, mentions: MentionColumns) -> Ints:
         tokens, names, lemma = mentions.tokens, self._names, self._lemma

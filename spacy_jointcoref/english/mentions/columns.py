@@ -83,11 +83,7 @@ class MentionColumns:
         return self.spans_of(self.phrases)
 
     def spans_of(self, extents: Phrases) -> list[Span]:
-        columns = (self.doc, *self.exact_positions(extents))
-        return [
-            Span(self.tokens.docs[doc], start, end)
-            for doc, start, end in zip(*(column.tolist() for column in columns), strict=True)
-        ]
+        return self.phrases.spans(self.tokens, self.exact_positions(extents))
 
     def exact_positions(self, extents: Phrases) -> tuple[Ints, Ints]:
         """Token positions in the Doc. The user's own spans keep any white space at their ends."""

@@ -58,13 +58,12 @@ class Names:
         self.first: Ints = self.words[:, 0].astype(np.int64)
         self.last: Ints = np.zeros(n, dtype=np.int64)
         self.last[owner] = tokens.word[rows]
-        self.key: Ints = np.zeros(n, dtype=np.int64)
-        """Equal for the same name, whatever describes it."""
         first_row = np.full(n, len(tokens))
         np.minimum.at(first_row, owner, rows)
         whole = np.zeros(n, dtype=np.int64)
         whole[named] = end
-        self.key = wording.key(mentions, np.minimum(first_row, whole), whole)
+        self.key: Ints = wording.key(mentions, np.minimum(first_row, whole), whole)
+        """Equal for the same name, whatever describes it."""
         self.is_acronym: Bools = (self.length == 1) & gather(tokens.upper, self.head)
         self.initials: Ints = self._initials(mentions, owner, rows)
         """Equal for a long name and its acronym."""

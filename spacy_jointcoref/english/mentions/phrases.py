@@ -71,8 +71,8 @@ class Phrases:
         """The ranges as token positions in their Docs."""
         return tokens.position[self.start], tokens.position[self.end - 1] + 1
 
-    def spans(self, tokens: Tokens) -> list[Span]:
-        columns = (tokens.doc[self.start], *self.positions(tokens))
+    def spans(self, tokens: Tokens, positions: tuple[Ints, Ints] | None = None) -> list[Span]:
+        columns = (tokens.doc[self.start], *(positions or self.positions(tokens)))
         return [
             Span(tokens.docs[doc], start, end)
             for doc, start, end in zip(*(column.tolist() for column in columns), strict=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Bools, Ints, expand_ranges, gather, is_run_start
+from ...arrays import Bools, gather, is_run_start, range_holding
 from ...text.tokens import Tokens
 from ..names.ranges import Range, name_ending_at, name_starting_at
 from ..words.defining_words import HEREINAFTER, LEGAL_FORMS
@@ -23,7 +23,9 @@ def find_refined_phrases(tokens: Tokens, lexicon: Lexicon) -> Phrases:
     is_lead_in = tokens.among(tokens.word[found.head], HEREINAFTER)
     found = found[~(is_lead_in | _is_inside_name(tokens, found))]
     found = _with_units(tokens, found, _units(tokens))
-    found = Phrases.join([_uncased_names(tokens, lexicon), _opening_names(tokens, lexicon), found])
+    rows = np.flatnonzero(_is_uncased_name(tokens, lexicon) | is_mistagged_name(tokens, lexicon))
+    has_clitic = tokens.beside(tokens.tag, rows, 1) == TAG["POS"]
+    found = Phrases.join([Phrases.of(rows, rows + 1 + has_clitic, rows, ENTITY_SPAN), found])
     return found[found.text_order()]
 
 
@@ -63,7 +65,7 @@ def _with_units(tokens: Tokens, found: Phrases, units: list[Range]) -> Phrases:
     if not units:
         return found
     start, end = np.array(units).T
-    head, unit = heads_of(tokens, start, end), _range_of_rows(len(tokens), start, end)
+    head, unit = heads_of(tokens, start, end), range_holding(len(tokens), start, end)
     first, last, headed = unit[found.start], unit[found.end - 1], unit[found.head]
     widened = Phrases(
         np.where(first < 0, found.start, start[first]),
@@ -89,7 +91,7 @@ def _with_units(tokens: Tokens, found: Phrases, units: list[Range]) -> Phrases:
     return Phrases.join([kept, whole[~(is_quoted & np.isin(head, kept.head))]])
 
 
-def _uncased_names(tokens: Tokens, lexicon: Lexicon) -> Phrases:
+def _is_uncased_name(tokens: Tokens, lexicon: Lexicon) -> Bools:
     """Given names that the tagger took for other words, in sentences with no capitals."""
     has_capital = tokens.capitalised & ~is_run_start(tokens.sentence)
     has_capital &= ~tokens.among(tokens.word, ("i",))
@@ -99,23 +101,16 @@ def _uncased_names(tokens: Tokens, lexicon: Lexicon) -> Phrases:
         is_argument & TAG.among(tokens.tag, "NN NNS JJ RB FW")
     )
     fits &= tokens.child(DEP.among(tokens.dep, "det poss amod compound advmod dobj xcomp")) < 0
-    rows = np.flatnonzero(is_uncased & fits & ~tokens.opaque & (tokens.ent_type == 0))
-    if not len(rows):
-        return Phrases.of(rows, rows, rows, ENTITY_SPAN)
+    fits &= is_uncased & ~tokens.opaque & (tokens.ent_type == 0)
+    if not len(rows := np.flatnonzero(fits)):
+        return fits
     entries = lexicon.rows(tokens.words[row] for row in rows.tolist())
     lemmas = lexicon.rows(tokens.strings[lemma] for lemma in tokens.lemma[rows].tolist())
     is_common = ~np.isin(lexicon["supersense"][lemmas], (0, NOUN_SUPERSENSES.index("person")))
     is_common |= lexicon["verb_supersense"][lemmas] > 0
     is_common |= tokens.among(tokens.word[rows], ("wanna", "gonna", "gotta", *PERSONAL_PRONOUNS))
-    rows = rows[(lexicon["name_gender"][entries] > 0) & ~is_common]
-    has_clitic = tokens.beside(tokens.tag, rows, 1) == TAG["POS"]
-    return Phrases.of(rows, rows + 1 + has_clitic, rows, ENTITY_SPAN)
-
-
-def _opening_names(tokens: Tokens, lexicon: Lexicon) -> Phrases:
-    rows = np.flatnonzero(is_mistagged_name(tokens, lexicon))
-    has_clitic = tokens.beside(tokens.tag, rows, 1) == TAG["POS"]
-    return Phrases.of(rows, rows + 1 + has_clitic, rows, ENTITY_SPAN)
+    fits[rows] = (lexicon["name_gender"][entries] > 0) & ~is_common
+    return fits
 
 
 def is_mistagged_name(tokens: Tokens, lexicon: Lexicon) -> Bools:
@@ -130,11 +125,3 @@ def is_mistagged_name(tokens: Tokens, lexicon: Lexicon) -> Bools:
     is_pronoun = [not lemma.isalpha() or lemma.endswith(_INDEFINITE_ENDINGS) for lemma in lemmas]
     found[rows] = ~(is_common | np.array(is_pronoun, dtype=bool))
     return found
-
-
-def _range_of_rows(length: int, start: Ints, end: Ints) -> Ints:
-    """For each token, the number of the range that holds it, or -1."""
-    owner, rows = expand_ranges(start, end)
-    numbers = np.full(length, -1)
-    numbers[rows] = owner
-    return numbers

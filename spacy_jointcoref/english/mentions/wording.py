@@ -40,7 +40,7 @@ class Wording:
         self.complements: Ints = pad_groups(
             owner[~before], tokens.lemma[rows[~before]], len(head), 3
         )
-        self.count: Ints = self._child_word(mentions, "nummod")
+        self.count: Ints = gather(tokens.word, tokens.child(tokens.dep == DEP["nummod"])[head])
         self.possessor: Ints = mentions.headed_by(tokens.child(tokens.dep == DEP["poss"])[head])
         self.second_lemma: Ints = _second_lemmas(mentions)
         """The noun that an apposition or a copula equates with the mention."""
@@ -52,10 +52,6 @@ class Wording:
     def key(self, mentions: MentionColumns, start: Ints, end: Ints) -> Ints:
         sums = self._sums[end] - self._sums[start]
         return mentions.in_doc(np.unique(np.append(sums, 0), return_inverse=True)[1][:-1])
-
-    def _child_word(self, mentions: MentionColumns, dep: str) -> Ints:
-        tokens = mentions.tokens
-        return gather(tokens.word, tokens.child(tokens.dep == DEP[dep])[mentions.head])
 
 
 def _determiners(mentions: MentionColumns) -> Ints:

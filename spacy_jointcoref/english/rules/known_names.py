@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Ints, expand_ranges, gather
+from ...arrays import Ints, gather, range_holding
 from ...decoders.problem import Constraints
 from ...errors import ConstraintError, CorefError
 from ...text.tokens import Tokens
@@ -114,10 +114,7 @@ class KnownNames:
     def identify(self, mentions: MentionColumns, matches: tuple[Ints, Ints, Ints]) -> Ints:
         """Each mention's known entity, or 0."""
         start, end, entity = matches
-        owner, rows = expand_ranges(start, end)
-        match_at = np.full(len(mentions.tokens), -1)
-        match_at[rows] = owner
-        match = match_at[mentions.head]
+        match = range_holding(len(mentions.tokens), start, end)[mentions.head]
         covers = (mentions.start <= gather(start, match)) & (mentions.end >= gather(end, match))
         is_whole = mentions.end == gather(end, match)
         fitting = np.flatnonzero((match >= 0) & covers & (~mentions.coordinated | is_whole))
