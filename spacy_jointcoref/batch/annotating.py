@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ..corpus.writing import report_losses
 from ..errors import FormatError, counted
 from ..files.outputs import check_output
 from ..files.source import Notify, Source
@@ -75,8 +76,7 @@ def annotate_files(
         if output.exists():
             check_complete(totals, skip_bad, f"The earlier {output} is unchanged.")
         deliver(journal, output, request, settings, sources, notify)
-    for what, number in sorted(totals.losses.items()):
-        notify(f"{output} does not hold {what}: {number:,}")
+    report_losses(output, totals.losses, notify)
     check_complete(totals, skip_bad, f"{output} is incomplete.")
     return totals
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -10,28 +10,12 @@ from .. import __version__
 from ..batch.loading import DEFAULT_PIPELINE, make_settings
 from ..batch.work import warnings_to
 from ..errors import counted
+from . import options as o
 from .book import book
+from .convert import convert
 from .entities import entities
 from .messages import note, print_result, progress, say
-from .options import (
-    CorpusFormat,
-    Decoder,
-    Descriptions,
-    Encoder,
-    Encoding,
-    FirstAndSecondPerson,
-    InputFormat,
-    InputPaths,
-    KnownNames,
-    MinConfidence,
-    NProcess,
-    Once,
-    Pipeline,
-    Scheduler,
-    SkipBad,
-    TextField,
-    Weights,
-)
+from .score import score
 
 app = typer.Typer(
     add_completion=False,
@@ -66,16 +50,16 @@ def resolve(
         Path | None,
         typer.Argument(metavar="FILE", help="Plain text. By default, standard input."),
     ] = None,
-    pipeline: Pipeline = DEFAULT_PIPELINE,
-    weights: Weights = None,
-    encoder: Encoder = None,
-    decoder: Decoder = None,
-    min_confidence: MinConfidence = None,
-    descriptions: Descriptions = False,
-    once: Once = False,
-    first_and_second_person: FirstAndSecondPerson = False,
-    known_names: KnownNames = None,
-    encoding: Encoding = None,
+    pipeline: o.Pipeline = DEFAULT_PIPELINE,
+    weights: o.Weights = None,
+    encoder: o.Encoder = None,
+    decoder: o.Decoder = None,
+    min_confidence: o.MinConfidence = None,
+    descriptions: o.Descriptions = False,
+    once: o.Once = False,
+    first_and_second_person: o.FirstAndSecondPerson = False,
+    known_names: o.KnownNames = None,
+    encoding: o.Encoding = None,
 ) -> None:
     """Print a text with its pronouns replaced."""
     from ..batch.request import Rewriting
@@ -94,7 +78,7 @@ def resolve(
 
 @app.command()
 def annotate(
-    inputs: InputPaths,
+    inputs: o.InputPaths,
     output: Annotated[
         Path,
         typer.Option(
@@ -105,15 +89,15 @@ def annotate(
             "Add .gz, .bz2 or .xz to compress it.",
         ),
     ],
-    pipeline: Pipeline = DEFAULT_PIPELINE,
-    weights: Weights = None,
-    encoder: Encoder = None,
-    decoder: Decoder = None,
-    min_confidence: MinConfidence = None,
-    descriptions: Descriptions = False,
-    once: Once = False,
-    first_and_second_person: FirstAndSecondPerson = False,
-    known_names: KnownNames = None,
+    pipeline: o.Pipeline = DEFAULT_PIPELINE,
+    weights: o.Weights = None,
+    encoder: o.Encoder = None,
+    decoder: o.Decoder = None,
+    min_confidence: o.MinConfidence = None,
+    descriptions: o.Descriptions = False,
+    once: o.Once = False,
+    first_and_second_person: o.FirstAndSecondPerson = False,
+    known_names: o.KnownNames = None,
     chunk_size: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Also write chunks of at most N characters."),
@@ -121,12 +105,12 @@ def annotate(
     singletons: Annotated[
         bool, typer.Option("--singletons", help="Also write named entities mentioned only once.")
     ] = False,
-    text_field: TextField = None,
-    format: InputFormat = None,
-    n_process: NProcess = 1,
-    scheduler: Scheduler = None,
-    encoding: Encoding = None,
-    skip_bad: SkipBad = False,
+    text_field: o.TextField = None,
+    format: o.InputFormat = None,
+    n_process: o.NProcess = 1,
+    scheduler: o.Scheduler = None,
+    encoding: o.Encoding = None,
+    skip_bad: o.SkipBad = False,
 ) -> None:
     """Find the entities of many documents.
 
@@ -180,12 +164,12 @@ def train(
         Path | None,
         typer.Option(metavar="CORPUS", help="Documents to score on. By default, some held out."),
     ] = None,
-    pipeline: Pipeline = DEFAULT_PIPELINE,
-    weights: Weights = None,
-    encoder: Encoder = None,
-    format: CorpusFormat = None,
-    encoding: Encoding = None,
-    skip_bad: SkipBad = False,
+    pipeline: o.Pipeline = DEFAULT_PIPELINE,
+    weights: o.Weights = None,
+    encoder: o.Encoder = None,
+    format: o.CorpusFormat = None,
+    encoding: o.Encoding = None,
+    skip_bad: o.SkipBad = False,
 ) -> None:
     """Teach the model from your documents, and save a complete pipeline.
 
@@ -202,51 +186,5 @@ def train(
     )
 
 
-@app.command()
-def score(
-    key: Annotated[Path, typer.Argument(metavar="KEY", help="The right answers: file or folder.")],
-    response: Annotated[Path, typer.Argument(metavar="RESPONSE", help="A system's answers.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print fractions as JSON.")] = False,
-    drop_singletons: Annotated[
-        bool, typer.Option("--drop-singletons", help="Ignore entities that have one mention.")
-    ] = False,
-    match: Annotated[
-        Literal["exact", "head"], typer.Option(help="When two mentions are the same.")
-    ] = "exact",
-    pipeline: Annotated[
-        str, typer.Option(metavar="NAME", help="Finds the heads, if neither file has trees.")
-    ] = DEFAULT_PIPELINE,
-    format: CorpusFormat = None,
-    encoding: Encoding = None,
-    skip_bad: SkipBad = False,
-) -> None:
-    """Score a response as the CoNLL reference scorer 8.01 does."""
-    from .score import format_json, format_table, score
-
-    scores = score(
-        key,
-        response,
-        drop_singletons=drop_singletons,
-        by_head=match == "head",
-        pipeline=pipeline,
-        format=format,
-        encoding=encoding,
-        skip_bad=skip_bad,
-    )
-    print_result((format_json(scores) if as_json else format_table(scores)) + "\n")
-
-
-@app.command()
-def convert(
-    source: Annotated[Path, typer.Argument(metavar="INPUT", help="A corpus file or folder.")],
-    output: Annotated[
-        Path, typer.Argument(metavar="OUTPUT", help="Ends in .conll, .conllu, .jsonl or .spacy.")
-    ],
-    format: CorpusFormat = None,
-    encoding: Encoding = None,
-    skip_bad: SkipBad = False,
-) -> None:
-    """Write a corpus in another format."""
-    from .convert import convert
-
-    convert(source, output, encoding, skip_bad, format=format)
+app.command()(score)
+app.command()(convert)

@@ -4,11 +4,9 @@ import errno
 import os
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from tqdm import tqdm
 
@@ -60,11 +58,6 @@ def progress() -> Iterator[Callable[[int], None]]:
 
     with tqdm(unit=" documents", leave=False, disable=None) as bar:
         yield advance
-
-
-def report_losses(output: Path, losses: Counter[str]) -> None:
-    for what, number in sorted(losses.items()):
-        note(f"{output} does not hold {what}: {number:,}")
 
 
 @dataclass(slots=True)

@@ -5,8 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Annotated, Literal
 from unicodedata import normalize
 
+import typer
+
+from ..batch.loading import DEFAULT_PIPELINE, load_base
 from ..corpus import Document
 from ..corpus.jsonl import read_predictions
 from ..corpus.matching import match_heads, needs_tree
@@ -16,7 +20,8 @@ from ..corpus.spacing import unescape
 from ..errors import FormatError, counted
 from ..files.finding import find_sources
 from ..metrics import Score, conll_f1, evaluate
-from .messages import BadDocuments, note, say, warn
+from . import options as o
+from .messages import BadDocuments, note, print_result, say, warn
 
 _TITLES = {
     "mentions": "Mentions",
@@ -32,16 +37,23 @@ _Pair = tuple[Document, Document]
 
 
 def score(
-    key: Path,
-    response: Path,
-    *,
-    drop_singletons: bool,
-    by_head: bool,
-    pipeline: str,
-    encoding: str | None,
-    skip_bad: bool,
-    format: str | None = None,
-) -> dict[str, Score]:
+    key: Annotated[Path, typer.Argument(metavar="KEY", help="The right answers: file or folder.")],
+    response: Annotated[Path, typer.Argument(metavar="RESPONSE", help="A system's answers.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print fractions as JSON.")] = False,
+    drop_singletons: Annotated[
+        bool, typer.Option("--drop-singletons", help="Ignore entities that have one mention.")
+    ] = False,
+    match: Annotated[
+        Literal["exact", "head"], typer.Option(help="When two mentions are the same.")
+    ] = "exact",
+    pipeline: Annotated[
+        str, typer.Option(metavar="NAME", help="Finds the heads, if neither file has trees.")
+    ] = DEFAULT_PIPELINE,
+    format: o.CorpusFormat = None,
+    encoding: o.Encoding = None,
+    skip_bad: o.SkipBad = False,
+) -> None:
+    """Score a response as the CoNLL reference scorer 8.01 does."""
     bad = BadDocuments(skip_bad)
     keys, responses = (list(_read(path, encoding, format, bad)) for path in (key, response))
     responses = [_with_predictions(document, response) for document in responses]
@@ -60,23 +72,24 @@ def score(
         for document in chain.from_iterable(pairs):
             document.clusters = [cluster for cluster in document.clusters if len(cluster) > 1]
     _warn_of_shared_spans(pairs)
-    if by_head:
+    if match == "head":
         for ours, theirs in pairs:
             ours.heads = ours.heads or theirs.heads
         _parse_heads([pair[0] for pair in pairs if needs_tree(*pair)], pipeline)
     say(f"Scored {counted(len(pairs))}.")
-    return evaluate(
-        match_heads(ours, theirs) if by_head else (ours.clusters, theirs.clusters)
+    scores = evaluate(
+        match_heads(ours, theirs) if match == "head" else (ours.clusters, theirs.clusters)
         for ours, theirs in pairs
     )
+    print_result((_as_json(scores) if as_json else _as_table(scores)) + "\n")
 
 
-def format_json(scores: dict[str, Score]) -> str:
+def _as_json(scores: dict[str, Score]) -> str:
     metrics = {name: value._asdict() for name, value in scores.items()}
     return json.dumps({**metrics, "conll": {"f1": conll_f1(scores)}})
 
 
-def format_table(scores: dict[str, Score]) -> str:
+def _as_table(scores: dict[str, Score]) -> str:
     lines = [f"{'':10}{'Recall':>10}{'Precision':>10}{'F1':>10}"]
     for name, title in _TITLES.items():
         lines.append(f"{title:10}" + "".join(f"{100 * value:10.2f}" for value in scores[name]))
@@ -184,7 +197,6 @@ def _warn_of_shared_spans(pairs: list[_Pair]) -> None:
 def _parse_heads(documents: list[Document], pipeline: str) -> None:
     if not documents:
         return
-    from ..batch.loading import load_base
     from ..text.long_texts import parse, token_pieces
 
     nlp = load_base(pipeline)

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..files.source import Notify
 from .conll_writing import format_conll
 from .conllu import ATTRIBUTES, read_misc
 from .conllu_writing import BRIDGES, MEMBERS, format_conllu
@@ -102,6 +103,11 @@ def count_losses(document: Document, target: str, losses: Counter[str]) -> None:
     if target == "conllu":
         lost[BRIDGES] -= len(document.bridges)
     losses.update(+lost)
+
+
+def report_losses(output: Path, losses: Counter[str], notify: Notify) -> None:
+    for what, number in sorted(losses.items()):
+        notify(f"{output} does not hold {what}: {number:,}")
 
 
 def _count_relations(lines: Iterable[str | list[str]]) -> tuple[int, int]:
