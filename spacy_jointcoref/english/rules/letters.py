@@ -4,8 +4,9 @@ import numpy as np
 
 from ...arrays import Bools, Ints, gather, is_run_start
 from ..mentions.kinds import NAME, ORGANIZATION, PLACE
-from ..mentions.parties import NARRATION
+from ..mentions.parties import TRANSCRIPT_TURN
 from ..mentions.table import Mentions
+from .registry import links_to
 
 _GREETINGS = ("dear", "dearest", "hi", "hello", "hey")
 _CLOSINGS = (
@@ -19,8 +20,8 @@ _REACH = 300
 
 
 def letter_links(m: Mentions) -> Ints:
-    """Rows of (earlier, later): a greeted name and the next "you", the last "I" and a signature."""
-    tokens, is_own_voice = m.tokens, m.parties.voice == NARRATION
+    """Rows of (earlier, later): a recipient and "you", or the last "I" and a signature."""
+    tokens, is_own_voice = m.tokens, m.parties.voice <= TRANSCRIPT_TURN
     is_name = is_own_voice & (m.kind == NAME) & ~m.coordinated
     greets = tokens.among(tokens.word, _GREETINGS) & is_run_start(tokens.block)
     is_set_off = tokens.among(gather(tokens.word, m.end), (",", ":", "!"))
@@ -29,8 +30,9 @@ def letter_links(m: Mentions) -> Ints:
     follows |= greets[m.start] & (m.head > m.start)
     greeted = is_name & follows & is_set_off
     signing = _signatures(m, is_name & ~np.isin(m.agreement.type, (ORGANIZATION, PLACE)))
-    # Each greeting and each signature bounds a letter.
+    # Each greeting and each signature bounds a letter, which has one writer.
     letter = np.cumsum(greeted | is_run_start(m.doc)) + np.cumsum(signing) - signing
+    letter = letter * (m.parties.speaker.max(initial=0) + 1) + m.parties.speaker
     links = np.concatenate(
         (
             _adjacent(greeted, is_own_voice & m.of_family("you")),
@@ -38,7 +40,10 @@ def letter_links(m: Mentions) -> Ints:
         )
     )
     earlier, later = links.T
-    return links[(letter[earlier] == letter[later]) & (m.start[later] - m.start[earlier] < _REACH)]
+    is_near = (letter[earlier] == letter[later]) & (m.start[later] - m.start[earlier] < _REACH)
+    in_mail = np.array([layout.is_mail for layout in tokens.layouts])[m.doc]
+    is_reader = in_mail & is_own_voice & m.of_family("you")
+    return np.concatenate((links_to(np.where(is_reader, m.parties.named_by, -1)), links[is_near]))
 
 
 def _signatures(m: Mentions, is_name: Bools) -> Bools:

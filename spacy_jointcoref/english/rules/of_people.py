@@ -13,7 +13,8 @@ from .registry import links_to, rule
 @rule
 def same_name(m: Mentions) -> Constraints:
     """The names of one member of the cast: "Anna Lee", "Ms Lee", "Annie"."""
-    previous = neighbours(m.names.person * m.names.is_main)[0]
+    # A name that modifies a noun often names a thing: "the Lee Street bus".
+    previous = neighbours(m.names.person * m.names.is_main * (m.syntax.role != kinds.MODIFIER))[0]
     # The second link keeps a person whole where another rule forbids the first.
     links = np.concatenate((links_to(previous), links_to(gather(previous, previous, -1))))
     return Constraints(must_links=links)

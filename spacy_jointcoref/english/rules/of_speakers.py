@@ -73,6 +73,18 @@ def narrator(m: Mentions) -> Constraints:
 
 
 @rule
+def third_person(m: Mentions) -> Constraints:
+    """In "We want his help," said Tom, "his" is not Tom. A quoted phrase may be indirect speech."""
+    parties = m.parties
+    is_other = m.of_family("he/she") & (parties.voice == TAGGED_QUOTE)
+    if not is_other.any():
+        return Constraints()
+    starts = np.array([segment.start for segment in m.speech.segments], dtype=np.int64)
+    is_other &= gather(gather(m.tokens.capitalised, starts + 1), parties.segment)
+    return Constraints(cannot_links=links_to(np.where(is_other, parties.speaker_mention, -1)))
+
+
+@rule
 def speaker_and_addressee(m: Mentions) -> Constraints:
     """Within a turn, or a sentence of a quotation, "I" is not "you".
 

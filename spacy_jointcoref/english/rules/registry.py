@@ -15,7 +15,7 @@ Rule = Callable[[Mentions], Constraints]
 RULES: dict[str, Rule] = {}
 _RETIRED = word_set(
     "conversation different_modifiers different_owners different_places different_quoted_speakers "
-    "different_things pronoun_before_name same_label same_spelling shortened_name third_person"
+    "different_things pronoun_before_name same_label same_spelling shortened_name"
 )
 """The config of a saved pipeline may name these."""
 

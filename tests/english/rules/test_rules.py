@@ -37,6 +37,7 @@ CASES = [
     ("narrator", False, '"Go," I said. "No," said Tom.', ("I", 0), ("Tom", 0)),
     ("narrator", False, '"Go," I said. "Ask Ida Wren."', ("I", 0), ("Ida Wren", 0)),
     ("narrator", True, '"Go," I said.\n\nIt rained. I slept.', ("I", 0), ("I", 1)),
+    ("third_person", False, '"We want his help," said Tom.', ("his", 0), ("Tom", 0)),
     ("defined_names", True, LEASE, ("The Buyer", 0), ("the Buyer", 0)),
     ("different_terms", False, LEASE, ("The Buyer", 0), ("the Seller", 0)),
     ("different_labels", False, ROOMS, ("Room 14", 0), ("Room 15", 0)),
