@@ -10,10 +10,12 @@ from spacy.tokens import Doc
 
 from ..english.names.keys import spelling_key
 from ..english.words.lists import ALL_TITLES
+from ..english.words.personal_names import NAME_PARTICLES
 from ..results.entity import Entity, find_entities
 
 _FEWEST_MENTIONS = 2
 """Of someone who never speaks. A name that is used once is more often a poet's or a street's."""
+_MANY_USES = 50
 _OWNERS_SHARE = 0.8
 """A known name takes every use of a spelling, so its owner must have nearly all of them."""
 
@@ -94,13 +96,25 @@ def _named_cast(
 
     taken = set(rows)
     for row in rows.values():
-        for spelling, _ in sum((names[entity] for entity in row.entities), Counter()).most_common():
-            # A bare "Madame" is whoever was last called so. The marks part the aliases in a cell.
-            is_usable = spelling.lower() not in ALL_TITLES and not re.search("[;|,]", spelling)
-            if is_usable and spelling_key(spelling) not in taken and owns(row.entities, spelling):
+        spellings = sum((names[entity] for entity in row.entities), Counter())
+        words = Counter(word for name in spellings.elements() for word in name.split())
+        for spelling, _ in spellings.most_common():
+            is_free = spelling_key(spelling) not in taken and owns(row.entities, spelling)
+            if is_free and _is_alias(spelling, words):
                 taken.add(spelling_key(spelling))
                 row.aliases.append(spelling)
     return list(rows.values())
+
+
+def _is_alias(spelling: str, uses: Counter[str]) -> bool:
+    """Not so a bare "Madame", "the angry Colonel", or a stranger's name that strayed in once."""
+    words = spelling.removeprefix("the ").split()
+    is_described = any(word.islower() and word not in NAME_PARTICLES for word in words)
+    counts = {uses[word] for word in words if word.lower() not in ALL_TITLES}
+    is_stray = counts == {1} and uses.total() > _MANY_USES
+    # These marks part the aliases in a cell.
+    is_usable = spelling.lower() not in ALL_TITLES and not re.search("[;|,]", spelling)
+    return is_usable and not is_described and not is_stray
 
 
 def _label(speaker: Entity, name: str, place_of: Callable[[int], str]) -> str | None:

@@ -47,6 +47,11 @@ def test_a_title_alone_is_no_alias(cast_of):
     assert [row[:2] for row in cast_of(marked)] == [("Madame Lane", [])]
 
 
+def test_a_name_that_strays_in_once_is_no_alias_of_a_main_character(cast_of):
+    marked = "{Ida|a} sat. " * 60 + "{Ida Wren|a} rose. {Elspeth|a} left."
+    assert cast_of(marked)[0][:2] == ("Ida", ["Ida Wren"])
+
+
 def test_unnamed_speakers_get_names_that_no_text_has(cast_of):
     rows = cast_of(
         "{I|i} saw {the porter|p}. {He|p} saw {me|i}. Then {the porter|q} came, and {she|s} left.",
