@@ -35,20 +35,18 @@ class Utterance:
     """The subject of the sentence after it, in its paragraph."""
     earlier_actor: int = -1
     """The last subject in the paragraph of narration before it."""
-    hearer: int = -1
-    """The first subject in the paragraph of narration after it, or one who keeps silent."""
     is_to_self: bool = False
     is_reported: bool = False
     """It is said to a reporter, and not to the others who are quoted."""
 
     @property
     def actors(self) -> list[int]:
-        rows = (self.actor, self.later_actor, self.earlier_actor, self.hearer)
+        rows = (self.actor, self.later_actor, self.earlier_actor)
         return [row for row in rows if row >= 0]
 
     @property
     def is_bare(self) -> bool:
-        return not self.tags and max(self.actor, self.later_actor, self.earlier_actor) < 0
+        return not self.tags and not self.actors
 
     @property
     def is_tale(self) -> bool:
@@ -196,22 +194,14 @@ class CueReader:
 
     def _find_actors(self, utterance: Utterance, earliest: int, limit: int) -> None:
         text, start, end = self.text, utterance.start, utterance.end
-        before = text.last_actor(earliest, start) if start > earliest else -1
-        after = text.actor(end, text.sentence_end(end, limit)) if end < limit else -1
-        manner = text.manner(before, start) if before >= 0 else 0
-        leads_in = start > earliest and text.words[start - 1][-1] in LEADS_IN
-        if manner < 0 and not self._same_block(start - 1, start):
-            utterance.hearer, before = before, -1
-        elif start > earliest and (manner > 0 or leads_in or self._same_block(start - 1, start)):
-            utterance.actor, before = before, -1
-        elif start > earliest > self.start and self._same_block(earliest - 1, start - 1):
-            before = -1
-        if after >= 0 and self.has_paragraphs and self._same_block(end - 1, end):
-            utterance.later_actor, after = after, -1
-        elif limit < self.end and self.has_paragraphs and self._same_block(end, limit):
-            after = -1
-        utterance.earlier_actor = before
-        utterance.hearer = after if utterance.hearer < 0 else utterance.hearer
+        if end < limit and self.has_paragraphs and self._same_block(end - 1, end):
+            utterance.later_actor = text.actor(end, text.sentence_end(end, limit))
+        if start <= earliest:
+            return
+        if text.words[start - 1][-1] in LEADS_IN or self._same_block(start - 1, start):
+            utterance.actor = text.last_actor(earliest, start)
+        elif earliest == self.start or not self._same_block(earliest - 1, start - 1):
+            utterance.earlier_actor = text.last_actor(earliest, start)
 
     def _same_block(self, row: int, other: int) -> bool:
         return self.text.block[row] == self.text.block[other]

@@ -15,7 +15,6 @@ _ACTS = 12.0
 """The odds for whoever acts in a quotation's paragraph, where no tag names anyone."""
 _ACTS_AFTER = 3.0
 _ACTED_BEFORE = 2.0
-_REACTS = 1.5
 _IS_CALLED = 50.0
 _JUST_NAMED = (4.0, 2.0)
 """The odds that "she" is the last subject, and the last woman, named since the last quotation."""
@@ -55,15 +54,11 @@ class Scene:
             speaker[NARRATOR] *= _NARRATOR_AT_LENGTH if utterance.is_tale else _NARRATOR_UNTAGGED
         for row in utterance.listeners[:1]:
             addressee *= 0.02 + self._fit(row, since)
-        for row, odds, role in (
-            (utterance.actor, _ACTS, speaker),
-            (utterance.later_actor, _ACTS_AFTER, speaker),
-            (utterance.earlier_actor, _ACTED_BEFORE, speaker),
-            (utterance.hearer, _REACTS, addressee),
-        ):
+        actors = (utterance.actor, utterance.later_actor, utterance.earlier_actor)
+        for row, odds in zip(actors, (_ACTS, _ACTS_AFTER, _ACTED_BEFORE), strict=True):
             if row >= 0 and not (utterance.tags and self.participants.is_pronoun(row)):
                 fit = self._fit(row, since)
-                role *= 1 + (odds - 1) * fit / max(fit.max(), 1.0)
+                speaker *= 1 + (odds - 1) * fit / max(fit.max(), 1.0)
         for row in () if utterance.is_to_self else calls.called[:2]:
             word = self.text.words[row]
             if self.text.person[row]:

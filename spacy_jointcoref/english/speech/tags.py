@@ -12,7 +12,6 @@ from ..words.lists import HONORIFICS, OBJECT_PRONOUNS, POSSESSIVES, REFLEXIVES, 
 from ..words.speech_words import (
     ADDRESSING_VERBS,
     DETERMINERS,
-    SILENCES,
     SPEECH_VERB_FORMS,
     SPEECH_VERBS,
     UTTERANCE_NOUNS,
@@ -165,18 +164,6 @@ class Narration:
             if self.is_person[row] and (owns_verb or self.dep[row] in _SUBJECTS):
                 return row
         return -1
-
-    def manner(self, actor: int, limit: int) -> int:
-        """1 if the actor's sentence says that they speak, -1 if that they do not, and else 0."""
-        rows = range(actor + 1, self.sentence_end(actor, limit))
-        speaks = any(self.is_speech_verb(row) and self.words[row] != "thought" for row in rows[-8:])
-        words = self.words[rows.start : min(rows.stop, actor + 7)]
-        answers = any(word in UTTERANCE_NOUNS or word in ("speak", "say") for word in words)
-        if not SILENCES.isdisjoint(words) or (
-            answers and not {"no", "not", "n't"}.isdisjoint(words)
-        ):
-            return -1
-        return int(speaks)
 
     def actor(self, start: int, end: int) -> int:
         """The person who is the subject of a sentence's main clause, or whose face or voice is."""

@@ -70,8 +70,6 @@ REPLYING_VERBS = word_set(
     "agreed answered assented echoed interposed interrupted objected rejoined replied replies "
     "responded retorted returned"
 )
-SILENCES = word_set("dumb listened mute nothing silence silent speechless")
-"""As in "Ann said nothing" and "Ann was silent"."""
 ADDRESSING_VERBS = word_set(
     "advise answer ask assure beg implore inform remind tell told urge warn asked answered"
 )
