@@ -80,6 +80,7 @@ class ShortNames:
             is_name |= is_gendered and end - start == 1 and self.capitalised[head]
             is_proper = is_name and not self._is_description(start, end, head, nouns, page)
             is_stray = is_proper and not self.name_end[head]
+            is_stray |= is_well_known and self.name_end[head] > last  # Only half of a name.
             if is_stray and (is_well_known or (is_gendered and self._is_exclaimed(first, last))):
                 names.append(None)
                 continue
