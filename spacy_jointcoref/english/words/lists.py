@@ -80,8 +80,8 @@ HONORIFICS = word_set(
 ALL_TITLES = (TITLES | HONORIFICS) - {"st."} | word_set(
     "ambassador archbishop cardinal chancellor commander commissioner comrade congressman "
     "congresswoman constable corporal councillor deacon fraulein gen gov grandma grandpa granny lt "
-    "marquis marchioness nurse parson pastor rabbi rep rep. representative sen señorita sgt sheikh "
-    "sheriff signorina squire superintendent viscount viscountess widow"
+    "marquis marchioness mistress nurse parson pastor rabbi rep rep. representative sen "
+    "señorita sgt sheikh sheriff signorina squire superintendent viscount viscountess widow"
 )
 """TITLES are those that features know. Names are read with these."""
 SHORTENED_TITLES = word_set("mr mr. mrs mrs. ms ms. dr dr.")

@@ -30,7 +30,7 @@ _INTERCHANGEABLE = (
 )
 BEFORE_GIVEN_NAME = word_set(
     "sir dame master miss lady lord aunt uncle cousin brother sister father mother king queen "
-    "prince princess emperor empress pope mademoiselle don doña"
+    "prince princess emperor empress pope mademoiselle mistress don doña"
 )
 """After any other title, a lone name is a surname."""
 
