@@ -26,7 +26,7 @@ class NotEnglishWarning(UserWarning):
 
 
 class SolverError(RuntimeError):
-    """HiGHS failed."""
+    """HiGHS, the solver behind the decoder `ilp`, failed."""
 
 
 def counted(number: int, noun: str = "document") -> str:

@@ -42,7 +42,7 @@ class Problem:
     """With `antecedents`, the distinct candidate pairs, sorted by anaphor and then antecedent."""
     scores: Floats
     root_scores: Floats
-    """For each mention, the score of starting a new entity."""
+    """The score of starting a new entity. Minus infinity forces a link, but the ILP refuses it."""
     constraints: Constraints = field(default_factory=Constraints)
 
     @property

@@ -1,4 +1,4 @@
-"""Finds labels such as "Order 4417" and "schedule C", and placeholders such as {shop}."""
+"""Finds labels such as "Room 12" and "appendix B", and placeholders such as {shop}."""
 
 import re
 from typing import NamedTuple

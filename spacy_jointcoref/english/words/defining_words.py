@@ -17,7 +17,7 @@ LABEL_NOUNS = word_set(
     "team terminal test theorem ticket tier tower track train transaction trial type unit user "
     "valve variant vehicle vendor version volume ward warehouse witness zone"
 )
-"""Even in lower case, one of these and a number or a letter name one thing: "order 4417"."""
+"""Even in lower case, one of these and a number or a letter name one thing: "room 12"."""
 SHORT_LABEL_NOUNS = {
     "art": "article", "ch": "chapter", "cl": "clause", "eq": "equation", "fig": "figure",
     "para": "paragraph", "sec": "section", "§": "section",
