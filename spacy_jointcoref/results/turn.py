@@ -8,15 +8,16 @@ from typing import Any
 from spacy.language import Language
 
 from ..corpus.turns import MACHINE_ROLES, field_of, join_turns, text_of
+from ..english.words.rewriting_words import THIRD_PERSON
 from ..errors import CorefError
 from ..text.layout import read_layout
 from ..text.long_texts import parse_and_resolve, split_text
-from .index import index_of
+from .index import Index, index_of
 from .resolved import Options, ResolvedText, resolve_characters
 
 _MOST_MESSAGES = 12
-_LAST_ANSWER, _EARLIER_ANSWER, _QUESTION = 500, 120, 500
-"""The characters that are kept of a message in the history."""
+_LAST_ANSWER, _EARLIER_ANSWER, _QUESTION = 250, 80, 500
+"""The characters that are kept of a message, so that a usual chat fits the encoder's window."""
 _MOST_READ = 20_000
 
 
@@ -41,19 +42,31 @@ def resolve_turn(
     options = Options(min_confidence, first_and_second_person, descriptions, once)
     latest = _latest_first(messages)
     asker, last = next(latest, ("", ""))
-    turns, answer_size = [("user", last)], _LAST_ANSWER
-    for role, said in islice(latest, _MOST_MESSAGES):
-        if role == asker:
-            turns.append(("user", _shortened(said, _QUESTION)))
-        else:
-            turns.append(("assistant", _shortened(said, answer_size)))
-            answer_size = _EARLIER_ANSWER
-    text, spans = join_turns(turns[::-1])
-    doc = parse_and_resolve(nlp, text, turns=spans)
-    start = len(text) - len(last)
-    resolved = resolve_characters(doc, index_of(doc), start, len(text), options)
+    history = list(islice(latest, _MOST_MESSAGES))
+    questions = [("user", _shortened(said, _QUESTION)) for role, said in history if role == asker]
+    turns, asked, size = [], iter(questions), _LAST_ANSWER
+    for role, said in history:
+        turns.append(next(asked) if role == asker else ("assistant", _shortened(said, size)))
+        size = size if role == asker else _EARLIER_ANSWER
+    resolved, has_pronoun = _resolve_last(nlp, [("user", last), *turns], options)
+    if has_pronoun and not resolved.edits and 0 < len(questions) < len(turns):
+        # The answers' nouns may have drawn the doubt, and the questions alone show the topic.
+        resolved, _ = _resolve_last(nlp, [("user", last), *questions], options)
+    return resolved
+
+
+def _resolve_last(
+    nlp: Language, latest_first: list[tuple[str, str]], options: Options
+) -> tuple[ResolvedText, bool]:
+    """The last turn, and whether it has a pronoun."""
+    text, turns = join_turns(latest_first[::-1])
+    doc = parse_and_resolve(nlp, text, turns=turns)
+    start, index = len(text) - len(latest_first[0][1]), index_of(doc)
+    _prefer_own_words(index)
+    resolved = resolve_characters(doc, index, start, len(text), options)
     edits = (replace(edit, source=_moved(edit.source, start)) for edit in resolved.edits)
-    return ResolvedText(resolved.text, tuple(edits))
+    has_pronoun = any(token.idx >= start and token.lower_ in THIRD_PERSON for token in doc)
+    return ResolvedText(resolved.text, tuple(edits)), has_pronoun
 
 
 def _latest_first(messages: Iterable[Any]) -> Iterator[tuple[str, str]]:
@@ -81,6 +94,19 @@ def _shortened(text: str, size: int) -> str:
         if "\n" in text[start:end]:
             text = text[:start] + text[end:]
     return next(split_text(text.strip(), size)).rstrip()
+
+
+def _prefer_own_words(index: Index) -> None:
+    """Someone who asked about "avocados" wants that word, and not the answer's "the fruits"."""
+    asked = [range(turn.start, turn.end) for turn in index.turns if turn.label == "user"]
+    for cluster in index.clusters:
+        named = [m for m in cluster.mentions if m.name and m.name.is_fit]
+        own = [m for m in named if any(m.head in turn for turn in asked)]
+        for mention in named if own else ():
+            if mention not in own and mention.name and not mention.name.is_proper:
+                mention.name = None
+        if own and not (cluster.named_by and cluster.named_by.name):
+            cluster.named_by = own[0]
 
 
 def _moved(source: tuple[int, int] | None, start: int) -> tuple[int, int] | None:

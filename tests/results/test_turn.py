@@ -62,6 +62,16 @@ def test_a_role_is_never_pasted(light):
         assert result.text == messages[count - 1]["content"]
 
 
+def test_the_questions_alone_get_a_second_reading(light):
+    messages = about("Clara Wieck, Amy Beach and Ethel Smyth wrote music too.")
+    assert resolve_turn(light, messages, min_confidence=0.8).text == RESOLVED
+
+
+def test_the_users_own_words_are_pasted(light):
+    messages = chat("I bought a red kayak.", "The kayak is light. The kayak floats.", "Is it safe?")
+    assert resolve_turn(light, messages).text == "Is the red kayak safe?"
+
+
 def test_open_code_in_the_history_hides_nothing(light):
     assert resolve_turn(light, about("She taught music.\n```\nprint(1)")).text == RESOLVED
 

@@ -1,5 +1,6 @@
 import pytest
 
+from spacy_jointcoref import resolve_text
 from spacy_jointcoref.text.mail import mail_turns
 
 
@@ -67,3 +68,15 @@ def test_an_earlier_mail_under_its_own_headers():
 )
 def test_prose_is_no_mail(text):
     assert mail_turns(text) == []
+
+
+def test_i_is_the_writer_and_you_the_recipient(base, component):
+    text = (
+        "From: Leo Park <leo@example.org>\nTo: {}\n\nI paid you on Monday.\n\n"
+        "On 4 Mar 2025, at 09:12, Ida Moss <ida@example.org> wrote:\n> I asked you twice.\n"
+    )
+    resolve = component(weights="light")
+    for readers, you in (("Raj Rao", "Raj Rao"), ("Raj Rao, Mia Ek", "you")):
+        resolved = resolve_text(resolve(base(text.format(readers))), first_and_second_person=True)
+        assert f"Park paid {you} on Monday." in resolved.text
+        assert "Moss asked Leo Park twice." in resolved.text
