@@ -68,7 +68,7 @@ def test_the_questions_alone_get_a_second_reading(light):
 
 
 def test_the_users_own_words_are_pasted(light):
-    messages = chat("I bought a red kayak.", "The kayak is light. The kayak floats.", "Is it safe?")
+    messages = chat("I bought a red kayak.", "The boat is light. The boat floats.", "Is it safe?")
     assert resolve_turn(light, messages).text == "Is the red kayak safe?"
 
 
