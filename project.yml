@@ -127,6 +127,11 @@ commands:
     script:
       - 'python -m scripts.data.build_nicknames "--data=${vars.data}"'
 
+  - name: "fit-types"
+    help: "Learn the types of entities"
+    script:
+      - 'python -m scripts.train.fit_types'
+
   - name: "fit-encoder"
     help: "Train the accurate model's encoder"
     script:

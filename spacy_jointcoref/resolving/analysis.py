@@ -26,6 +26,8 @@ class Analysis:
     """The first mention of each mention's cluster."""
     antecedents: Ints
     confidences: Floats
+    types: Ints
+    """The type of each mention's entity."""
     withdrawn: Bools
     """The mentions that gave way to another boundary for the same head."""
     extents: Phrases

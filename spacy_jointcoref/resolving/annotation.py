@@ -63,7 +63,10 @@ def annotations(analysis: Analysis) -> list[Annotation]:
         elif lost := lost_names(uses[doc], entities, namings):
             alone += lost
             names += [name for (name,) in reader.of_doc(doc, [[one] for one in lost])]
-        attrs = list(map(group_attrs, groups, namings))
+        attrs = [
+            group_attrs(group, naming._replace(type=kinds.TYPES[analysis.types[label]]))
+            for (label, group), naming in zip(clusters[doc].items(), namings, strict=False)
+        ]
         ids = {label: number for number, label in enumerate(clusters[doc], 1)}
         for plural in members.keys() & ids.keys():
             attrs[ids[plural] - 1]["members"] = [ids[n] for n in labels[members[plural]].tolist()]
@@ -90,8 +93,9 @@ def _entities(
         confidences[plural] = confidences[parts][is_pronoun].min(initial=1)
     kept = np.flatnonzero(clustered | (_worth_listing(mentions) & ~analysis.withdrawn))
     agreement = mentions.agreement
+    types = np.where(clustered, agreement.type, analysis.types)
     described = (
-        (kinds.KINDS, mentions.kind), (kinds.TYPES, agreement.type), (GENDERS, agreement.gender),
+        (kinds.KINDS, mentions.kind), (kinds.TYPES, types), (GENDERS, agreement.gender),
         (NUMBERS, agreement.number),
     )  # fmt: skip
     columns = (

@@ -11,6 +11,7 @@ from ..decoders.problem import Decoder, Problem, Solution, kinds_kept
 from ..english.mentions.reading import mention_table, read_phrases
 from ..english.rules.known_names import KnownNames
 from ..errors import ConstraintError, CorefError
+from ..model.entity_types import entity_types
 from ..model.model import CorefModel
 from ..model.scores import Scores
 from .analysis import Analysis
@@ -30,7 +31,8 @@ def resolve(
     """Each step returns what the next takes, and changes nothing that it was given."""
     reading = with_linked_spans(read_phrases(docs, model.finder))
     reading, known = with_known_names(reading, names, model.lexicon)
-    mentions = mention_table(reading, model.finder, names.stated(known) if names else None)
+    stated = names.stated(known) if names else None
+    mentions = mention_table(reading, model.finder, stated)
 
     scores = model.predict(model.graph(mentions))
 
@@ -51,6 +53,7 @@ def resolve(
         labels,
         antecedents,
         confidences(scores, labels, antecedents, must_links, preferred),
+        entity_types(mentions, labels, model.encoder, stated),
         withdrawn,
         corrected_boundaries(scores, labels),
         reading.is_foreign,

@@ -1,6 +1,7 @@
 """The named entities of many documents, joined across them."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from spacy.tokens import Doc
 
 from ..english.names.across import Bearer, Identity, KnownName, Linking
 from ..english.names.keys import key_of, spelling_key
-from ..english.words.lists import GENDERS, NEUTER, PRONOUNS
+from ..english.words.lists import GENDERS, NEUTER, PRONOUNS, word_set
 from ..english.words.tables import key_of as checksum
 from ..errors import CorefError
 from ..files.records import Record
@@ -18,6 +19,12 @@ from ..text.clusters import read_info
 from .entity import Entity, find_entities
 
 _GENDER_OF = {w: p.gender for p in PRONOUNS if p.family in ("he/she", "it") for w in p.forms}
+_OFFICES = word_set(
+    "ambassador ceo chair chairman chairwoman coach director executive governor leader manager "
+    "mayor minister mp officer pm premier president secretary senator spokesman spokeswoman"
+)
+"""None of these is a common surname, as "King" and "Judge" are."""
+_ARTICLE = re.compile(r"^(?:the|an?|\.) ")
 
 
 class LinkedMention(NamedTuple):
@@ -67,19 +74,18 @@ def entity_record(entity: Entity) -> Record:
 def named_records(records: Iterable[Record]) -> list[Record]:
     """Without times, since one text's "Monday" is not another's."""
     named = (r for r in records if r.get("is_named", _is_capitalised(r["name"])))
-    return [r for r in named if r["type"] != "time" and any(map(str.isalnum, r["name"]))]
+    return [r for r in named if r["type"] != "time" and _names(r)]
 
 
 def bearers_of(records: Iterable[Record], document: int, of_text: int) -> Iterator[Bearer]:
     for own_checksum, record in enumerate(records, of_text):
-        names = [record["name"], *filter(_is_capitalised, record["aliases"])]
         pronouns = {_GENDER_OF.get(mention["text"].lower()) for mention in record["mentions"]}
         gender = GENDERS.index(record.get("gender") or "unknown")
         is_person = record["type"] == "person"
         yield Bearer(
             document,
-            [name.lstrip(". ").removeprefix("the ") for name in names],
-            record["type"],
+            list(map(sys.intern, _names(record))),
+            sys.intern(record["type"]),
             gender % NEUTER,
             (gender % NEUTER if is_person else NEUTER) in pronouns,
             len(record["mentions"]),
@@ -94,6 +100,7 @@ def link(
     taken = Counter(spelling_key(bearer.names[0]) for bearer in bearers)
     identities = Linking([b for b in bearers if not _is_list(b, taken)], known_names).identities
     linked = [(_describe(identity, taken), identity.bearers) for identity in identities]
+    key_of.cache_clear()
 
     def rank(pair: tuple[LinkedEntity, list[Bearer]]) -> Any:
         entity, own = pair
@@ -127,9 +134,10 @@ def _describe(identity: Identity, taken: Counter[str]) -> LinkedEntity:
         key = key_of(name, is_person)
         if any(own.holds(key) for own in identity.keys):
             uses[name] += 1
-        # Another entity's name is here only through a wrong link.
-        elif key.is_full and not taken[spelling_key(name)] and not (is_person and " of " in name):
-            strangers.add(name)
+        # Another entity's name, or a thing's longer name, is here only through a wrong link.
+        elif key.is_full and not taken[spelling_key(name)]:
+            is_longer = not is_person and set(key.name.words) > set(identity.keys[0].name.words)
+            strangers |= set() if is_longer or "'s " in name else {name}
 
     def rank(name: str) -> Any:
         is_short = not key_of(name, is_person).is_full
@@ -145,6 +153,18 @@ def _describe(identity: Identity, taken: Counter[str]) -> LinkedEntity:
     usual = max(sorted(types), key=lambda kind: (kind != "unknown", types[kind]))
     kind = known.get("type", "unknown")
     return LinkedEntity(name, usual if kind == "unknown" else kind, aliases)
+
+
+def _names(record: Record) -> list[str]:
+    """Its proper names. An office is none, since it has many holders."""
+    names = (record["name"], *filter(_is_capitalised, record["aliases"]))
+    own = (name for name in names if record["type"] != "person" or not _is_office(name))
+    return [_ARTICLE.sub("", name) for name in own if any(map(str.isalnum, name))]
+
+
+def _is_office(name: str) -> bool:
+    """As "the Minister of Trade", "Dutch PM" and "CEO" are."""
+    return name.partition(" of ")[0].rpartition(" ")[2].lower() in _OFFICES
 
 
 def _is_capitalised(name: str) -> bool:

@@ -58,7 +58,7 @@ class Entity:
     def type(self) -> str:
         """person, organization, place, time, thing or unknown."""
         known = self._cluster.known_type
-        return self._vote("type") if known == "unknown" else known
+        return known if known != "unknown" else self._cluster.type or self._vote("type")
 
     @property
     def gender(self) -> str:

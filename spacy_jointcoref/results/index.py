@@ -96,6 +96,7 @@ class Index(Entities):
 
 def _cluster(number: int | None, stored: list[StoredMention], naming: Naming) -> Cluster:
     cluster = Cluster(number, short_name=naming.short_name, is_listed=len(stored) > 1)
+    cluster.type = naming.type
     for mention, name in zip(stored, naming.names, strict=True):
         cluster.mentions.append(Mention(cluster, *mention, name))
     cluster.named_by = cluster.mentions[naming.named_by] if naming.named_by >= 0 else None

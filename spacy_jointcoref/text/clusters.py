@@ -52,7 +52,7 @@ class ShortName(NamedTuple):
 
 
 class Naming(NamedTuple):
-    """The names of one entity."""
+    """The names of one entity, and its type."""
 
     names: list[ShortName | None]
     """One for each mention."""
@@ -60,6 +60,8 @@ class Naming(NamedTuple):
     """The place of the mention whose short name is the entity's name, or -1."""
     short_name: str
     """What a person is called after the first use of that name, if that differs."""
+    type: str = ""
+    """The entity's, where the resolver has worked it out. A singleton's is its mention's."""
 
     @classmethod
     def alone(cls, name: ShortName | None) -> "Naming":
@@ -169,7 +171,7 @@ def read_naming(group: SpanGroup, mentions: Sequence[StoredMention]) -> Naming |
     for mention, name in zip(mentions, names, strict=True):
         if name and not (name.start < mention.end and mention.start < name.end):
             return None
-    return Naming(names, group.attrs["named_by"], group.attrs["short_name"])
+    return Naming(names, group.attrs["named_by"], group.attrs["short_name"], group.attrs["type"])
 
 
 def write_mentions(doc: Doc, mentions: Sequence[TokenRange], **attrs: Any) -> None:

@@ -41,6 +41,8 @@ class Cluster:
     named_by: Mention | None = None
     """The mention whose short name is the entity's name."""
     short_name: str = ""
+    type: str = ""
+    """As the resolver stored it, if it did."""
     known_name: str = ""
     known_type: str = "unknown"
     """These two come from the user's table of names."""

@@ -83,6 +83,7 @@ def test_spellings_of_one_name_are_joined(documents):
         ("Tarn Valley Rail", "Tarn Valley Rail Foundation"),
         ("Tarn Valley Rail", "Tees View Radio", "TVR"),
         ("Orvane Ltd", "Orvane GmbH"),
+        ("Tarn Area Network", "Tan"),
         ("Christine Quill/she", "Chris Quill/he"),
     ],
 )
@@ -121,6 +122,11 @@ def test_a_wrong_link_in_one_document_joins_no_others():
         ("Ivo Quill", ["Doc Feather"]),
         ("Emeka Okafor", []),
     ]
+
+
+def test_an_office_is_no_name():
+    found = linked(["the PM=Una Quill/she", "the PM/he", "Ivo King=Minister of Trade/he"])
+    assert [(e.name, e.aliases) for e, _ in found] == [("Ivo King", []), ("Una Quill", [])]
 
 
 def test_times_and_descriptions_are_left_out():

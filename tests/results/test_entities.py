@@ -184,3 +184,17 @@ def test_a_name_that_the_finder_misses_is_an_entity_too(base, component):
     doc = resolve(base("We think that Senator Okoro's plan will suit Canada."))
     named = [(e.name, e.type) for e in find_entities(doc, singletons=True) if e.is_named]
     assert named == [("Senator Okoro", "person"), ("Canada", "place")]
+
+
+@pytest.mark.parametrize("weights", ["light", "standard"])
+def test_a_type_comes_from_all_the_mentions(base, component, weights):
+    resolver = component(weights=weights)
+    doc = resolver(
+        base(
+            "Morgan Keegan raised its fees in Kenya. Oduya said that she had opened an office in "
+            "Mombasa."
+        )
+    )
+    types = {e.name: e.type for e in find_entities(doc, singletons=True) if e.is_named}
+    assert [name for name in types if types[name] == "person"] == ["Oduya"]
+    assert (len(types), types["Kenya"], types["Mombasa"]) == (4, "place", "place")

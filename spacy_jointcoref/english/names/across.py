@@ -69,13 +69,14 @@ class Linking:
         forms: defaultdict[tuple[Key, Identity | None], list[Bearer]] = defaultdict(list)
         clues: defaultdict[int, Counter[str]] = defaultdict(Counter)
         for bearer, key in zip(bearers, _keys(bearers), strict=True):
-            entries = (listed.get(spelling_key(name)) for name in bearer.names)
+            entries = (listed.get(spelling_key(name)) for name in bearer.names if listed)
             forms[key, next(filter(None, entries), None)].append(bearer)
             for clue in key.clues():
                 clues[bearer.document][clue] -= bearer.mentions
         self._clues = {
             document: sorted(sorted(own), key=own.__getitem__)[:_MOST_CLUES]
-            for document, own in clues.items()
+            for document in list(clues)
+            for own in [clues.pop(document)]
         }
         self._spread = Counter(clue for own in self._clues.values() for clue in own)
         # Given names come first, as their uses show whom a titled surname cannot mean.
@@ -104,8 +105,7 @@ class Linking:
         plain = [owner for owner in owners if _needs_no_clue(owner, key, is_person)]
         # A given name is a rival to a surname, but mere initials are none to a name that is used.
         if not key.is_person:
-            types = {bearer.type for bearer in bearers}
-            owners = plain or [o for o in owners if any(b.type in types for b in o.bearers)]
+            owners = plain or [owner for owner in owners if _may_shorten(owner, key, bearers)]
         if not owners or (plain and len(owners) == 1):
             self._add(key, bearers, owners[0] if owners else Identity())
             return
@@ -208,6 +208,13 @@ def _may_own(owner: Identity, key: Key, documents: set[int], gender: int) -> boo
     is_apart = len(own & documents) - 2 * joined > _TOGETHER * min(len(own), len(documents))
     is_usual = (title and title in titles) or words == full[0].name.words
     return not genders_clash(gender, _gender(owner.bearers)) and (is_usual or not is_apart)
+
+
+def _may_shorten(owner: Identity, key: Key, bearers: list[Bearer]) -> bool:
+    """Whether a thing of the owner's type is called by its first words, or by capital initials."""
+    is_beginning = key.name.words[0] == owner.keys[0].name.words[0]
+    types = {bearer.type for bearer in bearers if is_beginning or bearer.names[0].isupper()}
+    return any(bearer.type in types or "unknown" in types for bearer in owner.bearers)
 
 
 def _needs_no_clue(owner: Identity, key: Key, is_person: bool) -> bool:

@@ -1,6 +1,7 @@
 """Reads a name so that its spellings compare equal, and says which names are short for which."""
 
 import re
+import sys
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,6 +18,7 @@ _SPELLED_OUT = {
 }  # fmt: skip
 _LEGAL_FORMS = {_SPELLED_OUT.get(form, form).replace(".", "") for form in LEGAL_FORMS}
 _UNSPOKEN = re.compile(r"[\u0300-\u036f]|['’]s?(?!\w)|['’]|(?<=\b\w)\.(?=\w\b)")
+_WORD = re.compile(r"[^\W_]+[+#]*|&")
 
 
 class Key(NamedTuple):
@@ -73,11 +75,11 @@ def spelling_key(spelling: str) -> str:
     return "".join(spelling.lower().translate(_PLAIN_QUOTES).split())
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 19)
 def key_of(name: str, is_person: bool) -> Key:
     """Whatever its letter case, accents and punctuation."""
     plain = unicodedata.normalize("NFKD", name.casefold()).translate(_UNACCENTED)
-    words = re.findall(r"[^\W_]+[+#]*|&", _UNSPOKEN.sub("", plain)) or [name]
+    words = [*map(sys.intern, _WORD.findall(_UNSPOKEN.sub("", plain)))] or [name]
     if is_person and all(word.isalpha() and word != "and" for word in words):
         read = read_name(words[words[0] == "the" and len(words) > 1 :])
         return Key(True, read if read.words else PersonalName("", (read.title,)))
