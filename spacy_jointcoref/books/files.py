@@ -1,13 +1,11 @@
 """The four files that describe a book."""
 
-import csv
 import io
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
-from itertools import chain
 from pathlib import Path
 
-from ..files.cells import cell_text, guard_cell
+from ..files.cells import write_table
 from ..render.page import build_page
 from .book import Book
 from .characters import Character
@@ -72,10 +70,7 @@ def _quotation_table(book: Book, offset: int) -> str:
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     stream = io.StringIO(newline="")
-    # Without a byte-order mark, Excel misreads curly quotation marks and accents.
-    stream.write("\ufeff")
-    guarded = ([guard_cell(cell_text(cell)) for cell in row] for row in chain([header], rows))
-    csv.writer(stream).writerows(guarded)
+    write_table(stream, header, rows)
     return stream.getvalue()
 
 

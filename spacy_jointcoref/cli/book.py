@@ -1,9 +1,7 @@
 """`jointcoref book`."""
 
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -107,17 +105,10 @@ def _progress(total: int) -> Iterator[Callable[[int], None]]:
 def _write_all(files: dict[str, bytes], folder: Path) -> None:
     """No file takes its place until all are written, so a full disk leaves the earlier four."""
     from ..books.files import edited_tables
-    from ..files.outputs import replacing
+    from ..files.outputs import keep_copy, replacing
 
     with ExitStack() as stack:
         for name, content in files.items():
             stack.enter_context(replacing(folder / name)).write_bytes(content)
         for path in edited_tables(folder):
-            _keep_copy(path)
-
-
-def _keep_copy(path: Path) -> None:
-    copies = (path.with_stem(f"{path.stem}.corrected-{number}") for number in count(1))
-    copy = next(copy for copy in copies if not copy.exists())
-    shutil.copy2(path, copy)
-    note(f"this run replaces {path}, so your version of it is kept as {copy}.")
+            keep_copy(path, note)
