@@ -26,7 +26,7 @@ _SHARE = 0.4
 _MARGIN = 2
 _ROUNDS = 3
 """Each round learns clues from the documents that the one before has placed."""
-_TOGETHER = 0.4
+_TOGETHER = 0.5
 """Two names that stand apart in a larger share of their documents are two people."""
 _OUTVOTED = 3
 
