@@ -8,7 +8,7 @@ from .constrained import Constrained
 from .ilp import Ilp
 from .problem import Decoder
 
-_DECODERS = {"best_first": BestFirst, "constrained": Constrained, "ilp": Ilp}
+_DECODERS: dict[str, Any] = {"best_first": BestFirst, "constrained": Constrained, "ilp": Ilp}
 
 
 def decoder_from(setting: Any) -> Decoder:

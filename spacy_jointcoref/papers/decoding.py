@@ -1,19 +1,10 @@
-"""Lassalle and Denis's decoder, and how the learners call whichever decoder they are handed."""
-
-from collections.abc import Iterator
+"""How the learners call whichever decoder they are handed."""
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..decoders.edges import EdgeConstrained
 from ..decoders.problem import Constraints, Decoder, Problem
 from ..training.batch import Batch
-
-
-class RuledEdges(EdgeConstrained):
-    """Asks for the rules' constraints, though it does not hold them through chains."""
-
-    reads_constraints = True
 
 
 def decoded_links(
@@ -24,7 +15,10 @@ def decoded_links(
     A tree links its own edges. A clustering links every pair inside a cluster.
     """
     linked, new = np.zeros(len(i), dtype=bool), np.zeros(len(roots), dtype=bool)
-    for doc, mentions, pairs in _documents(batch, i):
+    starts = batch.graph.mentions.doc_starts.tolist()
+    pair_starts = np.searchsorted(i, starts).tolist()
+    for doc in range(len(starts) - 1):
+        mentions, pairs = slice(*starts[doc : doc + 2]), slice(*pair_starts[doc : doc + 2])
         antecedents, anaphors = j[pairs] - mentions.start, i[pairs] - mentions.start
         solution = decoder(
             Problem(
@@ -42,10 +36,3 @@ def decoded_links(
             linked[pairs] = solution.antecedents[anaphors] == antecedents
             new[mentions] = solution.antecedents < 0
     return linked, new
-
-
-def _documents(batch: Batch, i: Ints) -> Iterator[tuple[int, slice, slice]]:
-    starts = batch.graph.mentions.doc_starts.tolist()
-    pair_starts = np.searchsorted(i, starts).tolist()
-    for doc in range(len(starts) - 1):
-        yield doc, slice(*starts[doc : doc + 2]), slice(*pair_starts[doc : doc + 2])

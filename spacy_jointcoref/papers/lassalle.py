@@ -7,12 +7,11 @@ from ..english.mentions import kinds
 from ..english.mentions.table import Mentions
 from ..english.words.labels import DEP, ENTITY
 from ..english.words.tables import N_SENSES
+from ..model.features.of_pairs import declare_match, same
 from ..model.features.registry import mention_feature, pair_feature, ranges
 from ..model.features.space import FeatureSet
-from .song import agreement_of
-from .strings import equal, head_keys
+from .strings import head_keys
 
-_AGREEMENTS = ("unknown", "agree", "clash")
 _LENGTHS = (2, 3, 4, 5, 7, 10, 15)
 _PLACES = (1, 2, 3, 5, 9, 17, 33, 65)
 _WORDS = (1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233)
@@ -156,22 +155,9 @@ def words_between(m: Mentions, j: Ints, i: Ints) -> Ints:
     return bucket(m.start[i] - m.end[j], _WORDS)
 
 
-@pair_feature(_AGREEMENTS)
-def gender_agreement(m: Mentions, j: Ints, i: Ints) -> Ints:
-    """Whether the two agree in gender."""
-    return agreement_of(m.agreement.gender, j, i)
-
-
-@pair_feature(_AGREEMENTS)
-def number_agreement(m: Mentions, j: Ints, i: Ints) -> Ints:
-    """Whether the two agree in number."""
-    return agreement_of(m.agreement.number, j, i)
-
-
-@pair_feature(_AGREEMENTS)
-def animacy_agreement(m: Mentions, j: Ints, i: Ints) -> Ints:
-    """Whether the two agree in animacy."""
-    return agreement_of(m.agreement.animacy, j, i)
+declare_match("gender_agreement", lambda m: m.agreement.gender)
+declare_match("number_agreement", lambda m: m.agreement.number)
+declare_match("animacy_agreement", lambda m: m.agreement.animacy)
 
 
 @pair_feature(("none", "synonym", "hypernym", "hyponym"))
@@ -198,13 +184,13 @@ def wordnet_relation(m: Mentions, j: Ints, i: Ints) -> Ints:
 @pair_feature()
 def same_family_name(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Whether two people's names end in the same word."""
-    return equal(m.names.last * (m.agreement.type == kinds.PERSON), j, i)
+    return same(m.names.last * (m.agreement.type == kinds.PERSON), j, i)
 
 
 @pair_feature()
 def verb_and_its_noun(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Such as "grew" and "the growth"."""
-    return equal(m.wording.verb_key, j, i) & (m.kind[j] != m.kind[i])
+    return same(m.wording.verb_key, j, i) & (m.kind[j] != m.kind[i])
 
 
 TYPES = "j.grammatical_type & i.grammatical_type"

@@ -9,9 +9,10 @@ from ..arrays import Bools, Ints, bucket, expand_ranges, first_true, is_run_star
 from ..english.mentions import kinds
 from ..english.mentions.table import Mentions
 from ..english.words.labels import DEP, ENTITY, TAG, VERB_TAGS
+from ..model.features.of_pairs import compare, same
 from ..model.features.registry import WORD, mention_feature, pair_feature, ranges
 from ..model.features.space import FeatureSet
-from .strings import equal, head_keys, one_holds_the_other
+from .strings import head_keys, one_holds_the_other
 
 EITHER = "either_"
 """Begins the name of the formula `p(j) ∨ p(i)`."""
@@ -105,16 +106,10 @@ def sentence_distance(m: Mentions, j: Ints, i: Ints) -> Ints:
     return bucket(m.sentence[i] - m.sentence[j], _SENTENCES)
 
 
-def agreement_of(codes: Ints, j: Ints, i: Ints) -> Ints:
-    """0 where either code is unknown, 1 where they are equal, and 2 where they differ."""
-    one, other = codes[j], codes[i]
-    return ((one != 0) & (other != 0)) * (1 + (one != other))
-
-
 @pair_feature(("AGREE_UN", "AGREE_YES", "AGREE_NO"), name="bothMatch")
 def both_match(m: Mentions, j: Ints, i: Ints) -> Ints:
     """Whether both gender and number agree."""
-    gender, number = (agreement_of(c, j, i) for c in (m.agreement.gender, m.agreement.number))
+    gender, number = (compare(c[j], c[i]) for c in (m.agreement.gender, m.agreement.number))
     return first_true((gender == 1) & (number == 1), (gender == 2) | (number == 2))
 
 
@@ -129,31 +124,31 @@ def closest_match(m: Mentions, j: Ints, i: Ints) -> Ints:
 @pair_feature(name="exactStrMatch")
 def exact_string_match(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Whether the two have the same words."""
-    return equal(m.wording.text_key, j, i)
+    return same(m.wording.text_key, j, i)
 
 
 @pair_feature(name="pronounStrMatch")
 def pronoun_string_match(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Whether the two are the same pronoun."""
-    return equal(m.wording.text_key * (m.kind == kinds.PRONOUN), j, i)
+    return same(m.wording.text_key * (m.kind == kinds.PRONOUN), j, i)
 
 
 @pair_feature(name="nopronounStrMatch")
 def no_pronoun_string_match(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Whether the two have the same words and are no pronouns."""
-    return equal(m.wording.text_key * (m.kind != kinds.PRONOUN), j, i)
+    return same(m.wording.text_key * (m.kind != kinds.PRONOUN), j, i)
 
 
 @pair_feature(name="properStrMatch")
 def proper_string_match(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Whether the two are the same name."""
-    return equal(m.wording.text_key * (m.kind == kinds.NAME), j, i)
+    return same(m.wording.text_key * (m.kind == kinds.NAME), j, i)
 
 
 @pair_feature(name="headMatch")
 def head_match(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Whether the two have the same head word."""
-    return equal(head_keys(m), j, i)
+    return same(head_keys(m), j, i)
 
 
 pair_feature(name="subStrMatch")(one_holds_the_other)
@@ -162,7 +157,7 @@ pair_feature(name="subStrMatch")(one_holds_the_other)
 @pair_feature(name="animacyMatch")
 def animacy_match(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Whether the two agree in animacy."""
-    return equal(m.agreement.animacy, j, i)
+    return same(m.agreement.animacy, j, i)
 
 
 @pair_feature()
@@ -185,22 +180,22 @@ def c_command(m: Mentions, j: Ints, i: Ints) -> Bools:
 @pair_feature(name="sameSpeaker")
 def same_speaker(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Whether one speaker says both."""
-    return equal(m.parties.speaker, j, i)
+    return same(m.parties.speaker, j, i)
 
 
 @pair_feature(name="entityTypeMatch")
 def entity_type_match(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Whether the two are of one entity type."""
-    return equal(entity_type(m), j, i)
+    return same(entity_type(m), j, i)
 
 
 @pair_feature()
 def alias(m: Mentions, j: Ints, i: Ints) -> Bools:
     """A name and its acronym, or a name and its first or last word."""
     names = m.names
-    acronym = equal(names.initials, j, i) & (names.is_acronym[j] != names.is_acronym[i])
+    acronym = same(names.initials, j, i) & (names.is_acronym[j] != names.is_acronym[i])
     shortened = (names.length[j] == 1) != (names.length[i] == 1)
-    return acronym | (shortened & (equal(names.first, j, i) | equal(names.last, j, i)))
+    return acronym | (shortened & (same(names.first, j, i) | same(names.last, j, i)))
 
 
 def _verbs(m: Mentions) -> Ints:
@@ -215,13 +210,13 @@ def srl_match(m: Mentions, j: Ints, i: Ints) -> Bools:
     tokens = m.tokens
     passive, agent = tokens.dep[m.head] == DEP["nsubjpass"], tokens.dep[tokens.head[m.head]]
     role = np.select([passive, agent == DEP["agent"]], [kinds.OBJECT, kinds.SUBJECT], m.syntax.role)
-    return equal(role * (_verbs(m) != 0), j, i)
+    return same(role * (_verbs(m) != 0), j, i)
 
 
 @pair_feature(name="verbMatch")
 def verb_match(m: Mentions, j: Ints, i: Ints) -> Bools:
     """Whether the two are arguments of the same verb."""
-    return equal(_verbs(m), j, i)
+    return same(_verbs(m), j, i)
 
 
 _TYPES = "j.mentionType & i.mentionType"

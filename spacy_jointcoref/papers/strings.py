@@ -10,12 +10,6 @@ from ..english.words.labels import TAG
 _BASE = 0x9E3779B97F4A7C15
 
 
-def equal(keys: Ints, j: Ints, i: Ints) -> Bools:
-    """Key 0 matches nothing."""
-    of_anaphor = keys[i]
-    return (keys[j] == of_anaphor) & (of_anaphor != 0)
-
-
 def head_keys(m: Mentions) -> Ints:
     return m.in_doc(m.tokens.word[m.head])
 

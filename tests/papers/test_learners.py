@@ -6,9 +6,9 @@ from scipy.special import expit, logit
 
 from spacy_jointcoref import CorefError
 from spacy_jointcoref.decoders.best_first import BestFirst
+from spacy_jointcoref.decoders.edges import EdgeConstrained
 from spacy_jointcoref.decoders.ilp import Ilp
 from spacy_jointcoref.papers.anaphoricity import called_anaphoric
-from spacy_jointcoref.papers.decoding import RuledEdges
 from spacy_jointcoref.papers.instances import pair_instances
 from spacy_jointcoref.papers.local_perceptron import LocalPerceptron
 from spacy_jointcoref.papers.maxent import MaxEnt
@@ -170,7 +170,7 @@ def test_constraints_bind_in_training(system, batch_for, examples_of):
     examples = examples_of("[Paris|1] is big. We like [Paris|1].")
     changed = []
     for rules in ((), ("repeated_proper_noun",)):
-        StructuredPerceptron(RuledEdges()).update(model, batch_for(model, examples, rules))
+        StructuredPerceptron(EdgeConstrained()).update(model, batch_for(model, examples, rules))
         changed.append(weights_of(model, "mention", "pair").any())
     assert changed == [True, False]
 

@@ -11,9 +11,9 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
 from scripts.measure.papers.experiment import Trainer, uses_gold_mentions
+from scripts.measure.papers.formulas import weighted_formulas
 from scripts.measure.papers.systems import LASSALLE, SONG, TITLES, main, system_config
 from spacy_jointcoref import CorefError
-from spacy_jointcoref.papers.formulas import weighted_formulas
 from spacy_jointcoref.text.clusters import read_clusters
 from spacy_jointcoref.training.reader import ParsedCorpus
 

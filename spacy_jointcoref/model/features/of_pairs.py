@@ -111,7 +111,7 @@ def gender_match(m: Mentions, j: Ints, i: Ints) -> Ints:
     )
 
 
-def _declare_match(name: str, column: Callable[[Mentions], Ints]) -> None:
+def declare_match(name: str, column: Callable[[Mentions], Ints]) -> None:
     def match(m: Mentions, j: Ints, i: Ints) -> Ints:
         codes = column(m)
         return compare(codes[j], codes[i])
@@ -119,14 +119,14 @@ def _declare_match(name: str, column: Callable[[Mentions], Ints]) -> None:
     pair_feature(AGREEMENTS, name=name)(match)
 
 
-_declare_match("number_match", lambda m: m.agreement.number)
-_declare_match("animacy_match", lambda m: m.agreement.animacy)
-_declare_match("type_match", lambda m: m.agreement.type)
-_declare_match("count_match", lambda m: m.wording.count)
-_declare_match("title_match", lambda m: m.names.title)
-_declare_match("party_match", lambda m: m.parties.party)
-_declare_match("tense_match", lambda m: m.tokens.tag[m.syntax.clause])
-_declare_match(
+declare_match("number_match", lambda m: m.agreement.number)
+declare_match("animacy_match", lambda m: m.agreement.animacy)
+declare_match("type_match", lambda m: m.agreement.type)
+declare_match("count_match", lambda m: m.wording.count)
+declare_match("title_match", lambda m: m.names.title)
+declare_match("party_match", lambda m: m.parties.party)
+declare_match("tense_match", lambda m: m.tokens.tag[m.syntax.clause])
+declare_match(
     "possessor_match",
     lambda m: gather(np.where(m.pronoun < 0, m.wording.lemma, -1 - m.pronoun), m.wording.possessor),
 )
