@@ -95,6 +95,13 @@ class Tokens:
         """The first row at or after each of one Doc's token positions."""
         return np.searchsorted(self._kept, positions + self._offsets[doc])
 
+    def rows_touched(self, doc: int, characters: Sequence[Sequence[int]]) -> Ints:
+        """For each range of one Doc's characters, the start row and the end row."""
+        first, last = self.doc_starts[doc : doc + 2]
+        starts, ends = np.array(characters, dtype=np.int64).reshape(-1, 2).T
+        start = self.end_char[first:last].searchsorted(starts, side="right")
+        return first + np.array((start, self.start_char[first:last].searchsorted(ends))).T
+
     def beside(self, column: Ints, rows: Ints, step: int) -> Ints:
         """A column's values `step` tokens away, or 0 outside the sentence."""
         # On a short text, np.clip's own checks cost more than the work.
@@ -147,9 +154,9 @@ class Tokens:
                 rows = first + np.searchsorted(self.start_char[first:last], layout.breaks)
                 begins[rows[rows < last]] = True
             if layout.opaque:
-                starts, ends = np.array(layout.opaque).T
-                np.add.at(depth, first + np.searchsorted(self.end_char[first:last], starts + 1), 1)
-                np.add.at(depth, first + np.searchsorted(self.start_char[first:last], ends), -1)
+                starts, ends = self.rows_touched(number, layout.opaque).T
+                np.add.at(depth, starts, 1)
+                np.add.at(depth, ends, -1)
         return np.cumsum(begins) - 1, np.cumsum(depth[:-1]) > 0
 
     def _heads(self, heads: Ints, kept: Bools) -> Ints:

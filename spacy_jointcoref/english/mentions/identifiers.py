@@ -48,14 +48,10 @@ def find_labels(tokens: Tokens) -> list[Identifier]:
 def placeholders(tokens: Tokens) -> list[Identifier]:
     found = []
     for doc, text in enumerate(tokens.texts):
-        first, last = tokens.doc_starts[doc : doc + 2].tolist()
         for start, end, is_variable in find_placeholders(text):
-            rows = (
-                first + int(np.searchsorted(tokens.end_char[first:last], start, side="right")),
-                first + int(np.searchsorted(tokens.start_char[first:last], end)),
-            )
-            if rows[0] < rows[1] and not tokens.opaque[rows[0]]:
-                found.append(Identifier(*rows, text[start:end] if is_variable else ""))
+            first, last = tokens.rows_touched(doc, [(start, end)])[0].tolist()
+            if first < last and not tokens.opaque[first]:
+                found.append(Identifier(first, last, text[start:end] if is_variable else ""))
     return found
 
 

@@ -97,8 +97,10 @@ def _transcript_turns(
     label_ranges: list[tuple[int, int, int]],
 ) -> list[Segment]:
     turns = tokens.layouts[number].turns
-    labels = _rows(tokens, number, [(t.label_start, t.label_start + len(t.label)) for t in turns])
-    bodies = _rows(tokens, number, [(turn.start, turn.end) for turn in turns])
+    labels = tokens.rows_touched(
+        number, [(t.label_start, t.label_start + len(t.label)) for t in turns]
+    ).tolist()
+    bodies = tokens.rows_touched(number, [(turn.start, turn.end) for turn in turns]).tolist()
     segments, named = [], dict[str | None, Segment]()
     for turn, (first, last), (start, end) in zip(turns, labels, bodies, strict=True):
         speaker = speakers.setdefault((number, turn.label.lower()), len(speakers) + 1)
@@ -146,20 +148,13 @@ def _quotations(tokens: Tokens, number: int) -> list[Segment]:
     found = find_quotations(tokens.texts[number], tokens.layouts[number])
     if not found:
         return []
-    rows = _rows(tokens, number, [(quotation.start, quotation.end) for quotation in found])
+    rows = tokens.rows_touched(
+        number, [(quotation.start, quotation.end) for quotation in found]
+    ).tolist()
     return [
         Segment(start, end, is_quotation=True, is_closed=quotation.is_closed)
         for quotation, (start, end) in zip(found, rows, strict=True)
     ]
-
-
-def _rows(tokens: Tokens, number: int, ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The rows that each range of one Doc's characters touches."""
-    first, last = tokens.doc_starts[number : number + 2]
-    starts, ends = np.array(ranges).T
-    start_rows = first + np.searchsorted(tokens.end_char[first:last], starts, side="right")
-    end_rows = first + np.searchsorted(tokens.start_char[first:last], ends)
-    return list(zip(start_rows.tolist(), end_rows.tolist(), strict=True))
 
 
 def _nest(whole: Segment, turns: list[Segment], quotations: list[Segment]) -> None:
