@@ -207,6 +207,11 @@ commands:
     script:
       - 'python -m scripts.measure.report "--data=${vars.data}"'
 
+  - name: "rehearsal"
+    help: "Build the bundled sample on which jointcoref train rehearses"
+    script:
+      - "python -m scripts.release.rehearsal"
+
   - name: "learning-curve"
     help: "Measure how much a few documents of a new genre help"
     script:

@@ -31,10 +31,6 @@ class Settings:
     version: str = __version__
 
     @property
-    def asks_for_encoder(self) -> bool:
-        return json.loads(self.resolver_config).get("weights") == ACCURATE
-
-    @property
     def folders(self) -> list[Path]:
         """Those of the pipeline and the encoder, where the user gave them."""
         given = (self.pipeline, json.loads(self.resolver_config).get("encoder", ""))

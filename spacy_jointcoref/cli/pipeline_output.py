@@ -1,7 +1,10 @@
 """Saves a pipeline in a folder, which appears whole or not at all."""
 
+import json
 import os
 import re
+from collections.abc import Iterator
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,33 +16,48 @@ from ..files.outputs import beside, replacing
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_OWN_FILES = {"config.cfg", "meta.json", "tokenizer", "vocab"}
+_WRITTEN = "written-by-train.json"
+"""The checksum of each file that was saved."""
 
 
-def check_folder(output: Path) -> None:
-    """Only an earlier pipeline is replaced, and only if nothing else is kept in its folder."""
-    from spacy.util import load_config
-
+def check_folder(output: Path) -> bool:
+    """Whether it holds an earlier pipeline. It may hold nothing that this command did not write."""
     if output.exists() and not output.is_dir():
         raise FormatError(f"The output {output} is a file. Give the name of a folder.")
-    if output.is_dir():
-        config = output / "config.cfg"
-        own = {*_OWN_FILES, *load_config(config).get("components", ())} if config.exists() else ()
-        others = sorted(entry.name for entry in output.iterdir() if entry.name not in own)
-        if others := [name for name in others if name != ".DS_Store"]:
+    try:
+        written = dict(json.loads((output / _WRITTEN).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        written = {}
+    for name, file in _files(output):
+        is_own = name in written and written[name] == _checksum(file)
+        if not is_own and file.name != ".DS_Store" and not (written and name == _WRITTEN):
             raise FormatError(
-                f"The output {output} holds {others[0]}, which is no part of a pipeline and would "
-                "be lost. Give a new folder, or move that away."
+                f"The output {output} holds {name}, which this command did not write and which "
+                "would be lost. Give a new folder, or move that away."
             )
     # Now, so that a place that cannot be written does not cost a whole run.
     (probe := beside(output, f"{os.getpid()}.tmp")).mkdir(parents=True, exist_ok=True)
     probe.rmdir()
+    return bool(written)
 
 
 def save_pipeline(nlp: "Language", output: Path) -> None:
     _describe(nlp, output.resolve().name)
     with replacing(output) as folder:
         nlp.to_disk(folder)
+        written = {name: _checksum(file) for name, file in _files(folder)}
+        (folder / _WRITTEN).write_text(json.dumps(written, indent=1), encoding="utf-8")
+        # Again, as training may have taken a while.
+        check_folder(output)
+
+
+def _files(folder: Path) -> Iterator[tuple[str, Path]]:
+    files = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    return ((file.relative_to(folder).as_posix(), file) for file in files)
+
+
+def _checksum(file: Path) -> str:
+    return sha256(file.read_bytes()).hexdigest()
 
 
 def _describe(nlp: "Language", name: str) -> None:

@@ -1,7 +1,7 @@
 """A suggester and scorer for the words of a user's own field, such as "the desk" for a firm.
 
 The networks know only the words of their corpora, and a few documents barely move them. These
-weights are kept by word, so they learn fast and change nothing in a text without those words.
+weights are kept by the anaphor's words, so they learn fast and change little in other texts.
 """
 
 from collections.abc import Callable
@@ -9,46 +9,77 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 from thinc.api import Model
 
-from ..arrays import Bools, Ints, Links, nearest, running_count
+from ..arrays import Bools, Floats, Ints, Links, nearest, running_count
 from ..english.mentions.kinds import NAME, NOUN, PRONOUN
 from ..english.mentions.table import Mentions
 from ..english.words.tables import key_of
 from .features.candidates import within_chapter
+from .features.of_mentions import form
 from .features.space import Graph
+from .features.templates import ALL
 from .model import Scorer
 from .scores import Gradient, Scores
 
 TERM = "own_words"
-_SLOTS = 1 << 18
+_SLOTS, _CROSSED_SLOTS = 1 << 18, 1 << 20
+SIZE = _SLOTS + _CROSSED_SLOTS
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
-# How much faster than the networks' these weights move. Pronouns are in every text, so
-# theirs must not.
+# The inputs' values. All weights cost alike, so a larger value learns faster. Pronouns are in every
+# text, and so is each form of mention, so theirs must learn slowly.
 _PACE, _PRONOUN_SHARE = 20.0, 0.1
+_WORD_PACE, _FORM_PACE = 4.0, 2.0
+_PAIRS_AT_ONCE = 1 << 14
 _SUGGESTED_NAMES = 6
 
 
 def build_own_words() -> Scorer:
     model: Scorer = Model(TERM, _forward, init=_init)
-    model.attrs["suggester"] = partial(_suggest, model)
+    model.attrs.update(suggester=partial(_suggest, model), shapes=_shapes)
     return model
 
 
 def note_descriptions(model: Scorer, m: Mentions, labels: Ints) -> None:
     """Marks the nouns that stand for a name in these clusters, so that names are proposed."""
     stands_for_name = np.isin(labels, labels[(m.kind == NAME) & (labels != 0)]) & (m.kind == NOUN)
-    np.asarray(model.get_param("descriptions"))[_slots(_phrases(m)[stands_for_name])] = 1
+    np.asarray(model.get_param("descriptions"))[_slots(phrases(m)[stands_for_name])] = 1
+
+
+def weights_of(model: Scorer) -> Floats:
+    """A pipeline of release 2ac5f28 has only the first of them."""
+    weights = np.asarray(model.get_param("weights"))
+    return np.pad(weights, (0, SIZE - len(weights))) if len(weights) < SIZE else weights
+
+
+def pair_inputs(graph: Graph, pairs: Ints) -> csr_array:
+    m, i = graph.mentions, graph.i[pairs]
+    slots = _described(m, graph.j[pairs], i)
+    values = np.repeat(_PACE * np.where(m.kind[i] == PRONOUN, _PRONOUN_SHARE, 1), slots.shape[1])
+    starts = np.arange(0, slots.size + 1, slots.shape[1])
+    described = csr_array((values.astype(np.float32), slots.ravel(), starts), (len(i), _SLOTS))
+    return hstack((described, _crossed(graph, "pair", pairs, i)), format="csr")
+
+
+def root_inputs(graph: Graph) -> csr_array:
+    n = len(graph.mentions)
+    crossed = _crossed(graph, "mention", ALL, np.arange(n))
+    return hstack((csr_array((n, _SLOTS), dtype=np.float32), crossed), format="csr")
+
+
+def _shapes(model: Scorer, space: Any) -> dict[str, tuple[int, ...]]:
+    return {"descriptions": (_SLOTS,)}
 
 
 def _init(model: Scorer, X: Any = None, Y: Any = None) -> None:
-    for name in ("weights", "descriptions"):
-        model.set_param(name, model.ops.alloc1f(_SLOTS))
+    for name, size in (("weights", SIZE), ("descriptions", _SLOTS)):
+        model.set_param(name, model.ops.alloc1f(size))
 
 
 def _suggest(model: Scorer, m: Mentions) -> Links:
     """The last few names, and the text's first, however far back it is."""
-    wanted = np.asarray(model.get_param("descriptions"))[_slots(_phrases(m))] > 0
+    wanted = np.asarray(model.get_param("descriptions"))[_slots(phrases(m))] > 0
     j, i = np.concatenate(
         [
             nearest([m.in_doc(offered * 1)], [m.in_doc(wanted * 1)], count)
@@ -63,21 +94,28 @@ def _suggest(model: Scorer, m: Mentions) -> Links:
 def _forward(
     model: Scorer, scores: Scores, is_train: bool
 ) -> tuple[Scores, Callable[[Gradient], None]]:
-    weights, slots = np.asarray(model.get_param("weights")), _pair_slots(scores.graph)
-    shares = np.where(scores.graph.mentions.kind == PRONOUN, _PRONOUN_SHARE, 1)[scores.graph.i]
-    scores.add(TERM, pairs=(_PACE * shares * weights[slots].sum(axis=0)).astype(np.float32))
-
-    def backprop(gradient: Gradient) -> None:
-        sums = np.bincount(slots.ravel(), np.tile(shares * gradient.pairs, len(slots)), _SLOTS)
-        model.inc_grad("weights", model.ops.asarray_f(sums))  # type: ignore[arg-type]
-
-    return scores, backprop
+    graph, weights = scores.graph, weights_of(model)
+    blocks = np.array_split(np.arange(len(graph.i)), len(graph.i) // _PAIRS_AT_ONCE + 1)
+    pairs = np.concatenate([pair_inputs(graph, block) @ weights for block in blocks])
+    scores.add(TERM, pairs=pairs, roots=root_inputs(graph) @ weights)
+    # `training.lessons` fits these weights. To spaCy's optimizer they are frozen.
+    return scores, lambda gradient: None
 
 
-def _pair_slots(graph: Graph) -> Ints:
-    """One row for each way to describe an antecedent, crossed with the anaphor's words."""
-    m, j, i = graph.mentions, graph.j, graph.i
-    phrase, kind, names = _phrases(m), m.kind[j], running_count(m.kind == NAME)
+def _crossed(graph: Graph, group: str, which: Any, anaphors: Ints) -> csr_array:
+    """The model's own features, once for each anaphor's words and once for each form."""
+    m, x = graph.mentions, graph.rows(group, which)
+    keys = np.column_stack((phrases(m), form(m)))
+    offsets = _slots(keys.ravel(), group == "pair", np.tile((0, 1), len(m))).reshape(keys.shape)
+    offsets = np.repeat(offsets[anaphors] * (_CROSSED_SLOTS // _SLOTS), np.diff(x.indptr), axis=0)
+    columns = (offsets + x.indices[:, None]) % _CROSSED_SLOTS
+    values = np.tile(np.array((_WORD_PACE, _FORM_PACE), np.float32), x.nnz)
+    return csr_array((values, columns.ravel(), 2 * x.indptr), (len(anaphors), _CROSSED_SLOTS))
+
+
+def _described(m: Mentions, j: Ints, i: Ints) -> Ints:
+    """One column for each way to describe an antecedent, crossed with the anaphor's words."""
+    phrase, kind, names = phrases(m), m.kind[j], running_count(m.kind == NAME)
     # Only what holds for other names too.
     word = np.where(kind == NAME, 0, phrase[j])
     same_head = m.wording.lemma[j] == m.wording.lemma[i]
@@ -90,10 +128,10 @@ def _pair_slots(graph: Graph) -> Ints:
         (same_head, kind, _is_first_name(m)[j]),
         (same_head, kind, np.minimum(names[i] - names[j + 1], 3)),
     )
-    return np.stack([_slots(phrase[i], n, *own) for n, own in enumerate(descriptions)])
+    return np.column_stack([_slots(phrase[i], n, *own) for n, own in enumerate(descriptions)])
 
 
-def _phrases(m: Mentions) -> Ints:
+def phrases(m: Mentions) -> Ints:
     """A key for each mention's head word and kind of determiner, the same in every text."""
     word = np.where(m.kind == PRONOUN, m.family, m.tokens.look_up(m.wording.lemma, key_of))
     return _slots(word, m.wording.determiner, m.agreement.number)
@@ -107,7 +145,12 @@ def _is_first_name(m: Mentions) -> Bools:
 
 
 def _slots(first: Ints, *others: Any) -> Ints:
+    return (hashed(first, *others) >> 40) % _SLOTS
+
+
+def hashed(first: Ints, *others: Any) -> Ints:
     mixed = np.zeros(len(first), np.uint64)
     for column in (first, *others):
-        mixed = (mixed ^ (mixed >> np.uint64(29)) ^ np.asarray(column, np.uint64)) * _HASH_FACTOR
-    return (mixed >> np.uint64(40)).astype(np.int64) % _SLOTS
+        mixed ^= (mixed >> np.uint64(29)) ^ np.asarray(column).astype(np.uint64)
+        mixed *= _HASH_FACTOR
+    return mixed.astype(np.int64)

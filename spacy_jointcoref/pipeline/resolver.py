@@ -174,8 +174,7 @@ class Resolver(TrainablePipe):
         """Learns from a few parsed documents and forgets little, as `jointcoref train` does."""
         examples = list(examples)
         validate_examples(examples, "joint_coref.fine_tune")
-        settings = (self._learner, self._rules, self.prefix, progress)
-        model = fine_tune(self.loaded_model, Part.of(OWN_WORDS), examples, *settings)
+        model = fine_tune(self.loaded_model, Part.of(OWN_WORDS), examples, self.prefix, progress)
         self._use(model, "The trained model")
 
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:  # type: ignore[override]

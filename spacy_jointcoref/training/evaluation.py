@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
 from ..metrics import CONLL_NAMES, conll_f1, evaluate
@@ -43,8 +43,8 @@ def score_coref(
     return {name: value if pairs else None for name, value in result.items()}
 
 
-def score_judged_links(examples: Iterable[Example]) -> float | None:
-    """Of the links that a user judged singly, the share that the clusters agree with."""
+def judged_links(examples: Iterable[Example]) -> list[bool]:
+    """For each link that a user judged singly, whether the clusters agree with it."""
     agreed = []
     for example in examples:
         reference = example.reference
@@ -56,7 +56,29 @@ def score_judged_links(examples: Iterable[Example]) -> float | None:
                 for group in groups:
                     for a, b in pairwise((span.start_char, span.end_char) for span in group):
                         agreed.append((entity.get(a, -1) == entity.get(b, -2)) == is_right)
-    return sum(agreed) / len(agreed) if agreed else None
+    return agreed
+
+
+def changed_links(before: Doc, after: Doc) -> list[tuple[Span, Span | None, Span | None]]:
+    """Each mention that has changed its entity, with the mention before it in the old and the new.
+
+    Mentions are matched by their heads, since a model may move their boundaries.
+    """
+    old, new = (
+        {
+            later.root.i: (later, earlier, group)
+            for group in read_clusters(doc)
+            for earlier, later in pairwise(group)
+        }
+        for doc in (before, after)
+    )
+    changes = []
+    for head in sorted(old.keys() | new.keys()):
+        mention = (old.get(head) or new[head])[0]
+        (_, was, _), (_, now, entity) = (own.get(head, (None, None, ())) for own in (old, new))
+        if was is None or all(other.root.i != was.root.i for other in entity):
+            changes.append((mention, was, now))
+    return changes
 
 
 def _by_offsets(doc: Doc, groups: list[SpanGroup]) -> _Clusters:
