@@ -133,7 +133,7 @@ def _encode_text(
     others = {name: value for name, value in own.items() if name not in (TEXT, text.text_field)}
     if target in ("spacy", "html"):
         store_name(doc, text.name, None)
-        if target == "spacy" and others:
+        if others:
             doc.user_data["fields"] = others
         return encode_doc(doc)
     document = Document.from_doc(doc, text.name)

@@ -1,83 +1,70 @@
 // One document's entities and judged links, the edits to them, and their JSON Lines record.
 //
-// A document that is not checked is trained on by its links alone, so every edit also states the
-// links that it implies. A link that a later edit contradicts is withdrawn.
-
-// Every change goes through `put`, so that an edit can be played in either direction.
-class EditHistory {
-  done = [];
-  undone = [];
-  saved = undefined;
-  #changes = null;
-
-  // An edit that returns false is taken back, and leaves no trace.
-  record(about, edit) {
-    const changes = (this.#changes = []);
-    if (edit() === false) {
-      EditHistory.#revert(changes);
-    } else if (changes.length) {
-      this.done.push({ ...about, changes });
-      this.undone = [];
-    }
-  }
-
-  // Undefined deletes the key.
-  put(map, key, value) {
-    if (map.get(key) === value) return;
-    this.#changes.push({ map, key, before: map.get(key), after: value });
-    EditHistory.#write(map, key, value);
-  }
-
-  undo() {
-    const edit = this.done.pop();
-    if (edit) this.undone.push(edit);
-    EditHistory.#revert(edit?.changes ?? []);
-    return edit;
-  }
-
-  redo() {
-    const edit = this.undone.pop();
-    if (edit) this.done.push(edit);
-    for (const { map, key, after } of edit?.changes ?? []) EditHistory.#write(map, key, after);
-    return edit;
-  }
-
-  markSaved() {
-    this.saved = this.done.at(-1);
-  }
-
-  get isUnsaved() {
-    return this.done.at(-1) !== this.saved;
-  }
-
-  static #revert(changes) {
-    for (const { map, key, before } of changes.toReversed()) EditHistory.#write(map, key, before);
-  }
-
-  static #write(map, key, value) {
-    if (value === undefined) map.delete(key);
-    else map.set(key, value);
-  }
-}
+// A judged link is only ever the two mentions that an edit names. The entities always agree with
+// the judged links, and where they clash, it is the model's guess that gives way. A judgement is
+// withdrawn only if a later one contradicts it.
 
 const ALONE = null; // the entity of a mention that is linked to nothing
 
 class Corrections {
+  withdrawn = []; // the judgements that the last edit contradicted
   #spans = new Map(); // one object for each extent, with what the resolver said of it
   #entityOf = new Map();
   #links = new Map();
+  #steps = new Map(); // the edits so far, by number
   #flags = new Map();
-  #lastEntity = 0;
+  #resolved; // the entities before any edit
   #namedBy;
+
+  // Each takes the mention that the user acted on, and most take the one that it was compared with.
+  #actions = {
+    add: (span) => {
+      this.#withdraw((link) => link.isOfRemoval && link.subject === span);
+      if (this.entityOf(span) === ALONE) this.#assign([span], this.#newEntity());
+    },
+    same: (mention, target) => this.#join(mention, target),
+    different: (mention, other) => this.#part(mention, other),
+    move: (mention, target) => {
+      this.#withdraw((link) => link.right && link.subject === mention);
+      this.#join(mention, target);
+    },
+    merge: (mention, target) => {
+      const chain = this.chainOf(mention);
+      this.#withdraw((link) => joins(link, chain, this.chainOf(target)) && !link.right);
+      this.#assign(chain, this.#entityFor(target));
+      this.#join(mention, target);
+    },
+    split: (mention, antecedent) => {
+      const chain = this.corefer(mention, antecedent) ? this.chainOf(mention) : [];
+      this.#part(mention, antecedent);
+      const isLater = (other) => inTextOrder(mention, other) < 0;
+      const later = chain.filter((other) => isLater(other) && this.#judgedSame(other).every(isLater));
+      if (later.length) this.#assign(later, this.#entityFor(mention));
+    },
+    remove: (mention, partner) => {
+      this.#withdraw((link) => link.right && otherEnd(link, mention));
+      this.#assign([mention], undefined);
+      if (partner) this.#judge(mention, partner, false, true);
+    },
+    resize: (mention, span) => {
+      const links = this.links.filter((link) => otherEnd(link, mention));
+      for (const { key } of links) this.history.put(this.#links, key, undefined);
+      this.#assign(this.#judgedSame(span), this.#entityFor(mention));
+      this.#assign([mention], undefined);
+      for (const link of links) {
+        const ends = [link.subject, otherEnd(link, link.subject)].map((end) => (end === mention ? span : end));
+        if (ends[0] !== ends[1]) link.right ? this.#join(...ends) : this.#part(...ends);
+      }
+      this.#evict(span);
+    },
+  };
 
   constructor(source, history) {
     this.source = source;
     this.history = history;
     this.text = new SourceText(source.text);
-    for (const facts of source.mentions) {
-      this.#entityOf.set(Object.assign(this.span(...facts.at), facts), facts.entity ?? ALONE);
-      this.#lastEntity = Math.max(this.#lastEntity, facts.entity ?? 0);
-    }
+    for (const facts of source.mentions) this.#entityOf.set(Object.assign(this.span(...facts.at), facts), facts.entity ?? ALONE);
+    this.#resolved = new Map(this.#entityOf);
     this.regroup();
     this.#namedBy = new Map(Array.from(this.entities, ([entity, chain]) => [entity, bestName(chain)]));
   }
@@ -88,7 +75,7 @@ class Corrections {
     return this.#spans.get(key);
   }
 
-  // Call this after an edit, an undo or a redo.
+  // Call this after an undo or a redo.
   regroup() {
     this.mentions = [...this.#entityOf.keys()].sort(inTextOrder);
     this.entities = new Map();
@@ -156,56 +143,16 @@ class Corrections {
     return this.antecedentOf(mention) ?? this.chainOf(mention)[1];
   }
 
-  confirm(mention) {
-    this.#judge(this.antecedentOf(mention), mention, true);
-  }
-
-  unlink(mention) {
-    this.#leave(mention, ALONE);
-  }
-
-  remove(mention) {
-    this.#leave(mention, undefined);
-  }
-
-  // A mention that the user adds is an entity from the start, so it is saved even if left alone.
-  add(span) {
-    if (!this.has(span)) this.#assign([span], ++this.#lastEntity);
-  }
-
-  move(mention, target) {
-    if (!this.corefer(mention, target)) this.#leave(mention, this.#entityFor(target));
-    this.#judge(target, mention, true);
-  }
-
-  merge(mention, target) {
-    const chains = [this.chainOf(mention), this.chainOf(target)];
-    const [earlier, later] = chains.sort((a, b) => inTextOrder(a[0], b[0]));
-    this.#assign(later, this.#entityFor(earlier[0]));
-    this.#judge(target, mention, true);
-    // This is the link that the resolver missed.
-    if (later[0] !== mention && later[0] !== target) this.#judge(lastBefore(earlier, later[0]), later[0], true);
-  }
-
-  split(mention) {
-    const [chain, antecedent] = [this.chainOf(mention), this.antecedentOf(mention)];
-    const later = chain.slice(chain.indexOf(mention));
-    this.#assign(later, later.length > 1 ? ++this.#lastEntity : ALONE);
-    this.#judge(antecedent, mention, false);
-    this.#dissolveIfAlone(chain.slice(0, -later.length));
-  }
-
-  resize(mention, span) {
-    if (span === mention) return;
-    const partner = this.partnerOf(mention);
-    const links = this.links.filter((link) => link.antecedent === mention || link.anaphor === mention);
-    this.#assign([span], this.entityOf(mention) ?? ++this.#lastEntity);
-    this.#assign([mention], undefined);
-    for (const link of links) {
-      this.history.put(this.#links, link.key, undefined);
-      this.#judge(link.antecedent === mention ? link.anaphor : link.antecedent, span, link.right);
-    }
-    if (partner) this.#judge(partner, span, true);
+  apply(action, mention, other) {
+    const chains = [mention, other].map((one) => this.chainOf(one)).filter((chain) => chain.length > 1);
+    this.withdrawn = [];
+    this.history.put(this.#steps, this.#steps.size, [action, ...[mention, other].filter(Boolean).map(extentOf)]);
+    this.#actions[action](mention, other);
+    this.regroup();
+    const lone = chains.flat().filter((one) => this.entities.get(this.entityOf(one))?.length === 1);
+    if (!lone.length) return;
+    this.#assign(lone, ALONE);
+    this.regroup();
   }
 
   setChecked(checked) {
@@ -214,7 +161,6 @@ class Corrections {
 
   toRecord() {
     const mentionRecord = ({ start, end }) => ({ start, end, text: this.text.slice(start, end) });
-    const extent = ({ start, end }) => [start, end];
     return {
       id: this.source.id,
       text: this.source.text,
@@ -227,53 +173,122 @@ class Corrections {
       checked: this.checked,
       links: this.links
         .sort((a, b) => inTextOrder(a.anaphor, b.anaphor) || inTextOrder(a.antecedent, b.antecedent))
-        .map((link) => ({ antecedent: extent(link.antecedent), anaphor: extent(link.anaphor), right: link.right })),
+        .map((link) => ({ antecedent: extentOf(link.antecedent), anaphor: extentOf(link.anaphor), right: link.right })),
+      edits: [...this.#steps.values()],
     };
   }
 
-  // Takes up the work in a record that `toRecord` made.
-  restore(record) {
-    for (const link of this.links) this.history.put(this.#links, link.key, undefined);
-    this.#assign(this.mentions, ALONE);
-    for (const { id, mentions } of record.entities) {
-      this.#lastEntity = Math.max(this.#lastEntity, id);
-      this.#assign(mentions.map(({ start, end }) => this.span(start, end)), id);
+  // Makes a record's edits again. Its other entities may be an older model's, so only a checked
+  // record's are taken.
+  restore({ entities, links, edits, checked }) {
+    for (const map of [this.#links, this.#steps, this.#entityOf]) {
+      for (const key of [...map.keys()]) this.history.put(map, key, this.#resolved.get(key));
     }
-    for (const { antecedent, anaphor, right } of record.links) {
-      this.#judge(this.span(...antecedent), this.span(...anaphor), right);
+    for (const [mention, entity] of this.#resolved) this.history.put(this.#entityOf, mention, entity);
+    this.regroup();
+    const steps = edits ?? links.map((link) => [link.right ? "same" : "different", link.anaphor, link.antecedent]);
+    for (const [action, ...extents] of steps) this.apply(action, ...extents.map((extent) => this.span(...extent)));
+    if (checked) {
+      this.#assign(this.mentions, ALONE);
+      for (const { id, mentions } of entities) this.#assign(mentions.map(({ start, end }) => this.span(start, end)), id);
     }
-    this.setChecked(record.checked);
+    this.setChecked(checked);
+    this.regroup();
+    // Another model may have given a mention other boundaries.
+    for (let crossing; (crossing = this.findCrossing()); this.regroup()) {
+      const [stray, kept] = crossing.map((one) => this.#judgedSame(one)).sort((a, b) => a.length - b.length);
+      if (stray.includes(kept[0])) break;
+      this.#separate(stray);
+    }
   }
 
-  #leave(mention, entity) {
-    const [chain, partner] = [this.chainOf(mention), this.partnerOf(mention)];
-    this.#assign([mention], entity);
-    if (partner) this.#judge(partner, mention, false);
-    this.#dissolveIfAlone(chain.filter((other) => other !== mention));
+  // Whether `restore` can read a record.
+  isSound({ entities, links, edits = [] }) {
+    const isExtent = ([start, end]) => [start, end].every(Number.isInteger) && start >= 0 && start < end && end <= this.text.length;
+    const isEdit = ([action, ...extents]) =>
+      Object.hasOwn(this.#actions, action) && extents.length >= (["add", "remove"].includes(action) ? 1 : 2) && extents.every(isExtent);
+    return (
+      entities.every(({ id, mentions }) => Number.isInteger(id) && mentions.every(({ start, end }) => isExtent([start, end]))) &&
+      links.every((link) => isExtent(link.antecedent) && isExtent(link.anaphor)) &&
+      edits.every(isEdit)
+    );
   }
 
-  #dissolveIfAlone(chain) {
-    if (chain.length === 1) this.#assign(chain, ALONE);
+  // The mention, and all that right links tie to it without passing through `avoided`.
+  #judgedSame(mention, avoided) {
+    const [group, right] = [new Set([mention]), this.links.filter((link) => link.right)];
+    for (const member of group) {
+      for (const other of right.map((link) => otherEnd(link, member))) if (other && other !== avoided) group.add(other);
+    }
+    return [...group];
+  }
+
+  #join(mention, target) {
+    const group = this.#judgedSame(mention);
+    const others = this.#judgedSame(target);
+    this.#withdraw((link) => !link.right && joins(link, group, others));
+    this.#assign(group, this.#entityFor(target));
+    this.#judge(mention, target, true);
+    this.#evict(mention);
+  }
+
+  #part(mention, other) {
+    const others = this.#judgedSame(other, mention);
+    this.#withdraw((link) => link.right && joins(link, [mention], others));
+    if (this.corefer(mention, other)) this.#separate(this.#judgedSame(mention));
+    this.#judge(mention, other, false);
+  }
+
+  // Takes out of a mention's entity whatever was judged to differ from another part of it.
+  #evict(mention) {
+    const group = this.#judgedSame(mention);
+    for (const link of this.links) {
+      if (link.right || !this.corefer(link.antecedent, link.anaphor)) continue;
+      this.#separate(this.#judgedSame(group.includes(link.anaphor) ? link.antecedent : link.anaphor));
+    }
+  }
+
+  #separate(group) {
+    this.#assign(group, group.length > 1 ? this.#newEntity() : ALONE);
+  }
+
+  #newEntity() {
+    return [...this.#namedBy.keys(), ...this.#entityOf.values()].reduce((most, entity) => Math.max(most, entity), 0) + 1;
   }
 
   #entityFor(mention) {
-    if (this.entityOf(mention) === ALONE) this.#assign([mention], ++this.#lastEntity);
+    if (this.entityOf(mention) === ALONE) this.#assign([mention], this.#newEntity());
     return this.entityOf(mention);
   }
 
   #assign(mentions, entity) {
     for (const mention of mentions) this.history.put(this.#entityOf, mention, entity);
-    for (const link of this.links) {
-      if (link.right !== this.corefer(link.antecedent, link.anaphor)) this.history.put(this.#links, link.key, undefined);
+  }
+
+  #withdraw(isContradicted) {
+    for (const link of this.links.filter(isContradicted)) {
+      this.history.put(this.#links, link.key, undefined);
+      this.withdrawn.push(link);
     }
   }
 
-  #judge(one, other, right) {
-    const [antecedent, anaphor] = [one, other].sort(inTextOrder);
+  #judge(subject, other, right, isOfRemoval = false) {
+    const [antecedent, anaphor] = [subject, other].sort(inTextOrder);
     const key = `${antecedent.key} ${anaphor.key}`;
-    const isNew = one !== other && this.#links.get(key)?.right !== right;
-    if (isNew && right === this.corefer(one, other)) this.history.put(this.#links, key, { key, antecedent, anaphor, right });
+    if (!this.#links.has(key)) this.history.put(this.#links, key, { key, antecedent, anaphor, subject, right, isOfRemoval });
   }
+}
+
+function extentOf({ start, end }) {
+  return [start, end];
+}
+
+function otherEnd({ antecedent, anaphor }, mention) {
+  return mention === antecedent ? anaphor : mention === anaphor && antecedent;
+}
+
+function joins({ antecedent, anaphor }, some, others) {
+  return (some.includes(antecedent) && others.includes(anaphor)) || (some.includes(anaphor) && others.includes(antecedent));
 }
 
 function lastBefore(mentions, mention) {

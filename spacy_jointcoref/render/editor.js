@@ -1,6 +1,5 @@
-// The page as a whole: what is selected, the commands with their keys, and saving.
+// The page as a whole: what is selected, and the commands with their keys.
 
-const FILE_NAME = "corrected.jsonl";
 const FAULTS = {
   missed: "Missed link.",
   wrong: "Wrong link.",
@@ -11,19 +10,27 @@ const edits = new EditHistory();
 const sheets = DATA.map((source) => new Sheet(source, edits));
 let sheet = sheets[0]; // the one that the keys act on
 let selected; // a mention of that sheet, or none
-let mode; // an EntityChoice, a WordChoice, or none
+let mode; // a Choice, a WordChoice, or none
 
 const antecedent = () => selected && sheet.corrections.antecedentOf(selected);
 const isSelected = () => selected;
 const anyDocument = () => sheet;
+
+// While the mention that was just moved is selected: one of those that it left behind.
+function leftBehind() {
+  const last = edits.done.at(-1);
+  return last?.mention === selected && last?.leftBehind;
+}
 
 // Each has a label, a key, what it does, when it applies, and its line in the help.
 const COMMANDS = {
   next: ["Next unsure link", "N", () => review(1), anyDocument, "Go to the next link that you have not judged, least sure first."],
   previous: ["Previous link", "P", () => review(-1), anyDocument, "Go back one link in that order."],
   right: ["Right", "R", confirmLink, antecedent, "The link is right. Go on to the next."],
-  wrong: ["Wrong", "W", rejectLink, antecedent, "The link is wrong. The mention leaves its entity."],
+  wrong: ["Wrong", "W", rejectLink, antecedent, "The link is wrong. The mention leaves its entity, with any that you linked to it."],
   move: ["Move to…", "M", moveMention, isSelected, "Move the mention to another entity."],
+  along: ["Yes, they come along", "Y", bringAlong, leftBehind, "After a move: the rest of the old entity comes along."],
+  apart: ["No, they differ", "D", keepApart, leftBehind, "After a move: the old entity is something else."],
   merge: ["Merge with…", "J", mergeEntities, isSelected, "Join the mention's whole entity with another."],
   split: ["Split from here", "S", splitEntity, antecedent, "This mention and the later ones become a new entity."],
   remove: ["Remove", "Delete", removeMention, isSelected, "These words are no mention."],
@@ -33,10 +40,11 @@ const COMMANDS = {
   after: ["Next mention", "→", () => stepMention(1), anyDocument, "Select the mention after."],
   previousDocument: ["Previous document", "[", () => stepDocument(-1), anyDocument, "Go to the document before."],
   nextDocument: ["Next document", "]", () => stepDocument(1), anyDocument, "Go to the document after."],
+  search: ["Search", "/", searchDocuments, anyDocument, "Find a document by its name, its other columns or its words."],
   undo: ["Undo", "Ctrl+Z", () => replay(edits.undo(), "Undid"), () => edits.done.length, "Undo the last edit."],
   redo: ["Redo", "Ctrl+Y", () => replay(edits.redo(), "Redid"), () => edits.undone.length, "Redo it."],
-  open: ["Open…", "Ctrl+O", () => fileInput.click(), anyDocument, `Go on from a ${FILE_NAME} that you saved before.`],
-  save: ["Save", "Ctrl+S", save, anyDocument, `Save ${FILE_NAME}, for jointcoref train.`],
+  open: ["Open…", "Ctrl+O", () => fileInput.click(), anyDocument, "Go on from a file that you saved before."],
+  save: ["Save", "Ctrl+S", save, anyDocument, "Save your work, for jointcoref train."],
   help: ["Help", "?", () => help.showModal(), () => true, "Show this list."],
 };
 const KEY_NAMES = { ARROWLEFT: "←", ARROWRIGHT: "→", DELETE: "Delete", BACKSPACE: "Delete", "Ctrl+Shift+Z": "Ctrl+Y" };
@@ -48,9 +56,9 @@ function run(name) {
   return applies() && action();
 }
 
-function commandButton(name, showsKey = true) {
+function commandButton(name) {
   const [label, key, , applies, description] = COMMANDS[name];
-  const made = button(label, () => run(name), showsKey && key);
+  const made = button(label, () => run(name), key);
   made.disabled = !applies();
   return withAttributes(made, { title: `${description} (${key})`, "data-command": name });
 }
@@ -64,17 +72,18 @@ function leaveMode() {
 
 function select(target, mention) {
   leaveMode();
-  const [former, top] = [sheet, target.node.getBoundingClientRect().top];
+  const former = sheet;
   [sheet, selected] = [target, target.corrections.has(mention) ? mention : undefined];
   for (const one of new Set([former, sheet])) {
     const mention = one === sheet ? selected : undefined;
+    one.node.classList.toggle("current", one === sheet && sheets.length > 1);
     one.distinguish("selected", mention);
     one.distinguish("antecedent", mention && antecedent());
     one.light(mention);
-    fill(one.panel, mention ? describe(mention) : welcome());
   }
-  // A panel further up may have shrunk, and the text must stay under the pointer.
-  if (former !== target) scrollBy(0, target.node.getBoundingClientRect().top - top);
+  if (former !== sheet) former.legend.remove();
+  if (!sheet.legend.isConnected) aside.prepend(sheet.legend);
+  showInPanel(selected ? describe(selected) : welcome());
   if (selected && !sheet.explanations) {
     target.loadExplanations().then(() => target.explanations && sheet === target && !mode && select(sheet, selected));
   }
@@ -83,10 +92,28 @@ function select(target, mention) {
 function goTo(target, mention) {
   select(target, mention);
   const [mark] = target.marksOf(selected);
-  const { top, bottom } = (mark ?? target.node).getBoundingClientRect();
-  if (mark && (top < innerHeight * 0.15 || bottom > innerHeight * 0.8)) mark.scrollIntoView({ block: "center" });
-  else if (!mark && (bottom < 0 || top > innerHeight)) target.node.scrollIntoView();
-  mark?.focus({ preventScroll: true });
+  if (!isInSight(target.node)) target.node.scrollIntoView();
+  if (mark) bringIntoSight(mark);
+  (mark ?? reader).focus({ preventScroll: true });
+}
+
+function searchDocuments() {
+  const choose = ({ owner, stretch }) => {
+    owner.node.scrollIntoView();
+    goTo(owner, undefined);
+    if (stretch) owner.selectText(stretch);
+  };
+  mode = new PlaceChoice(sheets, { choose, cancel });
+}
+
+// The current document is always one that is in sight.
+function followScrolling() {
+  const isSeen = (part) => part && isInSight(part);
+  if (!sheet || mode || isSeen(sheet.node) || isSeen(sheet.marksOf(selected)[0])) return;
+  const { top } = reader.getBoundingClientRect();
+  const first = countLeading(sheets, ({ node }) => node.getBoundingClientRect().bottom <= top);
+  const seen = sheets.slice(first, first + 3).find(({ node }) => isInSight(node));
+  if (seen) select(seen, undefined);
 }
 
 function stepMention(step) {
@@ -150,8 +177,10 @@ function describe(mention) {
   const sureness = isResolvers ? `, with confidence ${mention.confidence.toFixed(2)}` : "";
   const keyAntecedent = mention.keyAntecedent && corrections.span(...mention.keyAntecedent);
   const actions = (...names) => element("p", "actions", ...names.map((name) => commandButton(name)));
+  const rest = leftBehind();
   return [
     element("h2", "", `“${text.quote(mention)}”`),
+    rest && element("div", "question", element("h3", "", questionOfRest()), sheet.snippet(rest), actions("along", "apart")),
     element("p", "hint", mention.traits?.replaceAll(" ", " · ")),
     entity === ALONE ? element("p", "", "In no cluster.") : element("p", "", sheet.chip("span", mention), sureness),
     mention.fault && element("p", "", FAULTS[mention.fault], keyAntecedent && ` The key links it to “${text.quote(keyAntecedent)}”.`),
@@ -163,27 +192,40 @@ function describe(mention) {
   ];
 }
 
+function questionOfRest() {
+  const count = sheet.corrections.chainOf(leftBehind()).length;
+  return `Does the rest of ${named(leftBehind())} (${counted(count, "mention")}) come along?`;
+}
+
 // Editing
 
+// `change` may return notes, which are kept with the edit.
 function edit(report, change, mention = selected) {
   const { corrections } = sheet;
   const wasSound = !corrections.findCrossing();
+  const about = { report, owner: sheet, mention: selected ?? mention, queuePlace };
   let crossing;
-  edits.record({ report, owner: sheet, mention: selected ?? mention }, () => {
-    change(corrections);
-    corrections.regroup();
+  corrections.withdrawn = [];
+  edits.record(about, () => {
+    Object.assign(about, change(corrections));
     crossing = wasSound && corrections.findCrossing();
     return !crossing;
   });
   sheet.refresh();
+  const withdrawals = corrections.withdrawn.map(
+    (link) => ` This takes back that ${quoted(link.anaphor)} ${link.right ? "is" : "is not"} ${quoted(link.antecedent)}.`,
+  );
+  const refusal = crossing && `${crossing.map(quoted).join(" and ")} overlap in part, so they cannot be one entity. Remove one.`;
+  say(refusal || `${report}.${withdrawals.join("")}`);
   goTo(sheet, crossing ? selected : mention);
-  say(crossing ? `${crossing.map(quoted).join(" and ")} overlap in part, so they cannot be one entity. Remove one.` : `${report}.`);
 }
 
-function replay({ report, owner, mention, isWholePage }, verb) {
+function replay(replayed, verb) {
+  const { report, owner, mention, isWholePage } = replayed;
   for (const one of isWholePage ? sheets : [owner]) one.refresh();
-  goTo(owner, mention);
+  queuePlace = replayed.queuePlace;
   say(`${verb}: ${report}.`);
+  goTo(owner, mention);
 }
 
 const quoted = (mention) => `“${sheet.text.quote(mention)}”`;
@@ -191,22 +233,23 @@ const named = (mention) => `“${sheet.corrections.nameOf(mention)}”`;
 
 function confirmLink() {
   const isReviewing = queue[queuePlace]?.mention === selected;
-  edit(`Marked the link of ${quoted(selected)} as right`, (corrections) => corrections.confirm(selected));
+  edit(`Marked the link of ${quoted(selected)} as right`, (corrections) => corrections.apply("same", selected, antecedent()));
   if (isReviewing) review(1);
 }
 
 function rejectLink() {
-  edit(`Took ${quoted(selected)} out of ${named(selected)}`, (corrections) => corrections.unlink(selected));
+  edit(`Took ${quoted(selected)} out of ${named(selected)}`, (corrections) => corrections.apply("different", selected, antecedent()));
 }
 
 function splitEntity() {
-  edit(`Split ${named(selected)} at ${quoted(selected)}`, (corrections) => corrections.split(selected));
+  edit(`Split ${named(selected)} at ${quoted(selected)}`, (corrections) => corrections.apply("split", selected, antecedent()));
 }
 
 function removeMention() {
   const { mentions } = sheet.corrections;
   const place = mentions.indexOf(selected);
-  edit(`Removed ${quoted(selected)}`, (corrections) => corrections.remove(selected), mentions[place + 1] ?? mentions[place - 1]);
+  const remove = (corrections) => corrections.apply("remove", selected, corrections.partnerOf(selected));
+  edit(`Removed ${quoted(selected)}`, remove, mentions[place + 1] ?? mentions[place - 1]);
 }
 
 function toggleChecked() {
@@ -217,14 +260,29 @@ function toggleChecked() {
 const cancel = () => goTo(sheet, selected);
 
 function moveMention() {
-  const choose = (target) => edit(`Moved ${quoted(selected)} to ${named(target)}`, (corrections) => corrections.move(selected, target));
+  const move = (corrections, target) => {
+    const old = [corrections.partnerOf(selected), ...corrections.chainOf(selected)];
+    corrections.apply(corrections.corefer(selected, target) ? "same" : "move", selected, target);
+    return { leftBehind: old.find((other) => other && !corrections.corefer(other, selected)) };
+  };
+  const choose = (target) => edit(`Moved ${quoted(selected)} to ${named(target)}`, (corrections) => move(corrections, target));
   mode = new EntityChoice(sheet, selected, `What does ${quoted(selected)} refer to?`, { choose, cancel });
+}
+
+function bringAlong() {
+  const rest = leftBehind();
+  edit(`Merged ${named(rest)} with ${named(selected)}`, (corrections) => corrections.apply("merge", rest, selected));
+}
+
+function keepApart() {
+  const rest = leftBehind();
+  edit(`Marked ${quoted(selected)} as different from ${quoted(rest)}`, (corrections) => corrections.apply("different", selected, rest));
 }
 
 function mergeEntities() {
   const choose = (target) => {
     if (sheet.corrections.corefer(selected, target)) return say("These two are one entity already.");
-    edit(`Merged ${named(selected)} with ${named(target)}`, (corrections) => corrections.merge(selected, target));
+    edit(`Merged ${named(selected)} with ${named(target)}`, (corrections) => corrections.apply("merge", selected, target));
   };
   mode = new EntityChoice(sheet, selected, `Which entity is the same as ${named(selected)}?`, { choose, cancel });
 }
@@ -232,52 +290,34 @@ function mergeEntities() {
 function chooseWords(stretch = selected ?? sheet.words[0]) {
   const add = (span) => {
     if (sheet.corrections.has(span)) return goTo(sheet, span);
-    edit(`Added ${quoted(span)}`, (corrections) => corrections.add(span), span);
+    edit(`Added ${quoted(span)}`, (corrections) => corrections.apply("add", span), span);
     moveMention();
   };
   const resize = (span) => {
     if (sheet.corrections.chainOf(span).length > 1) return say(`${quoted(span)} is in an entity already. Remove one of the two mentions.`);
-    edit(`Changed ${quoted(selected)} to ${quoted(span)}`, (corrections) => corrections.resize(selected, span), span);
+    edit(`Changed ${quoted(selected)} to ${quoted(span)}`, (corrections) => corrections.apply("resize", selected, span), span);
   };
   document.activeElement.blur();
   mode = new WordChoice(sheet, sheet.wordsIn(stretch), selected, { add, resize, cancel });
 }
 
-// Saving
+// Saving and opening
 
 function save() {
   const records = sheets.map(({ corrections }) => corrections.toRecord());
-  // JSON allows these three as they are, but many readers of lines would break a record at them.
-  const escaped = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const lines = records.map((record) => `${JSON.stringify(record).replace(/[\x85\u2028\u2029]/g, escaped)}\n`);
-  const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
-  withAttributes(element("a"), { href, download: FILE_NAME }).click();
+  const name = download(records);
   edits.markSaved();
-  const isEmpty = !records.some((record) => record.checked || record.links.length);
-  say(`Saved ${FILE_NAME} among your downloads.${isEmpty ? " To train on it, judge some links or check a document." : ""}`);
+  const teaches = records.some((record) => record.checked || record.links.length);
+  const advice = teaches ? `To train on it: jointcoref train ${name} --output my-pipeline` : `To train on ${name}, first judge some links or check a document.`;
+  say(`Saved among your downloads. ${advice}`);
 }
 
 async function openSaved(file) {
-  const isExtent = (start, end, text) => Number.isInteger(start) && start >= 0 && start < end && end <= text.length;
-  const isSound = ({ entities, links }, text) =>
-    entities.every(({ id, mentions }) => Number.isInteger(id) && mentions.every(({ start, end }) => isExtent(start, end, text))) &&
-    links.every((link) => isExtent(...link.antecedent, text) && isExtent(...link.anaphor, text));
-  let pairs;
-  try {
-    const records = (await file.text()).split("\n").filter((line) => line.trim()).map((line) => JSON.parse(line));
-    const free = new Set(sheets);
-    pairs = records.map((record) => {
-      const owner = [...free].find(({ corrections: { source } }) => source.id === record.id && source.text === record.text);
-      free.delete(owner);
-      return [owner, record];
-    });
-    if (!pairs.length || pairs.some(([owner, record]) => owner && !isSound(record, owner.text))) throw new RangeError();
-  } catch {
-    return say(`${file.name} is not a file that this page saved. Nothing was changed.`);
-  }
+  const pairs = await readSaved(file, sheets);
+  if (!pairs) return say(`${file.name} is not a file that this page saved. Nothing was changed.`);
   const stranger = pairs.find(([owner]) => !owner);
   if (stranger) return say(`This page lacks the text of ${stranger[1].id}. Open ${file.name} in the page that saved it.`);
-  const [hadUnsaved, about] = [edits.isUnsaved, { report: `Opened ${file.name}`, owner: sheet, isWholePage: true }];
+  const [hadUnsaved, about] = [edits.isUnsaved, { report: `Opened ${file.name}`, owner: sheet, isWholePage: true, queuePlace }];
   if (hadUnsaved && !confirm(`Replace your unsaved edits with those in ${file.name}?`)) return undefined;
   edits.record(about, () => pairs.forEach(([owner, record]) => owner.corrections.restore(record)));
   if (!hadUnsaved || pairs.length === sheets.length) edits.markSaved();
@@ -291,19 +331,15 @@ async function openSaved(file) {
 const message = withAttributes(element("span", "message"), { role: "status" });
 const progress = element("span", "progress");
 const fileInput = withAttributes(element("input"), { type: "file", accept: ".jsonl", hidden: "" });
-const toolbar = element(
-  "nav",
-  "",
-  element("p", "actions", commandButton("next"), commandButton("add"), ...["undo", "redo", "open", "save", "help"].map((name) => commandButton(name, false))),
-  element("p", "", progress, message),
-);
+const tools = ["next", "add", "search", "undo", "redo", "open", "save", "help"];
+const toolbar = element("nav", "actions", ...tools.map((name) => commandButton(name)));
 const help = element(
   "dialog",
   "",
   element("header", "", element("h2", "", "Correct the entities, and train on them"), button("Close", () => help.close(), "Esc")),
-  element("p", "", "Training learns from every entity of a document that you mark as checked. In the other documents, it learns only from the links that you judged or changed."),
+  element("p", "", "Training learns from every entity of a document that you mark as checked. In the other documents, it learns from the links that you judged."),
   element("table", "", ...Object.values(COMMANDS).map(([, key, , , description]) => element("tr", "", element("td", "", element("kbd", "", key)), element("td", "", description)))),
-  element("p", "", "Then run ", element("code", "", `jointcoref train ${FILE_NAME} --output my-pipeline`), "."),
+  element("p", "", "When you save, the page shows the command that trains on the file."),
 );
 
 function say(text) {
@@ -312,30 +348,30 @@ function say(text) {
   const checked = all.filter((corrections) => corrections.checked).length;
   progress.textContent = `${counted(links, "link")} judged · ${checked} of ${counted(all.length, "document")} checked`;
   message.textContent = text;
-  toolbar.classList.toggle("unsaved", edits.isUnsaved);
+  document.body.classList.toggle("unsaved", edits.isUnsaved);
   for (const one of toolbar.querySelectorAll("button")) one.disabled = !COMMANDS[one.dataset.command][3]();
 }
 
 // Events
 
 function listenTo(target) {
-  const { node } = target;
   const light = (over) => target.light(target.mentionOf(over) ?? (target === sheet ? selected : undefined));
   const activate = (over) => {
     const mention = target.mentionOf(over);
     if (mention && mode && target === sheet) mode.click(mention);
-    else if (mention) (over.closest(".entities") ? goTo : select)(target, mention);
-    else if (target.body.contains(over) && !(mode instanceof EntityChoice)) select(target, undefined);
+    else if (mention) (target.legend.contains(over) ? goTo : select)(target, mention);
+    else if (target !== sheet || (target.body.contains(over) && !(mode instanceof EntityChoice))) select(target, undefined);
     return mention;
   };
-  for (const type of ["mouseover", "focusin"]) node.addEventListener(type, (event) => light(event.target));
-  for (const type of ["mouseleave", "focusout"]) node.addEventListener(type, () => light(null));
-  node.addEventListener("click", (event) => (target.body.contains(event.target) && target.selection()) || activate(event.target));
-  node.addEventListener("keydown", (event) => {
-    if ((event.key === "Enter" || event.key === " ") && activate(event.target)) event.preventDefault();
-  });
-  // A drag may end anywhere on the page.
-  target.body.addEventListener("mousedown", () => addEventListener("mouseup", () => takeSelection(target), { once: true }));
+  for (const node of [target.node, target.legend]) {
+    for (const type of ["mouseover", "focusin"]) node.addEventListener(type, (event) => light(event.target));
+    for (const type of ["mouseleave", "focusout"]) node.addEventListener(type, () => light(null));
+    node.addEventListener("click", (event) => (target.body.contains(event.target) && target.selection()) || activate(event.target));
+    node.addEventListener("keydown", (event) => {
+      if ((event.key === "Enter" || event.key === " ") && activate(event.target)) event.preventDefault();
+    });
+  }
+  target.body.addEventListener("mousedown", (event) => startDrag(target, event.target));
   // The commands act on the selected mention, so the selection follows the focus.
   target.body.addEventListener("keyup", (event) => event.key === "Tab" && !mode && activate(event.target));
   target.checkbox.addEventListener("change", () => {
@@ -344,18 +380,25 @@ function listenTo(target) {
   });
 }
 
+// Chromium starts no selection at the edge of an element that takes the focus.
+function startDrag(target, from) {
+  const marks = [];
+  for (let mark = from.closest(".mention"); mark; mark = mark.parentElement.closest(".mention")) marks.push(mark);
+  for (const mark of marks) mark.removeAttribute("tabindex");
+  const finish = () => {
+    for (const mark of marks) mark.tabIndex = 0;
+    takeSelection(target);
+  };
+  // A drag may end anywhere on the page.
+  addEventListener("mouseup", finish, { once: true });
+}
+
 function takeSelection(target) {
   const stretch = target.selection();
   const [first, last] = stretch ? target.wordsIn(stretch) : [];
   if (!(first <= last)) return;
   select(target, target === sheet ? selected : undefined);
   chooseWords(stretch);
-}
-
-// After scrolling away, the keys belong to the document in sight.
-function followScrolling() {
-  const isInSight = ({ node }) => node.getBoundingClientRect().bottom > toolbar.offsetHeight + 40 && node.getBoundingClientRect().top < innerHeight;
-  if (sheet && !isInSight(sheet)) select(sheets.find(isInSight) ?? sheet, undefined);
 }
 
 function press(event) {
@@ -367,23 +410,25 @@ function press(event) {
   }
   if (mode && !hasControl) return mode.press(event);
   const letter = event.key.toUpperCase();
+  if (event.target === mode?.search && "ZY".includes(letter)) return false;
   const typed = hasControl ? `Ctrl+${event.shiftKey ? "Shift+" : ""}${letter}` : letter;
   const name = Object.keys(COMMANDS).find((one) => COMMANDS[one][1] === (KEY_NAMES[typed] ?? typed));
   // Alt with an arrow or a letter is the browser's, but some keyboards need it to type a bracket.
-  if (!name || (event.altKey && !"[]".includes(letter))) return false;
-  if (!["next", "previous", "undo", "redo"].includes(name)) followScrolling();
+  if (!name || (event.altKey && !"[]/".includes(letter))) return false;
+  followScrolling();
   run(name);
   return true;
 }
 
-fill(document.body.appendChild(element("main")), [toolbar, ...sheets.map(({ node }) => node), help, fileInput]);
-for (const one of sheets) {
-  listenTo(one);
-  fill(one.panel, welcome());
-}
+fill(reader, sheets.map(({ node }) => node));
+document.body.append(toolbar, reader, aside, element("footer", "", message, progress), help, fileInput);
+sheets.forEach(listenTo);
 say("");
+if (sheet) select(sheet, undefined);
 sheet?.loadExplanations();
+// So that the keys scroll at once. In a notebook, the focus belongs to the cell.
+if (window === top) reader.focus();
+reader.addEventListener("scroll", followScrolling);
 document.addEventListener("keydown", (event) => press(event) && event.preventDefault());
-toolbar.addEventListener("click", (event) => event.target.closest("[data-command=add]") && followScrolling(), true);
 fileInput.addEventListener("change", () => openSaved(fileInput.files[0]).finally(() => (fileInput.value = "")));
 addEventListener("beforeunload", (event) => edits.isUnsaved && event.preventDefault());

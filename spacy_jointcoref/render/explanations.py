@@ -1,47 +1,44 @@
-"""Packs a Doc's explanations for explanations.js, which unpacks them on the first click."""
+"""Puts a Doc's explanations in words, and packs them for explanations.js."""
 
 import math
 import zlib
 from base64 import b64encode
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict, deque
+from functools import lru_cache
 from itertools import count, islice
 from typing import Any
 
 from spacy.tokens import Span
 
+from ..english.rules.registry import RULES
+from ..model.features.registry import FEATURES
+from ..model.own_words import TERM as OWN_WORDS
 from .key import Extent
 from .page import compact_json
 
-_CANDIDATES_SHOWN = 4
-_FEATURES_KEPT = 16
+_CANDIDATES_SHOWN, _REASONS_SHOWN = 4, 4
+_TERMS_KEPT = 16
 """A link has over a hundred, most of them tiny."""
+_LEAST_REASON = 0.05
+_OTHER_CONSTRAINTS = {
+    "user_links": "Your own links decide this.",
+    "known_names": "Your known names decide this.",
+    "other_boundary": "A longer or shorter phrase with the same head word was used instead.",
+}
 
 
-def pack_explanations(explanations: Iterable[Any]) -> str:
-    """Compressed JSON, in which each feature's name stands once and values are hundredths."""
-    feature_numbers: dict[str, int] = defaultdict(count().__next__)
-    by_mention = {}
-    for explanation in explanations:
-        chosen = extent_of(explanation.antecedent)
-        # A constraint can make the resolver pass over many better candidates.
-        candidates = [
-            {
-                "at": extent_of(candidate.span),
-                "chosen": extent_of(candidate.span) == chosen,
-                "score": _hundredths(candidate.score),
-                "constraint": candidate.constraint,
-                **_largest_features(candidate.contributions, feature_numbers),
-            }
-            for rank, candidate in enumerate(explanation.candidates)
-            if rank < _CANDIDATES_SHOWN or extent_of(candidate.span) == chosen
-        ]
-        mention = explanation.mention
-        by_mention[f"{mention.start_char},{mention.end_char}"] = {
-            "candidates": candidates,
-            "constraint": explanation.constraint,
-        }
-    unpacked = compact_json({"features": list(feature_numbers), "mentions": by_mention})
+def pack_explanations(explanations: deque[Any]) -> str:
+    """Compressed JSON, in which each string stands once and values are hundredths.
+
+    It empties the queue as it goes, since an explanation that has been read holds all its terms.
+    """
+    strings: dict[str, int] = defaultdict(count().__next__)
+    members = []
+    while explanations:
+        explanation = explanations.popleft()
+        start, end = explanation.mention.start_char, explanation.mention.end_char
+        members.append(f'"{start},{end}":{compact_json(_packed(explanation, strings))}')
+    unpacked = f'{{"strings":{compact_json(list(strings))},"mentions":{{{",".join(members)}}}}}'
     return b64encode(zlib.compress(unpacked.encode())).decode()
 
 
@@ -49,15 +46,68 @@ def extent_of(span: Span | None) -> Extent | None:
     return None if span is None else (span.start_char, span.end_char)
 
 
-def _largest_features(
-    contributions: Mapping[str, float], feature_numbers: dict[str, int]
-) -> dict[str, Any]:
-    largest = list(islice(contributions.items(), _FEATURES_KEPT))
-    return {
-        "features": [feature_numbers[name] for name, _ in largest],
-        "values": [_hundredths(value) for _, value in largest],
-        "smaller": len(contributions) - len(largest),
-    }
+def _packed(explanation: Any, strings: dict[str, int]) -> dict[str, Any]:
+    def numbered(items: Any) -> list[tuple[int, int | None]]:
+        return [(strings[words], _hundredths(value)) for words, value in items]
+
+    def rule(name: str | None) -> int | None:
+        return None if name is None else strings[_rule_in_words(name)]
+
+    shown = explanation.candidates[:_CANDIDATES_SHOWN]
+    candidates = [
+        {
+            "at": extent_of(candidate.span),
+            "chosen": candidate is shown[0],
+            "score": _hundredths(candidate.score),
+            "rule": rule(candidate.constraint),
+            "reasons": numbered([*ranking, *_reasons(candidate)]),
+            "terms": numbered(islice(candidate.contributions.items(), _TERMS_KEPT)),
+            "smaller": max(len(candidate.contributions) - _TERMS_KEPT, 0),
+        }
+        for candidate, ranking in zip(shown, _rankings(shown), strict=True)
+    ]
+    return {"candidates": candidates, "rule": rule(explanation.constraint)}
+
+
+def _rankings(candidates: list[Any]) -> list[list[tuple[str, float]]]:
+    """The encoder's score has no parts to name, so each candidate is told its place by it."""
+    scores = [c.contributions.get("encoder" if c.span else "encoder_prior") for c in candidates]
+    ranked = sorted((score for score in scores if score is not None), reverse=True)
+    places = ("first", "second", "third", "fourth")
+    sentence = f"By the sense of the passage, the encoder ranks it {{}} of these {len(ranked)}"
+    return [
+        [(sentence.format(places[ranked.index(score)]), 1 if score == ranked[0] else -1)]
+        if score is not None and len(ranked) > 1
+        else []
+        for score in scores
+    ]
+
+
+def _reasons(candidate: Any) -> list[tuple[str, float]]:
+    totals: Counter[str] = Counter()
+    for term, value in candidate.contributions.items():
+        if sentence := _term_in_words(term, candidate.span is None):
+            totals[sentence] += value
+    largest = sorted(totals.items(), key=lambda item: -abs(item[1]))[:_REASONS_SHOWN]
+    return [(sentence, value) for sentence, value in largest if abs(value) >= _LEAST_REASON]
+
+
+@lru_cache(maxsize=1 << 15)
+def _term_in_words(term: str, is_root: bool) -> str | None:
+    if term == OWN_WORDS:
+        return "Your corrections have cases like this"
+    if "&" in term or term.startswith("anaphor.") != is_root:
+        # A conjunction is told by its last part. The anaphor is the same for every antecedent.
+        own = [part for part in term.split(" & ") if not part.startswith("anaphor.")]
+        return _term_in_words(own[-1], False) if own and not is_root else None
+    name, _, value = term.removeprefix("antecedent.").removeprefix("anaphor.").partition("=")
+    sentence = FEATURES[name].in_words(value) if name in FEATURES else ""
+    return sentence.replace("It ", "The mention ", 1) if is_root else sentence
+
+
+def _rule_in_words(name: str) -> str:
+    about = (RULES[name].__doc__ or "").partition("\n")[0] if name in RULES else ""
+    return _OTHER_CONSTRAINTS.get(name, f"The rule {name} decides this. {about}")
 
 
 def _hundredths(value: float) -> int | None:

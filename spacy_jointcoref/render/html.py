@@ -1,5 +1,6 @@
 """The page that shows clusters, explains them, and lets a user correct them."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,7 +17,8 @@ from .explanations import extent_of, pack_explanations
 from .key import Extent, Fault, find_faults
 from .page import build_page
 
-_SCRIPTS = ("corrections.js", "explanations.js", "sheet.js", "modes.js", "editor.js")
+_PARTS = "history corrections saves explanations frame sheet modes editor"
+_SCRIPTS = [f"{part}.js" for part in _PARTS.split()]
 
 _Facts = dict[str, Any]
 
@@ -63,6 +65,7 @@ def _describe(doc: Doc, name: str, resolver: Any, key: Doc | None) -> _Facts:
     entities = find_entities(doc, singletons=True)
     document = {
         "id": name,
+        "fields": _other_columns(doc, name),
         "text": index.text,
         "words": _word_steps(doc),
         "names": {entity.id: entity.name for entity in entities if entity.id is not None},
@@ -71,12 +74,20 @@ def _describe(doc: Doc, name: str, resolver: Any, key: Doc | None) -> _Facts:
     if turns := filter_spans(doc.spans.get(SPEAKERS_KEY, ())):
         document["turns"] = [{"speaker": turn.label_, "text": turn.text} for turn in turns]
     if resolver is not None:
-        explanations = list(resolver.explain_all(doc))
-        document["explanations"] = pack_explanations(explanations)
+        explanations = deque(resolver.explain_all(doc))
         _add_antecedents(mentions, explanations)
+        document["explanations"] = pack_explanations(explanations)
     if key is not None:
         _add_faults(mentions, find_faults(doc, key))
     return document | {"mentions": [{"at": at, **facts} for at, facts in mentions.items()]}
+
+
+def _other_columns(doc: Doc, name: str) -> dict[str, str]:
+    """Those of a table's row, which `annotate` keeps on the Doc."""
+    fields = doc.user_data.get("fields")
+    cells = fields.items() if isinstance(fields, dict) else ()
+    shown = {str(n): str(cell) for n, cell in cells if not isinstance(cell, list | dict | None)}
+    return {column: cell for column, cell in shown.items() if cell not in ("", name)}
 
 
 def _mentions(index: Index) -> dict[Extent, _Facts]:
@@ -94,7 +105,7 @@ def _mentions(index: Index) -> dict[Extent, _Facts]:
     return mentions
 
 
-def _add_antecedents(mentions: dict[Extent, _Facts], explanations: list[Any]) -> None:
+def _add_antecedents(mentions: dict[Extent, _Facts], explanations: Iterable[Any]) -> None:
     """A Doc does not list the pronouns that are linked to nothing, so those are added too."""
     for explanation in explanations:
         span = explanation.mention

@@ -1,4 +1,4 @@
-// One document on the screen: its text, its list of entities, and the panel beside them.
+// One document on the screen: its heading, its text and its list of entities.
 
 const SNIPPET_MARGIN = 45;
 
@@ -14,12 +14,12 @@ class Sheet {
     this.blocks = this.text.blocks();
     this.body = fill(element("div", "text"), this.blocks.map((block) => block.node));
     this.legend = withAttributes(element("ul", "entities"), { "aria-label": "Entities" });
-    this.panel = withAttributes(element("div", "panel"), { "aria-live": "polite" });
     this.checkbox = withAttributes(element("input"), { type: "checkbox" });
-    const checked = element("label", "", this.checkbox, "Checked: every entity is right", element("kbd", "", "C"));
+    const checked = withAttributes(element("label", "", this.checkbox, "Checked"), { title: "Every entity in this document is right (C)" });
     const heading = element("header", "", element("h1", "", source.id), checked);
-    const aside = element("aside", "", source.hasKey && this.#tally(), this.legend, this.panel);
-    this.node = element("section", "", element("div", "", heading, this.body), aside);
+    const cells = Object.entries(source.fields).map(([name, value]) => element("span", "", `${name}: `, element("b", "", value)));
+    const fields = cells.length > 0 && fill(element("p", "fields"), cells);
+    this.node = element("section", "", heading, fields, source.hasKey && this.#tally(), this.body);
     this.refresh();
   }
 
@@ -54,17 +54,17 @@ class Sheet {
 
   // Gives a class to these mentions alone.
   distinguish(className, ...mentions) {
-    for (const old of this.node.querySelectorAll(`.${className}`)) old.classList.remove(className);
+    for (const old of this.#all(`.${className}`)) old.classList.remove(className);
     for (const mark of mentions.flatMap((mention) => this.marksOf(mention))) mark.classList.add(className);
   }
 
   light(mention) {
     this.distinguish("lit");
     const entity = mention && this.corrections.entityOf(mention);
-    for (const one of this.node.querySelectorAll(`[data-entity="${entity}"]`)) one.classList.add("lit");
+    for (const one of this.#all(`[data-entity="${entity}"]`)) one.classList.add("lit");
   }
 
-  // A mention among the words around it, for when it is out of sight.
+  // A stretch among the words around it, for when it is out of sight.
   snippet(mention) {
     const before = this.text.shown(mention.start - SNIPPET_MARGIN, mention.start);
     const after = this.text.shown(mention.end, mention.end + SNIPPET_MARGIN);
@@ -115,8 +115,11 @@ class Sheet {
   selectText({ start, end }) {
     const [from, to] = [this.#place(start + 1, -1), this.#place(end, 0)];
     getSelection().setBaseAndExtent(...from, ...to);
-    const { top } = getSelection().getRangeAt(0).getBoundingClientRect();
-    if (top < innerHeight * 0.15 || top > innerHeight * 0.85) scrollBy(0, top - innerHeight / 2);
+    bringIntoSight(getSelection().getRangeAt(0));
+  }
+
+  #all(selector) {
+    return [this.body, this.legend].flatMap((part) => [...part.querySelectorAll(selector)]);
   }
 
   // The text node that holds the character before an offset, and the place after it or at it.

@@ -39,6 +39,18 @@ class SourceText {
     return letters.length <= LONGEST_QUOTED ? letters.join("") : `${letters.slice(0, LONGEST_QUOTED - 1).join("")}…`;
   }
 
+  // The first few stretches with these words, in any case and with any spaces between them.
+  find(words, most) {
+    const pattern = new RegExp(words.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replace(/\s+/g, "\\s+"), "giu");
+    const offset = (unit) => unit - countLeading(this.wide, (wide, earlier) => wide + earlier < unit);
+    const found = [];
+    for (const { 0: match, index } of this.string.matchAll(pattern)) {
+      if (found.length >= most) break;
+      found.push({ start: offset(index), end: offset(index + match.length) });
+    }
+    return found;
+  }
+
   shown(start, end) {
     return this.slice(start, end, this.display);
   }

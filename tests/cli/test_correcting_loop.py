@@ -31,3 +31,10 @@ def test_a_correction_reaches_the_corpus(run, save, show):
         for antecedent, anaphor, right in corrected.char_links()
         if right
     ] == [("Norvik", "The desk")]
+
+
+def test_a_row_shows_its_other_columns(run, save, show):
+    save("tickets.csv", "ticket,text,note\nT-7,Ann said that she left.,\n")
+    assert run("annotate", "tickets.csv", "-o", "tickets.html").code == 0
+    page = show(Path("tickets.html").read_text(encoding="utf-8"))
+    assert page.locator(".fields").inner_text() == "ticket: T-7"

@@ -208,3 +208,16 @@ def test_an_encoder_is_trained_too(train, save, tiny):
     assert (before.learned["from_head"] != after.learned["from_head"]).any()
     assert str(tiny.folder) not in Path("out/config.cfg").read_text()
     assert "[accurate]" in json.loads(Path("out/meta.json").read_text())["requirements"][-1]
+
+
+def test_the_shorter_table_of_an_earlier_release_loads_and_trains_on(train, save):
+    train(save("a.jsonl", *TAUGHT), "-o", "out")
+    nlp = spacy.load("out")
+    scorer = nlp.get_pipe("joint_coref").loaded_model.layers[-1]
+    scorer.set_param("weights", scorer.get_param("weights")[: 1 << 18])
+    nlp.to_disk("earlier")
+    assert (
+        train(save("b.jsonl", reports("cellar")[0]), "--pipeline", "earlier", "-o", "new").code == 0
+    )
+    trained = spacy.load("new")
+    assert sum(is_linked(trained, record) for record in TAUGHT) >= 6

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -42,7 +43,7 @@ class Editor:
     def save(self):
         with self.page.expect_download() as download:
             self.press("Control+s")
-        assert download.value.suggested_filename == "corrected.jsonl"
+        self.file_name = download.value.suggested_filename
         download.value.save_as(self.path)
         return [json.loads(line) for line in self.path.read_text(encoding="utf-8").splitlines()]
 
@@ -111,7 +112,7 @@ def test_a_pronoun_that_only_inherits_doubt_waits(edit):
 @pytest.mark.parametrize(
     ("mention", "key", "target", "expected_entities", "expected_links"),
     [
-        ("It", "m", "acme", ["Acme It its", "Mia She her Mia"], ["Acme = It", "the desk / It"]),
+        ("It", "m", "acme", ["Acme It its", "Mia She her Mia"], ["Acme = It"]),
         ("her", "w", None, ["Acme its", "Mia She Mia", "the desk It"], ["She / her"]),
         ("her", "s", None, ["Acme its", "Mia She", "the desk It", "her Mia"], ["She / her"]),
         ("her", "Delete", None, ["Acme its", "Mia She Mia", "the desk It"], ["She / her"]),
@@ -121,7 +122,7 @@ def test_a_pronoun_that_only_inherits_doubt_waits(edit):
             "j",
             "acme",
             ["Acme the desk It its", "Mia She her Mia"],
-            ["Acme = the desk", "Acme = It"],
+            ["Acme = It"],
         ),
     ],
 )
@@ -148,7 +149,174 @@ def test_a_later_edit_withdraws_the_links_that_it_contradicts(edit):
     editor.click("It")
     editor.press("w m")
     editor.click("the desk")
+    assert "This takes back that “It” is not “the desk”" in editor.message
     assert links(editor.save()[0]) == ["the desk = It"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected_entities", "expected_links"),
+    [
+        ("", ["Acme The desk"], []),
+        ("y", ["Acme The desk The desk"], ["The desk = The desk"]),
+        ("d", ["Acme The desk"], ["The desk / The desk"]),
+    ],
+)
+def test_a_move_asks_whether_the_rest_comes_along(edit, answer, expected_entities, expected_links):
+    editor = edit("{Acme|a} grew. {The desk|b} hired. {The desk|b} pays well.")
+    editor.click("The desk")
+    editor.press("m")
+    editor.choose("acme")
+    assert "Does the rest of “The desk”" in editor.page.locator(".question").inner_text()
+    editor.press(answer)
+    (record,) = editor.save()
+    assert entities(record) == expected_entities
+    assert links(record) == ["Acme = The desk", *expected_links]
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected_entities", "expected_link"),
+    [
+        ("w", ["Tom he", "him He"], "he / him"),
+        ("m B o b Enter", ["Tom he", "Bob him He"], "Bob = him"),
+    ],
+)
+def test_a_mention_follows_the_one_that_it_was_judged_to_be(
+    edit, keys, expected_entities, expected_link
+):
+    editor = edit("{Tom|a} met {Bob|b}, and {he|a} paid {him|a}. {He|a} left.")
+    editor.click("He")
+    editor.press("r")
+    editor.click("him")
+    editor.press(keys)
+    (record,) = editor.save()
+    assert (entities(record), links(record)) == (expected_entities, [expected_link, "him = He"])
+
+
+def test_a_removed_mention_stays_removed(edit):
+    editor = edit(STORY)
+    editor.click("It")
+    editor.press("Delete")
+    editor.save()
+    editor = edit(STORY)
+    editor.open(editor.path)
+    assert "It" not in editor.page.locator(".mention").all_text_contents()
+
+
+@pytest.mark.parametrize("keeps_edits", [True, False], ids=["today's file", "release 2ac5f28's"])
+def test_a_newer_page_takes_only_what_the_user_did(edit, keeps_edits):
+    old = "{Ann|a} met {Bob|b}. {She|b} ran. {He|a} sat."
+    editor = edit(old, old, old)
+    editor.click("She")
+    editor.press("m A n n Enter ] ] c")
+    records = editor.save()
+    if not keeps_edits:
+        lines = [{name: own for name, own in r.items() if name != "edits"} for r in records]
+        editor.path.write_text("\n".join(map(json.dumps, lines)), encoding="utf-8")
+    editor = edit(*["{Ann|a} met {Bob|b}. {She|b} ran. {He|b} sat."] * 3)
+    editor.open(editor.path)
+    assert list(map(entities, editor.save())) == [
+        ["Ann She", "Bob He"],
+        ["Bob She He"],
+        ["Ann He", "Bob She"],
+    ]
+
+
+def test_a_drag_may_start_at_the_first_letter_of_a_mention(edit):
+    editor = edit(STORY)
+    box = editor.page.locator(".text").get_by_text("its", exact=True).bounding_box()
+    mouse, y = editor.page.mouse, box["y"] + box["height"] / 2
+    mouse.move(box["x"] + 6, y)
+    mouse.down()
+    mouse.move(box["x"] + box["width"] + 50, y, steps=5)
+    mouse.up()
+    assert editor.page.locator(".panel h2").inner_text() == "“its big”"
+
+
+def test_undo_in_a_search_box_undoes_the_typing(edit):
+    editor = edit(STORY)
+    editor.press("n r m x Control+z")
+    assert editor.page.get_by_role("combobox").input_value() == ""
+    editor.press("Escape")
+    assert links(editor.save()[0]) == ["the desk = It"]
+
+
+def test_undo_skips_no_link(edit):
+    editor = edit(STORY)
+    editor.press("n r Control+z w n")
+    assert editor.selected == "her"
+
+
+def test_each_save_has_a_later_name_which_the_page_shows(edit):
+    editor, names = edit(STORY), []
+    for key in "nw", "nr":
+        editor.press(" ".join(key))
+        editor.save()
+        assert f"jointcoref train {editor.file_name} " in editor.message
+        names.append(editor.file_name)
+    assert names[0] < names[1]
+    assert re.fullmatch(r"corrected-\w{4}-\d{8}-\d{6}\.jsonl", names[0])
+
+
+@pytest.fixture
+def rows(annotate):
+    docs = [annotate(f"{{Ann|a}} sold {n} lamps, and {{she|a}} left.", False) for n in range(40)]
+    for n, doc in enumerate(docs):
+        doc.user_data["fields"] = {"ticket": f"T-{1220 + n}"}
+    return docs
+
+
+def checked(editor):
+    return [place for place, record in enumerate(editor.save()) if record["checked"]]
+
+
+def test_keys_act_on_the_row_that_is_shown_as_current(edit, rows):
+    editor = edit(*rows)
+    sections = editor.page.locator("section")
+    sections.nth(20).evaluate("row => row.scrollIntoView()")
+    editor.page.locator(".current", has_text="document_21").wait_for()
+    editor.press("c")
+    sections.nth(22).locator("h1").click()
+    editor.press("c")
+    assert checked(editor) == [20, 22]
+
+
+def test_a_search_finds_a_row_by_its_columns_or_its_words(edit, rows):
+    editor = edit(*rows)
+    for sought in ("t-1250", "SOLD  7 lamps"):
+        editor.press("/")
+        editor.choose(sought)
+        editor.press("c")
+    assert checked(editor) == [7, 30]
+    assert "ticket: T-1227" in editor.page.locator(".current").inner_text()
+    assert editor.page.get_by_text("Words of one colour").count() == 1
+
+
+@pytest.mark.parametrize("width", [960, 420])
+def test_nothing_that_is_needed_is_hidden_in_a_small_window(edit, rows, width):
+    editor = edit(*rows)
+    page, size = editor.page, editor.page.viewport_size
+    page.set_viewport_size({"width": width, "height": 640})
+    editor.press(" ".join(["n"] * 12 + ["w"]))
+    editor.save()
+    is_on_top = """node => {
+        const { left, right, top, bottom } = node.getClientRects()[0];
+        const corners = [[left + 4, top + 4], [right - 4, bottom - 4]];
+        const isWhole = node.scrollWidth <= node.offsetWidth + 1;
+        return isWhole && corners.every((at) => node.contains(document.elementFromPoint(...at)));
+    }"""
+    parts = (".selected", ".message", "[data-command=save]", "[data-command=undo]", ".panel h2")
+    hidden = [part for part in parts if not page.locator(part).evaluate(is_on_top)]
+    page.set_viewport_size(size)
+    assert hidden == []
+
+
+def test_the_page_follows_dark_mode(edit):
+    page, reds = edit(STORY).page, []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        reds.append(int(re.findall(r"\d+", colour)[0]))
+    assert reds[0] < 50 < 200 < reds[1]
 
 
 def test_the_keyboard_adds_a_mention_and_changes_its_boundaries(edit):
@@ -156,12 +324,12 @@ def test_the_keyboard_adds_a_mention_and_changes_its_boundaries(edit):
     editor.click("its")
     editor.press("a ArrowRight Shift+ArrowRight Enter")
     editor.choose("desk")
-    assert links(editor.save()[0]) == ["It = big office"]
+    assert links(editor.save()[0]) == ["the desk = big office"]
     editor.press("a ArrowLeft Shift+ArrowRight Shift+ArrowRight b")
     (record,) = editor.save()
     assert (entities(record)[2], links(record)) == (
         "the desk It its big office",
-        ["It = its big office"],
+        ["the desk = its big office"],
     )
 
 
@@ -229,7 +397,7 @@ def test_the_buttons_do_what_the_keys_do(edit):
     editor.page.get_by_role("option").filter(has=editor.page.locator("[data-entity='1']")).click()
     editor.page.get_by_role("checkbox").check()
     (record,) = editor.save()
-    assert (links(record), record["checked"]) == (["Acme = It", "the desk / It"], True)
+    assert (links(record), record["checked"]) == (["Acme = It"], True)
 
 
 def test_saved_work_can_be_taken_up_again(edit, tmp_path):
@@ -252,7 +420,14 @@ def test_whatever_keys_are_pressed_the_file_is_a_corpus_and_undo_restores_it(edi
     editor = edit(STORY, STORY)
     before = editor.save()
     moves = "n n p r w s Delete ] [ ArrowLeft ArrowRight ArrowRight Control+z Control+y".split()
-    moves += ["m Enter", "m ArrowDown Enter", "j Enter", "a ArrowRight Shift+ArrowLeft b Escape"]
+    moves += [
+        "m Enter y",
+        "m Enter d",
+        "m Enter",
+        "m ArrowDown Enter",
+        "j Enter",
+        "a ArrowRight Shift+ArrowLeft b Escape",
+    ]
     moves += ["a ArrowRight Shift+ArrowRight Enter Enter"]
     editor.press(" ".join(random.Random(0).choices(moves, k=70)) + " Escape")
     records = editor.save()

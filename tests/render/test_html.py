@@ -41,7 +41,7 @@ def test_click_and_enter_show_the_explanation(annotate, show):
     page.get_by_text("He", exact=True).click()
     page.locator(".chosen").wait_for()
     panel = page.locator(".panel").text_content()
-    for expected in ("confidence 0.80", "Chosen: “her brother”+1.50", "gender+2.00", "new entity"):
+    for expected in ("confidence 0.80", "Chosen: “her brother”", "gender+2.00", "Nothing earlier"):
         assert expected in panel
     assert page.locator(".antecedent").all_text_contents() == ["her brother"]
     page.locator(".text").get_by_text("the book").press("Enter")
@@ -61,16 +61,37 @@ def test_the_features_shown_add_up_to_the_score(annotate, show):
     chosen.contributions = {f"feature {number}": 0.05 for number in range(30)}
     page = show(render_html(doc, resolver=resolver))
     page.get_by_text("He", exact=True).click()
-    page.get_by_role("button", name="more").click()
-    values = page.locator(".chosen td + td").all_text_contents()
+    table = page.locator(".chosen table")
+    table.wait_for(state="hidden")
+    page.locator(".chosen").get_by_text("The terms of its score, +1.50").click()
+    values = table.locator("td + td").all_inner_texts()
     assert len(values) == 17
     assert sum(map(float, values)) == pytest.approx(chosen.score)
+
+
+def test_reasons_are_sentences(nlp, show):
+    doc = nlp("Mrs Hale came in late. Then she sat down.")
+    page = show(render_html(doc, resolver=nlp.get_pipe("joint_coref")))
+    page.locator(".text").get_by_text("she", exact=True).click()
+    reasons = page.locator(".chosen .reasons").inner_text()
+    assert "Both are feminine" in reasons
+    assert "=" not in page.locator(".panel").inner_text()
+
+
+def test_the_encoder_ranks_the_candidates(annotate, show):
+    doc = annotate(STORY)
+    resolver = explaining(doc[5:6], doc[2:4], "encoder")
+    resolver.explain_all(doc)[0].candidates[1].contributions = {"encoder_prior": 3.0}
+    page = show(render_html(doc, resolver=resolver))
+    page.get_by_text("He", exact=True).click()
+    assert "ranks it second of these 2" in page.locator(".chosen .reasons").inner_text()
 
 
 def test_text_stays_text(base, show):
     doc = base.make_doc(f"{MARKUP} it {MARKUP}")
     middle = len(doc) // 2
     write_clusters(doc, [[(0, middle), (middle, middle + 1)]])
+    doc.user_data["fields"] = {MARKUP: MARKUP}
     resolver = explaining(doc[middle : middle + 1], doc[:middle], MARKUP)
     page = show(render_html(doc, resolver=resolver, key=doc))
     page.get_by_text("it", exact=True).click()

@@ -69,7 +69,10 @@ def _vote(one: Ints, other: Ints) -> Ints:
     return first_true(one > other, other > one)
 
 
-@entity_feature(ranges(_SIZES))
+@entity_feature(
+    ranges(_SIZES),
+    says={"0-1": "It has been mentioned only once", "*": "It has been mentioned {} times"},
+)
 def entity_size(m: Mentions, e: Entities) -> Ints:
     """An entity that is mentioned often is likelier to be mentioned again."""
     return bucket(e.size, _SIZES)
@@ -105,14 +108,19 @@ def entity_first_form(m: Mentions, e: Entities) -> Ints:
     return form(m)[e.first[e.j]]
 
 
-@entity_feature(("none", *ranges(_DISTANCES)))
+@entity_feature(
+    ("none", *ranges(_DISTANCES)),
+    says={"0": "It is a subject in this sentence", "1": "It is the subject of the sentence before"},
+)
 def entity_last_subject(m: Mentions, e: Entities) -> Ints:
     """How many sentences ago the entity was last a subject."""
     subject = e.last(m.syntax.role == kinds.SUBJECT)
     return (1 + bucket(m.sentence[e.i] - m.sentence[subject], _DISTANCES)) * (subject >= 0)
 
 
-@entity_feature(AGREEMENTS)
+@entity_feature(
+    AGREEMENTS, says={"agree": "Both are {gender}", "clash": "Their genders seem to differ"}
+)
 def entity_gender(m: Mentions, e: Entities) -> Ints:
     """The entity's gender against that of the anaphor and its followers."""
     known = m.agreement.certainty >= kinds.LIKELY

@@ -48,7 +48,7 @@ for _name, _column, _values in (
 FORMS = (*kinds.DETERMINERS, "name", "verb", *kinds.FAMILIES[1:])
 
 
-@mention_feature(FORMS)
+@mention_feature(FORMS, says={"a": "It is indefinite", "name": "It is a name"})
 @once_per_batch
 def form(m: Mentions) -> Ints:
     """A noun's determiner, a pronoun's family, or name or verb."""
@@ -193,7 +193,9 @@ _declare_dependent("has_clause", "relcl acl")
 _declare_dependent("has_apposition", "appos")
 
 
-@mention_feature(("none", "that", "infinitive", "relative"))
+@mention_feature(
+    ("none", "that", "infinitive", "relative"), says="It may only stand in for a later clause"
+)
 def later_clause(m: Mentions) -> Ints:
     """What follows the verb, which gives away a subject that names nothing."""
     tokens, verb = m.tokens, m.syntax.governor
@@ -280,7 +282,10 @@ def speech_part(m: Mentions) -> Ints:
     return first_true(speaks[:-1], is_addressed[:-1], parties.named_by >= 0)
 
 
-@mention_feature(("other", "subject", "argument", "possessive", "reflexive"))
+@mention_feature(
+    ("other", "subject", "argument", "possessive", "reflexive"),
+    says={"subject": "It is a subject", "possessive": "It is a possessive"},
+)
 def case(m: Mentions) -> Ints:
     """Its grammatical case, which for a pronoun says where the antecedent may stand."""
     syntax = m.syntax

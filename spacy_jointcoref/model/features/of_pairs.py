@@ -43,13 +43,22 @@ _TOKENS = (1, 2, 3, 5, 8, 13, 21, 34, 55, 120)
 _FEW = (1, 2, 3, 5)
 
 
-@pair_feature(ranges(_SENTENCES))
+@pair_feature(
+    ranges(_SENTENCES),
+    says={
+        "0": "It is in the same sentence",
+        "1": "It is in the sentence before",
+        "*": "It is {} sentences back",
+    },
+)
 def sentence_distance(m: Mentions, j: Ints, i: Ints) -> Ints:
     """Most antecedents of pronouns are in the same sentence or the one before."""
     return bucket(m.sentence[i] - m.sentence[j], _SENTENCES)
 
 
-@pair_feature(ranges(_MENTIONS))
+@pair_feature(
+    ranges(_MENTIONS), says={"0-1": "It is the nearest mention", "*": "It is {} mentions back"}
+)
 def mention_distance(m: Mentions, j: Ints, i: Ints) -> Ints:
     """How many mentions back the antecedent is."""
     return bucket(i - j, _MENTIONS)
@@ -75,7 +84,10 @@ def subjects_between(m: Mentions, j: Ints, i: Ints) -> Ints:
     return bucket(before[i] - (before + (m.syntax.role == SUBJECT))[j], _FEW)
 
 
-@pair_feature(("none", *ranges(_FEW)))
+@pair_feature(
+    ("none", *ranges(_FEW)),
+    says={"0": "Nothing nearer fits the pronoun", "*": "Nearer mentions fit the pronoun too"},
+)
 def rivals_between(m: Mentions, j: Ints, i: Ints) -> Ints:
     """How many nearer mentions agree with the pronoun."""
     gender, number, animacy = m.agreement.gender, m.agreement.number, m.agreement.animacy
@@ -100,7 +112,10 @@ def same_heads_between(m: Mentions, j: Ints, i: Ints) -> Ints:
     return (1 + bucket(rank[i] - rank[j] - 1, _FEW)) * same(key, j, i)
 
 
-@pair_feature(("unknown", *(f"clash_{degree}" for degree in kinds.CERTAINTIES[1:]), "agree"))
+@pair_feature(
+    ("unknown", *(f"clash_{degree}" for degree in kinds.CERTAINTIES[1:]), "agree"),
+    says={"agree": "Both are {gender}", "unknown": "", "*": "Their genders seem to differ"},
+)
 def gender_match(m: Mentions, j: Ints, i: Ints) -> Ints:
     """A given name can clash, but never agrees: that would favour the names that we know."""
     gender = np.where(m.agreement.gender == NEUTER, 0, m.agreement.gender)
@@ -111,20 +126,21 @@ def gender_match(m: Mentions, j: Ints, i: Ints) -> Ints:
     )
 
 
-def declare_match(name: str, column: Callable[[Mentions], Ints]) -> None:
+def declare_match(name: str, column: Callable[[Mentions], Ints], what: str = "") -> None:
     def match(m: Mentions, j: Ints, i: Ints) -> Ints:
         codes = column(m)
         return compare(codes[j], codes[i])
 
-    pair_feature(AGREEMENTS, name=name)(match)
+    says = {"agree": f"They agree in {what}", "clash": f"They differ in {what}"} if what else ""
+    pair_feature(AGREEMENTS, name=name, says=says)(match)
 
 
-declare_match("number_match", lambda m: m.agreement.number)
-declare_match("animacy_match", lambda m: m.agreement.animacy)
-declare_match("type_match", lambda m: m.agreement.type)
+declare_match("number_match", lambda m: m.agreement.number, "number")
+declare_match("animacy_match", lambda m: m.agreement.animacy, "being alive")
+declare_match("type_match", lambda m: m.agreement.type, "type")
 declare_match("count_match", lambda m: m.wording.count)
 declare_match("title_match", lambda m: m.names.title)
-declare_match("party_match", lambda m: m.parties.party)
+declare_match("party_match", lambda m: m.parties.party, "who is speaking or addressed")
 declare_match("tense_match", lambda m: m.tokens.tag[m.syntax.clause])
 declare_match(
     "possessor_match",
@@ -132,7 +148,14 @@ declare_match(
 )
 
 
-@pair_feature(("none", "same_words", "same_up_to_head", "same_head", "same_lemma", "same_pronoun"))
+@pair_feature(
+    ("none", "same_words", "same_up_to_head", "same_head", "same_lemma", "same_pronoun"),
+    says={
+        "same_words": "They have the same words",
+        "same_pronoun": "They are the same pronoun",
+        "*": "They have the same head word",
+    },
+)
 def string_match(m: Mentions, j: Ints, i: Ints) -> Ints:
     """How much of their wording is the same."""
     wording = m.wording
@@ -174,7 +197,7 @@ def _overlap(table: Ints, j: Ints, i: Ints) -> Ints:
     )
 
 
-@pair_feature(_OVERLAPS)
+@pair_feature(_OVERLAPS, says={"different": "Their modifiers differ"})
 def modifiers(m: Mentions, j: Ints, i: Ints) -> Ints:
     """For one head, which mention has words before it, and whether they are the same."""
     table = m.wording.modifiers
@@ -210,7 +233,14 @@ NAME_MATCHES = (
 )  # fmt: skip
 
 
-@pair_feature(NAME_MATCHES)
+@pair_feature(
+    NAME_MATCHES,
+    says={
+        "same": "They have the same name",
+        "different": "Their names differ",
+        "*": "Their names are alike",
+    },
+)
 def name_match(m: Mentions, j: Ints, i: Ints) -> Ints:
     """How one name is a form of the other: a part, an acronym, a nickname."""
     names = m.names
@@ -240,7 +270,8 @@ def name_match(m: Mentions, j: Ints, i: Ints) -> Ints:
 
 
 @pair_feature(
-    ("none", "described_so", "synonym", "hypernym", "hyponym", "same_class", "same_supersense")
+    ("none", "described_so", "synonym", "hypernym", "hyponym", "same_class", "same_supersense"),
+    says={"same_class": "", "same_supersense": "", "*": "Their nouns are close in meaning"},
 )
 def meaning(m: Mentions, j: Ints, i: Ints) -> Ints:
     """How the anaphor's noun relates to the antecedent's."""
@@ -274,7 +305,9 @@ def meaning(m: Mentions, j: Ints, i: Ints) -> Ints:
     return only_where(worded[j] & worded[i] & ~same(wording.head_key, j, i), j, i, relate)
 
 
-@pair_feature(("none", "organization", "place", "work", "time"))
+@pair_feature(
+    ("none", "organization", "place", "work", "time"), says="The noun could describe a named {}"
+)
 def describes_name(m: Mentions, j: Ints, i: Ints) -> Ints:
     """A noun such as "the company" or "the city" after a name."""
     lists = (words.ORGANIZATION_NOUNS, words.PLACE_NOUNS, words.WORK_NOUNS, words.TIME_NOUNS)
@@ -283,7 +316,10 @@ def describes_name(m: Mentions, j: Ints, i: Ints) -> Ints:
     return (sort * (m.kind == NOUN))[i] * named[j]
 
 
-@pair_feature(("none", "same_head", "apposition", "possessor", "inside"))
+@pair_feature(
+    ("none", "same_head", "apposition", "possessor", "inside"),
+    says="One phrase lies inside the other",
+)
 def nesting(m: Mentions, j: Ints, i: Ints) -> Ints:
     """How the anaphor lies inside the antecedent, if it does."""
 
@@ -306,7 +342,13 @@ BINDINGS = (
 )  # fmt: skip
 
 
-@pair_feature(BINDINGS)
+@pair_feature(
+    BINDINGS,
+    says={
+        "own_subject": "It is the subject of the same verb",
+        "outer_subject": "It is the subject of the enclosing clause",
+    },
+)
 def binding(m: Mentions, j: Ints, i: Ints) -> Ints:
     """Where the antecedent stands to an anaphor in its sentence."""
     syntax, head = m.syntax, m.head
@@ -330,7 +372,10 @@ def binding(m: Mentions, j: Ints, i: Ints) -> Ints:
     return only_where(m.sentence[j] == m.sentence[i], j, i, relate)
 
 
-@pair_feature(("none", "same_verb_and_role", "same_role", "same_verb"))
+@pair_feature(
+    ("none", "same_verb_and_role", "same_role", "same_verb"),
+    says={"same_verb": "", "*": "Both play the same part in their clauses"},
+)
 def parallelism(m: Mentions, j: Ints, i: Ints) -> Ints:
     """An anaphor tends to keep its antecedent's role, above all with the same verb."""
     role, verb = same(m.syntax.role, j, i), same(m.syntax.governor_word, j, i)
@@ -361,7 +406,8 @@ def seen_with_verb(m: Mentions, j: Ints, i: Ints) -> Bools:
         "other_speaker",
         "into_speech",
         "out_of_speech",
-    )
+    ),
+    says={"same_speaker": "One speaker says both"},
 )
 def turn_taking(m: Mentions, j: Ints, i: Ints) -> Ints:
     """Whether the two are in narration or in speech, and whose."""
@@ -378,7 +424,10 @@ def turn_taking(m: Mentions, j: Ints, i: Ints) -> Ints:
     )
 
 
-@pair_feature(("none", "named_by_antecedent", "named_by_anaphor", "speaker", "addressee"))
+@pair_feature(
+    ("none", "named_by_antecedent", "named_by_anaphor", "speaker", "addressee"),
+    says="One names who says the other, or who is told",
+)
 def speech_link(m: Mentions, j: Ints, i: Ints) -> Ints:
     """Whether one names who says the other, or to whom it is said."""
     parties = m.parties

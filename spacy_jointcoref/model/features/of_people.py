@@ -24,14 +24,14 @@ def name_uses(m: Mentions) -> Ints:
     return (1 + bucket(uses, _USES)) * (m.names.person != 0)
 
 
-@pair_feature(AGREEMENTS)
+@pair_feature(AGREEMENTS, says={"agree": "They name one person", "clash": "They name two people"})
 def person_match(m: Mentions, j: Ints, i: Ints) -> Ints:
     """Whether the two stand for one member of the cast."""
     people = _people(m)
     return compare(people[j], people[i])
 
 
-@pair_feature()
+@pair_feature(says="Their genders seem to differ")
 def cast_gender_clash(m: Mentions, j: Ints, i: Ints) -> Ints:
     """Whether "he" or "she" goes against all that the text shows of a person's gender."""
     of_person = np.array([person.gender for person in m.names.cast.people])[m.names.person]
