@@ -211,10 +211,11 @@ def _report_changes(before: list[Doc], after: list[Doc]) -> None:
     ]
     documents = counted(len(before), "untouched document")
     print_result(f"{counted(len(changes), 'link')} changed in {documents}.\n")
+    quoted = [tuple(map(_quoted, (*change, change[0].sent))) for change in changes]
     # One for each of several words shows more than several for one word.
-    by_words = {change[0].text.lower(): change for change in changes}
-    for change in list(dict.fromkeys([*by_words.values(), *changes]))[:_CHANGES_SHOWN]:
-        mention, was, now, sentence = map(_quoted, (*change, change[0].sent))
+    by_words = {change[0].lower(): change for change in quoted}
+    shown = list(dict.fromkeys([*by_words.values(), *quoted]))[:_CHANGES_SHOWN]
+    for mention, was, now, sentence in shown:
         print_result(f"  {sentence}\n    {mention} was {was}, and is now {now}.\n")
 
 

@@ -33,13 +33,15 @@ def pack_explanations(explanations: deque[Any]) -> str:
     It empties the queue as it goes, since an explanation that has been read holds all its terms.
     """
     strings: dict[str, int] = defaultdict(count().__next__)
-    members = []
+    packer = zlib.compressobj()
+    packed = bytearray(packer.compress(b'{"mentions":{'))
     while explanations:
         explanation = explanations.popleft()
         start, end = explanation.mention.start_char, explanation.mention.end_char
-        members.append(f'"{start},{end}":{compact_json(_packed(explanation, strings))}')
-    unpacked = f'{{"strings":{compact_json(list(strings))},"mentions":{{{",".join(members)}}}}}'
-    return b64encode(zlib.compress(unpacked.encode())).decode()
+        member = f'"{start},{end}":{compact_json(_packed(explanation, strings))}'
+        packed += packer.compress((member + "," * bool(explanations)).encode())
+    packed += packer.compress(f'}},"strings":{compact_json(list(strings))}}}'.encode())
+    return b64encode(packed + packer.flush()).decode()
 
 
 def extent_of(span: Span | None) -> Extent | None:
