@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Floats, Links
+from ..arrays import Floats, Links, select
 from ..english.mentions.table import Mentions
 from ..errors import ModelError
 from .encoder.head import ATTENTION_REACH, Head, PairScores
@@ -112,8 +112,8 @@ class Encoder:
 
     def gains(self, graph: Graph) -> Floats:
         """How far each pair outscores a new entity, before the mix."""
-        scores = self.pair_scores(graph)
-        return np.where(graph.mentions.chosen[graph.i], scores.given, scores.found)
+        found, given = self.pair_scores(graph)
+        return select([graph.mentions.chosen[graph.i]], [given], found)
 
     def pair_scores(self, graph: Graph) -> PairScores:
         m, reading, head = graph.mentions, self.read(graph.mentions), Head(self.learned)
