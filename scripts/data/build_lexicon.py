@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from spacy_jointcoref.english.words.lists import FEMININE, MASCULINE
-from spacy_jointcoref.english.words.tables import NOUN_SUPERSENSES, Lexicon
+from spacy_jointcoref.english.words.tables import COLUMNS, NOUN_SUPERSENSES, Lexicon, key_of
 from spacy_jointcoref.files.archive import pack
 
 from ..command import LEXICON, run
@@ -50,7 +50,14 @@ def build_lexicon(data: Path) -> Lexicon:
     _add_pronoun_shares(entries, last_words | whole)
     _add_name_genders(entries, _births(data / "ssa-baby-names/raw-data"), first_words)
     _add_noun_genders(entries, data / "gendered_words/gendered_words.json")
-    return Lexicon.from_entries(entries)
+    by_key = {key_of(word): entries[word] for word in sorted(entries)}
+    by_key[0] = {}
+    keys = sorted(by_key)
+    arrays = {
+        name: np.array([by_key[key].get(name, 0) for key in keys], dtype)
+        for name, dtype in COLUMNS.items()
+    }
+    return Lexicon({"key": np.array(keys, np.uint32), **arrays})
 
 
 def _pronoun_counts(folder: Path) -> tuple[Counts, Counts, Counts]:

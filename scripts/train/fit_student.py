@@ -15,20 +15,20 @@ from spacy_jointcoref.errors import CorefError
 from spacy_jointcoref.files.archive import pack
 from spacy_jointcoref.model.bundled import bundled_model
 from spacy_jointcoref.model.encoder.extras import library
-from spacy_jointcoref.model.encoder.pretrained import Pretrained, obtain
+from spacy_jointcoref.model.encoder.pretrained import MAPS, Pretrained, obtain
 from spacy_jointcoref.model.encoder.settings import EncoderSettings
-from spacy_jointcoref.model.encoder.small import stored
+from spacy_jointcoref.model.encoder.transformer import rounded
 from spacy_jointcoref.model.weight_names import ACCURATE, STANDARD
 from spacy_jointcoref.pipeline.parts import ENCODER
-from spacy_jointcoref.training.encoder.lessons import load_lesson
 
 from ..command import run
 from .encoders import ATTACHED, encoder_file, mention_reader
 from .label import LABELLED, LESSONS, UNLABELLED
 from .schedules import repeated, spread
+from .student.lessons import load_lesson
 
 if TYPE_CHECKING:
-    from spacy_jointcoref.training.encoder.trainer import EncoderTrainer
+    from .student.trainer import StudentTrainer
 
 # The first six layers of e5-small-v2 start nearer to the teacher than either MiniLM-L6 does.
 SETTINGS = EncoderSettings(
@@ -53,13 +53,13 @@ ROUNDS = (
 
 def main(student: str) -> None:
     library("torch", "train")
-    from spacy_jointcoref.training.encoder.trainer import EncoderTrainer
+    from .student.trainer import StudentTrainer
 
     pretrained, file = obtain(SETTINGS, Path(student) if student else None), encoder_file(STANDARD)
     teacher, weights = bundled_model(ACCURATE), dict[str, Floats]()
     for number, passes in enumerate(ROUNDS, 1):
         print(f"Round {number} of {len(ROUNDS)}")
-        trainer = EncoderTrainer(pretrained, SETTINGS, file.parent / f"round-{number}", weights)
+        trainer = StudentTrainer(pretrained, SETTINGS, file.parent / f"round-{number}", weights)
         steps = steps_of(trainer, lesson_files(passes))
         if not weights:
             first = [step() for step in steps[:LESSONS_TO_START]]
@@ -76,12 +76,12 @@ def lesson_files(passes: Mapping[str, float]) -> list[Path]:
     return spread([repeated(files[name], passes[name], rng) for name in passes], rng)
 
 
-def steps_of(trainer: "EncoderTrainer", files: Sequence[Path]) -> list[Callable[[], Any]]:
+def steps_of(trainer: "StudentTrainer", files: Sequence[Path]) -> list[Callable[[], Any]]:
     reader, vocab = mention_reader(), spacy.blank("en").vocab
 
     def batch(file: Path) -> Any:
         lesson, docs = load_lesson(file, vocab)
-        return trainer.batch(reader.read(docs), (lesson.j, lesson.i), docs, lesson)
+        return trainer.taught_batch(reader.read(docs), docs, lesson)
 
     return [partial(batch, file) for file in files]
 
@@ -95,6 +95,16 @@ def exported(
     layers["positions"] = layers["positions"][: settings.window + 2]
     attached = stored(layers | {"words": pretrained.weights["words"]}) | pretrained.description()
     return head | {ATTACHED + name: np.asarray(array) for name, array in attached.items()}
+
+
+def stored(weights: Mapping[str, Floats]) -> dict[str, Any]:
+    arrays = dict(weights)
+    for name, weight in weights.items():
+        stem, _, part = name.rpartition("/")
+        if part == "weight" and stem.endswith(MAPS):
+            arrays[name], arrays[f"{stem}/scale"] = rounded(weight, 0, 127)
+    arrays["words"], arrays["words/scale"] = rounded(weights["words"], 1, 127)
+    return arrays
 
 
 if __name__ == "__main__":

@@ -14,7 +14,6 @@ from spacy_jointcoref.model.bundled import bundled_model
 from spacy_jointcoref.model.model import CorefModel
 from spacy_jointcoref.model.storage import load_model
 from spacy_jointcoref.model.weight_names import ACCURATE
-from spacy_jointcoref.training.encoder.lessons import lesson_of, save_lesson
 
 from ..command import CORPUS, PARSES, TRAINING, run
 from ..data import model_labelled, unlabelled
@@ -23,6 +22,7 @@ from ..data.make_corpus import read_about
 from ..data.parsing import load, load_base, parse
 from .encoders import use_folder
 from .schedules import schedule
+from .student.lessons import lesson_of, save_lesson
 
 LESSONS = TRAINING / "lessons"
 LABELLED = (

@@ -16,7 +16,7 @@ from .model import CorefModel, Scorer, Thresholds
 from .recipe import Recipe
 
 MODEL_FORMAT = 2
-_SCALE = "scales/"
+SCALES = "scales/"
 
 
 @dataclass(frozen=True)
@@ -35,23 +35,11 @@ class SavedModel:
 
     def weights(self, scorer: str) -> dict[str, Any]:
         """As copies in single precision. A table of integers has a scale for each row."""
-        scales = self.section(f"{_SCALE}{scorer}")
+        scales = self.section(f"{SCALES}{scorer}")
         return {
             name: array * scales[name] if name in scales else array.astype(np.float32)
             for name, array in self.section(f"weights/{scorer}").items()
         }
-
-    def compacted(self) -> "SavedModel":
-        """In a third of the size. Scores move by about a hundredth."""
-        arrays = dict(self.arrays)
-        for name, array in self.section("weights").items():
-            if "/embed_mention/" in name:
-                scale = np.maximum(np.abs(array).max(axis=1, keepdims=True), 1e-8) / 63
-                arrays[f"{_SCALE}{name}"] = scale.astype(np.float32)
-                arrays[f"weights/{name}"] = (array / scale).round().astype(np.int8)
-            else:
-                arrays[f"weights/{name}"] = array.astype(np.float16)
-        return SavedModel(self.source, self.header, arrays)
 
     def to_bytes(self) -> bytes:
         return pack(self.header, self.arrays)

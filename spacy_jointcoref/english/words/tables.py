@@ -56,17 +56,6 @@ class Lexicon:
         self.arrays = {name: arrays[name] for name in ("key", *COLUMNS)}
         self.arrays |= {name: arrays[name] for name in VECTOR_ARRAYS if name in arrays}
 
-    @classmethod
-    def from_entries(cls, entries: Mapping[str, Mapping[str, int]]) -> "Lexicon":
-        by_key = {key_of(word): entries[word] for word in sorted(entries)}
-        by_key[0] = {}
-        keys = sorted(by_key)
-        arrays = {
-            name: np.array([by_key[key].get(name, 0) for key in keys], dtype)
-            for name, dtype in COLUMNS.items()
-        }
-        return cls({"key": np.array(keys, np.uint32), **arrays})
-
     def __getitem__(self, column: str) -> Ints:
         return self.arrays[column]
 

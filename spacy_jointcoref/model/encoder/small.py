@@ -7,21 +7,10 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from .pretrained import MAPS, NORM_EPSILON
-from .transformer import rounded
 from .windows import Window
 
 # Keeps the exponentials finite, for less than it costs to subtract each row's largest.
 _LARGEST_LOGIT = 60.0
-
-
-def stored(weights: Mapping[str, Floats]) -> dict[str, Any]:
-    arrays = dict(weights)
-    for name, weight in weights.items():
-        stem, _, part = name.rpartition("/")
-        if part == "weight" and stem.endswith(MAPS):
-            arrays[name], arrays[f"{stem}/scale"] = rounded(weight, 0, 127)
-    arrays["words"], arrays["words/scale"] = rounded(weights["words"], 1, 127)
-    return arrays
 
 
 class SmallTransformer:

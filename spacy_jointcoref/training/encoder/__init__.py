@@ -1,1 +1,1 @@
-"""Trains the encoders. Only these modules import torch."""
+"""Trains an encoder. Only these modules import torch."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -27,21 +27,40 @@ from ...model.encoder.windows import Window
 from ...model.features.candidates import distinct
 from ...model.features.templates import ALL, Columns, Templates, Vocabulary
 from ..gold import Alignment, Gold
-from . import imitation
-from .imitation import NEVER, by_anaphor
 from .layers import Dropout, Layers, Tensor
-from .lessons import Lesson
 
+NEVER = -1e4
 _WEIGHTS = {
     "links": 1.0, "similarity": 0.3, "pairs": 0.15, "given": 0.3, "clustered": 0.3, "types": 0.15,
-    "boundaries": 0.4, "taught_links": 2.0, "taught_given": 0.3, "taught_similarity": 0.4,
-    "taught_scores": 0.04, "taught_words": 1.5, "taught_heads": 3.0, "taught_attention": 1.0,
-    "taught_types": 0.2,
+    "boundaries": 0.4,
 }  # fmt: skip
 # A corpus that labels one pronoun in a text would otherwise count for little.
 _LONE_PRONOUN_WEIGHT = 3.0
 _RIGHT_PAIR_WEIGHT = 4.0
 _HEAD_DROPOUT = 0.2
+
+
+class Teacher(Protocol):
+    """Gives further losses, already weighted, against what another encoder made of a batch."""
+
+    def of_reading(
+        self,
+        m: Mentions,
+        learned: Mapping[str, Tensor],
+        words: Tensor,
+        attention: Tensor,
+        types: Tensor,
+    ) -> dict[str, Tensor]: ...
+
+    def of_links(
+        self,
+        m: Mentions,
+        has_gold: Bools,
+        pairs: Links,
+        found: Tensor,
+        given: Tensor,
+        cheap: Tensor,
+    ) -> dict[str, Tensor]: ...
 
 
 @dataclass
@@ -55,11 +74,20 @@ class EncoderBatch:
     """The right boundaries, where they are known."""
     types: Ints
     """An index into `ENTITY_TYPES`, or -1 where the corpus has none."""
-    lesson: Lesson | None = None
+    teacher: Teacher | None = None
 
     @cached_property
     def columns(self) -> Columns:
         return Columns(self.mentions, Vocabulary())
+
+
+def by_anaphor(scores: Tensor, i: Ints, mentions: int) -> Tensor:
+    """One row a mention: the root's score of 0, and then its pairs'."""
+    column = 1 + np.arange(len(i)) - np.searchsorted(i, i)
+    table = scores.new_full((mentions, 1 + column.max(initial=0)), NEVER)
+    table[:, 0] = 0
+    table[i, column] = scores
+    return table
 
 
 def boundary_targets(mentions: Mentions, clustered: Alignment, typed: Alignment) -> Alignment:
@@ -102,12 +130,12 @@ class Losses:
         )
         types = vectors.mention @ learned["to_type"]
         losses["types"] = self._choice_loss(types[typed], batch.types[typed])
-        if batch.lesson:
-            losses |= imitation.of_reading(batch.lesson, m, learned, words, attention, types)
+        if batch.teacher:
+            losses |= batch.teacher.of_reading(m, learned, words, attention, types)
         losses["boundaries"] = sum(
             self._boundary_loss(batch, head, words, s) for s in BOUNDARY_REACH
         )
-        return {name: _WEIGHTS[name] * loss for name, loss in losses.items()}
+        return {name: _WEIGHTS.get(name, 1) * loss for name, loss in losses.items()}
 
     def read(self, batch: EncoderBatch, head: Head) -> tuple[Tensor, Tensor]:
         """The vector of each token, and the attention between the mentions' heads."""
@@ -125,7 +153,7 @@ class Losses:
         self, batch: EncoderBatch, head: Head, vectors: Vectors, attention: Tensor
     ) -> dict[str, Tensor]:
         m, gold, every = batch.mentions, batch.gold, batch.mentions.number_in_batch
-        scored = gold.supervised | (batch.lesson is not None)
+        scored = gold.supervised | (batch.teacher is not None)
         anaphors = np.flatnonzero(scored)
         similarity = head.similarity(vectors, anaphors, anaphors[:, None] - every)
         near = may_suggest(m, anaphors, every)
@@ -145,14 +173,8 @@ class Losses:
         weights = np.where(right, _RIGHT_PAIR_WEIGHT / np.maximum(counts[j], counts[i]), wrong)
         chosen = gold.complete[i] & (gold.labels[j] != 0) & (gold.labels[i] != 0)
         near_rows, near_j = np.nonzero(near)
-        taught = batch.lesson and imitation.of_links(
-            batch.lesson,
-            m,
-            gold.supervised,
-            (j, i),
-            found,
-            given,
-            similarity + self._floats(NEVER * ~near),
+        taught = batch.teacher and batch.teacher.of_links(
+            m, gold.supervised, (j, i), found, given, similarity + self._floats(NEVER * ~near)
         )
         return (taught or {}) | {
             "links": self._tree_loss(batch, found, j, i),

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from ...arrays import Floats, Links, gather
 from ...english.mentions.table import Mentions
-from ...model.encoder.head import Head, head_shapes
+from ...model.encoder.head import head_shapes
 from ...model.encoder.pieces import speller_of
 from ...model.encoder.pretrained import Pretrained
 from ...model.encoder.settings import EncoderSettings
@@ -19,10 +19,8 @@ from ...model.encoder.windows import windows_of
 from ...text.clusters import read_clusters
 from ..gold import ENTITIES_KEY, Alignment, align, read_gold
 from .layers import Layers, Tensor
-from .lessons import Lesson
 from .losses import EncoderBatch, Losses, boundary_targets, type_number
 from .low_rank import LowRankLayers
-from .student import StudentLayers, head_of_teacher, narrowed
 
 # Learning rates of the head, by the end of a weight's name; the last is for the rest.
 _LEARN_RATES = {
@@ -50,11 +48,7 @@ class EncoderTrainer:
         torch.manual_seed(0)
         self._settings, self._folder = settings, folder
         self._speller = speller_of(pretrained.tokenizer)
-        self._layers: Layers = (
-            StudentLayers(pretrained, settings)
-            if settings.is_small
-            else LowRankLayers(pretrained, settings, folder / "frozen")
-        )
+        self._layers = self._new_layers(pretrained)
         self._losses = Losses(self._layers, settings)
         shapes = head_shapes(
             pretrained.weights["words"].shape[1],
@@ -77,31 +71,15 @@ class EncoderTrainer:
         self._use(weights)
         folder.mkdir(parents=True, exist_ok=True)
 
+    def _new_layers(self, pretrained: Pretrained) -> Layers:
+        return LowRankLayers(pretrained, self._settings, self._folder / "frozen")
+
     def _use(self, weights: Mapping[str, Tensor]) -> None:
         self._learned = {n: x.to(self._layers.device).requires_grad_() for n, x in weights.items()}
         self._average = {name: weight.detach().clone() for name, weight in self._learned.items()}
 
-    @torch.no_grad()
-    def start_from(
-        self, teacher: Mapping[str, Floats], batches: Sequence[EncoderBatch], inner_width: int
-    ) -> None:
-        """Narrows a student's layers, and gives it the teacher's head, fitted to its vectors."""
-        assert isinstance(self._layers, StudentLayers)
-        windows = [window for batch in batches for window in batch.windows]
-        weights = self._learned
-        if len(weights["0/expand/bias"]) > inner_width:
-            weights = narrowed(self._layers, weights, windows, inner_width)
-        head = Head(weights, lambda values: torch.as_tensor(values, device=self._layers.device))
-        own = torch.cat([self._losses.read(batch, head)[0] for batch in batches])
-        taught = np.concatenate([batch.lesson.words for batch in batches if batch.lesson])
-        self._use(weights | head_of_teacher(teacher, weights, own, own.new_tensor(taught)))
-
     def batch(
-        self,
-        mentions: Mentions,
-        candidates: Links,
-        references: Sequence[Doc],
-        lesson: Lesson | None = None,
+        self, mentions: Mentions, candidates: Links, references: Sequence[Doc]
     ) -> EncoderBatch:
         gold = read_gold(mentions, references)
         windows = [
@@ -116,10 +94,7 @@ class EncoderTrainer:
         clustered = np.array(align(mentions, list(map(read_clusters, references))))  # type: ignore[arg-type]
         whole = (Alignment(*own * gold.complete) for own in (clustered, np.array(of_type)))
         spans = boundary_targets(mentions, *whole)
-        if lesson:
-            taught = (lesson.start, lesson.end, np.ones_like(lesson.start))
-            spans = Alignment(*np.where(spans.group != 0, spans, taught))
-        return EncoderBatch(mentions, gold, candidates, windows, spans, types, lesson)
+        return EncoderBatch(mentions, gold, candidates, windows, spans, types)
 
     def train(
         self,
@@ -171,7 +146,7 @@ class EncoderTrainer:
         }
 
     def _step(self, batch: EncoderBatch, optimizer: Any) -> dict[str, float]:
-        if not (batch.gold.supervised.any() or batch.lesson):
+        if not (batch.gold.supervised.any() or batch.teacher):
             return {}
         losses = self._losses(batch, self._learned)
         optimizer.zero_grad()

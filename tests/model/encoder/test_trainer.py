@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from scripts.train.encoders import with_encoder
-from scripts.train.fit_student import exported, steps_of
+from scripts.train.fit_student import exported, steps_of, stored
 from scripts.train.label import label
 from spacy_jointcoref.decoders.best_first import best_antecedents
 from spacy_jointcoref.files.archive import pack
 from spacy_jointcoref.model.encoder.pieces import SHAPES
-from spacy_jointcoref.model.encoder.small import SmallTransformer, stored
+from spacy_jointcoref.model.encoder.small import SmallTransformer
 from spacy_jointcoref.model.encoder.transformer import Transformer, quantised
 from spacy_jointcoref.model.encoder.windows import Window
 from spacy_jointcoref.text.clusters import write_clusters
@@ -43,7 +43,7 @@ def test_onnx_and_torch_compute_the_same_layer(tiny, tmp_path):
 def test_numpy_reads_one_window_as_torch_reads_it_among_others(tiny):
     import torch
 
-    from spacy_jointcoref.training.encoder.student import StudentLayers
+    from scripts.train.student.layers import StudentLayers
 
     layers = StudentLayers(tiny.pretrained, tiny.settings)
     layers._drop, learned = (lambda x: x), layers.initial()
@@ -57,14 +57,14 @@ def test_numpy_reads_one_window_as_torch_reads_it_among_others(tiny):
 
 
 def test_a_student_learns_its_teachers_links_with_no_labels(tiny, base, tmp_path):
-    from spacy_jointcoref.training.encoder.trainer import EncoderTrainer
+    from scripts.train.student.trainer import StudentTrainer
 
     teacher, docs = tiny.model(), list(base.pipe(doc.text for doc in tiny.docs[:4]))
     for doc in docs:
         write_clusters(doc, [], scope=LINKS)
     label(teacher, "own", docs, tmp_path)
     settings = replace(tiny.settings, is_small=True, context=0)
-    trainer = EncoderTrainer(tiny.pretrained, settings, tmp_path / "round")
+    trainer = StudentTrainer(tiny.pretrained, settings, tmp_path / "round")
     (step,) = steps_of(trainer, list((tmp_path / "own").glob("*.npz")))
     batch = step()
     trainer.start_from(teacher.encoder.learned, [batch], 48)
@@ -75,7 +75,7 @@ def test_a_student_learns_its_teachers_links_with_no_labels(tiny, base, tmp_path
     )
 
     def choices(model):
-        graph = model.space.graph(model.read(docs), batch.lesson.j, batch.lesson.i)
+        graph = model.space.graph(model.read(docs), *batch.candidates)
         roots = np.zeros(len(graph.mentions))
         return best_antecedents(graph.i, graph.j, model.encoder.gains(graph), roots)
 

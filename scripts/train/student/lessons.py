@@ -8,8 +8,8 @@ import numpy as np
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ...arrays import Floats, Ints
-from ...model.model import CorefModel
+from spacy_jointcoref.arrays import Floats, Ints
+from spacy_jointcoref.model.model import CorefModel
 
 
 class Lesson(NamedTuple):

@@ -7,12 +7,18 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ...arrays import Floats, Ints
-from ...model.encoder.pieces import SHAPES
-from ...model.encoder.pretrained import NORM_EPSILON, Pretrained
-from ...model.encoder.settings import EncoderSettings
-from ...model.encoder.windows import Window
-from .layers import Attention, Dropout, Tensor, best_device, fastest_dtype
+from spacy_jointcoref.arrays import Floats, Ints
+from spacy_jointcoref.model.encoder.pieces import SHAPES
+from spacy_jointcoref.model.encoder.pretrained import NORM_EPSILON, Pretrained
+from spacy_jointcoref.model.encoder.settings import EncoderSettings
+from spacy_jointcoref.model.encoder.windows import Window
+from spacy_jointcoref.training.encoder.layers import (
+    Attention,
+    Dropout,
+    Tensor,
+    best_device,
+    fastest_dtype,
+)
 
 # GELU(x) is nearly SiLU(1.702 x) / 1.702, and numpy has no error function.
 _GELU_FACTOR = 1.702
