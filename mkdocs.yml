@@ -16,7 +16,7 @@ nav:
       - inputs.md
       - command.md
       - integrations.md
-      - model-card.md
+      - models.md
   - Improve it:
       - correcting.md
       - training.md
