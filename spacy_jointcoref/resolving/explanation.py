@@ -29,7 +29,7 @@ class Candidate:
     """The antecedent, or None for starting a new entity."""
     score: float
     contributions: _OnFirstUse = _OnFirstUse()
-    """By feature, largest first. They add up to the score."""
+    """By term, largest first. They add up to the score. A link that was never scored has none."""
     constraint: str | None = None
     """The rule that forced this choice, or ruled it out."""
 
@@ -40,11 +40,15 @@ class Explanation:
 
     mention: Span
     antecedent: Span | None = None
+    """With the decoder `ilp`, the best-scoring earlier mention of its cluster."""
     confidence: float | None = None
     candidates: list[Candidate] = field(default_factory=list)
     """The choice made, then the runners-up by score. Empty for a phrase that is no mention."""
     constraint: str | None = None
-    """The rule that forced the choice, or that ruled out a better one."""
+    """The rule that forced the choice or ruled out a better one, "user_links" or "known_names".
+
+    It is "other_boundary" if another mention with the same head word was used instead.
+    """
     dropped_by: str | None = None
     """For a phrase that is no mention: the filter's name, "not_found" or "not_given"."""
 
