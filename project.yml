@@ -203,7 +203,7 @@ commands:
       - 'python -m scripts.measure.papers.formulas "--model=${vars.model}"'
 
   - name: "report"
-    help: "Measure the figures of docs/model-card.md"
+    help: "Measure the figures of docs/models.md"
     script:
       - 'python -m scripts.measure.report "--data=${vars.data}"'
 

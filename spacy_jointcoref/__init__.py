@@ -5,7 +5,7 @@ from importlib import import_module
 
 import lazy_loader
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Every spaCy process imports this package, so the names in __init__.pyi load on first use.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

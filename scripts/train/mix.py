@@ -40,7 +40,7 @@ class Choices(NamedTuple):
 
 
 CHOICES = {
-    STANDARD: Choices(Thresholds(0.5, 0.4), 1.25, 0.25, 0.75),
+    STANDARD: Choices(Thresholds(0.7, 0.6), 1.5, 1.1, 1.5),
     ACCURATE: Choices(Thresholds(0.5, 0.4), 1.25, 0.25, 0.75),
 }
 _INDEFINITES = ("bare", "a", "possessed")

@@ -114,4 +114,5 @@ def test_loading_never_unpickles(component, saved, monkeypatch):
 @pytest.mark.parametrize("weights", WEIGHTS)
 def test_the_bundled_models_saw_no_noncommercial_text(weights):
     sources = bundled_model(weights).header["trained_on"]
-    assert sources == ["craft", "distilled", "gap", "litbank", "ontogum", "tne"]
+    public = {"canard", "craft", "gap", "litbank", "ontogum", "redocred", "tne", "winogrande"}
+    assert {"ontogum"} < set(sources) <= public | {"corrected", "distilled", "written"}

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/model-card.md, and writes them to metrics/report.md."""
+"""Prints the tables of docs/models.md, and writes them to metrics/report.md."""
 
 from pathlib import Path
 
