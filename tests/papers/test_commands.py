@@ -66,7 +66,7 @@ def test_reproduce_writes_tables_shares_training_and_resumes(project, fits, caps
 
 
 def test_results_are_those_of_spacys_scorer(sample_files, gold_examples):
-    config = experiment.system_config("lassalle_joint_struct")
+    config = system_config("lassalle_joint_struct")
     nlp, seconds = experiment.Trainer(lambda gold: gold_examples[:3]).train(config, "")
     examples = list(ParsedCorpus(sample_files["dev"], True, True)(nlp))
     result = experiment.measure(nlp, examples, seconds)
