@@ -30,6 +30,7 @@ ROUNDS = (
         "redocred": 0.25, "winogrande": 1.8, "canard": 0.7, "renamed": 0.6, "craft": 0.15,
         "excerpts": 0.15, "lower_case": 0.2,
     }),
+    (0.35, {"written": 0.3, "corrected": 0.3, "ontogum": 1.6, "gap": 0.9, "tne": 0.06}),
 )  # fmt: skip
 
 

@@ -98,7 +98,7 @@ def _reasons(candidate: Any) -> list[tuple[str, float]]:
 def _term_in_words(term: str, is_root: bool) -> str | None:
     if term == OWN_WORDS:
         return "Your corrections have cases like this"
-    if "&" in term or term.startswith("anaphor.") != is_root:
+    if " & " in term or term.startswith("anaphor.") != is_root:
         # A conjunction is told by its last part. The anaphor is the same for every antecedent.
         own = [part for part in term.split(" & ") if not part.startswith("anaphor.")]
         return _term_in_words(own[-1], False) if own and not is_root else None

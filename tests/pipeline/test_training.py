@@ -46,7 +46,7 @@ def test_training_goes_on_from_the_bundled_weights_and_leaves_other_pipelines_al
     text = "Laura met Susan. She smiled."
     example = Example.from_dict(base(text), {"spans": {"coref_clusters_1": [(10, 15), (17, 20)]}})
     nlp, untouched = spacy.blank("en"), component().to_bytes()
-    nlp.add_pipe("joint_coref")
+    nlp.add_pipe("joint_coref", config={"weights": "light"})
     optimizer = nlp.initialize(lambda: [example])
     assert nlp.get_pipe("joint_coref").to_bytes() == untouched
     losses = [nlp.update([example], sgd=optimizer)["joint_coref"] for _ in range(30)]
