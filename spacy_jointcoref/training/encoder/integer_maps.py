@@ -1,4 +1,4 @@
-"""Frozen linear maps in 8-bit integers, which train faster on a processor without bfloat16."""
+"""Frozen linear maps in 8-bit integers, which on a CPU train faster than floats do."""
 
 from collections.abc import Mapping
 from typing import Any

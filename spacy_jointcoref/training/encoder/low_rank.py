@@ -26,7 +26,7 @@ class LowRankLayers:
         """`cache` keeps the frozen layers' output."""
         self._pretrained, self._settings, self._cache = pretrained, settings, cache
         self.device, self._heads = best_device(), pretrained.heads
-        self.dtype = fastest_dtype(self.device)
+        self.dtype = torch.float32 if self.device == "cpu" else fastest_dtype(self.device)
         self.ranges: dict[str, Floats] = {}
         self._layers = range(settings.layers - settings.trained_layers, settings.layers)
         self._frozen = {
@@ -57,7 +57,7 @@ class LowRankLayers:
                     self.ranges[name] = largest.astype(np.float16)
         weights, threads = quantised(self._pretrained.weights, self.ranges), torch.get_num_threads()
         self._lower_layers = Transformer(weights, self._heads, self._layers[0], threads=threads)
-        if self.device == "cpu" and self.dtype == torch.float32:
+        if self.device == "cpu":
             names = (f"{layer}/{name}" for layer in self._layers for name in MAPS)
             self._integer_maps = {name: IntegerMap(weights, name) for name in names}
 
