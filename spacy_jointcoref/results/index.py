@@ -7,6 +7,7 @@ from spacy.tokens import Doc, SpanGroup
 
 from ..english.mentions.guesses import guess_mention
 from ..english.names.entity_names import name_entities
+from ..english.names.repairs import join_listed_names
 from ..english.names.short_names import ShortNames
 from ..errors import CorefError
 from ..text.clusters import (
@@ -82,7 +83,8 @@ class Index(Entities):
         numbers, entities, namings = zip(*found, strict=True) if found else ((), (), ())
         # A corpus, an edited cluster and a Doc of format 1 have no stored names.
         if None in namings:
-            anew = name_entities(ShortNames(Tokens([doc])), 0, entities)
+            join_listed_names(tokens := Tokens([doc]))
+            anew = name_entities(ShortNames(tokens), 0, entities)
             namings = tuple(old or new for old, new in zip(namings, anew, strict=True))
         return list(map(_cluster, numbers, entities, namings))
 

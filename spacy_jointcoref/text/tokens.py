@@ -163,7 +163,7 @@ class Tokens:
         nearest_kept = follow(np.where(kept, np.arange(len(heads)), heads))[heads[self._kept]]
         own = np.arange(len(self))
         rows = np.where(kept[nearest_kept], np.cumsum(kept)[nearest_kept] - 1, own)
-        # The parser often hangs a subject on the auxiliary, as in "It was raining".
+        # The parser often hangs a subject on the auxiliary, as in "It was snowing".
         rows = np.where(DEP.among(self.dep, "aux auxpass")[rows] & (rows != own), rows[rows], rows)
         return np.where(self.block[rows] == self.block, rows, own)
 

@@ -103,10 +103,6 @@ NAMES = [
         ". The Arts, Sport and Tourism Committee rose.",
     ),
     (
-        "The Arts, Sport and {Tourism Committee|a} sat. {It|a} rose.",
-        ". The Arts, Sport and Tourism Committee rose.",
-    ),
-    (
         "We studied {ways of coping|a} with grief. We list {them|a}.",
         "list ways of coping with grief.",
     ),

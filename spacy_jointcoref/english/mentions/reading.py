@@ -9,6 +9,7 @@ from ...arrays import Bools
 from ...text.language import foreign_sentences
 from ...text.tokens import Tokens
 from ..names.finder import find_cast
+from ..names.repairs import join_listed_names, part_posts_from_holders
 from ..speech.finder import Speech, find_speech
 from .agreement import Stated
 from .finder import Finder, check_parsed, find_mentions
@@ -29,6 +30,8 @@ def read_phrases(docs: Sequence[Doc], finder: Finder) -> Reading:
     for doc in docs:
         check_parsed(doc)
     tokens, lexicon = Tokens(docs), finder.lexicon
+    join_listed_names(tokens)
+    part_posts_from_holders(tokens, lexicon)
     speech = find_speech(tokens)
     sentences, is_foreign = foreign_sentences(tokens, lexicon, lexicon.rows(tokens.strings))
     # In a foreign sentence of an English text a name is still a name, but "he" is another word.

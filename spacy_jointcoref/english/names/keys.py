@@ -17,7 +17,7 @@ _SPELLED_OUT = {
     "inc": "incorporated", "ltd": "limited", "mt": "mount", "st": "saint", "the": "",
 }  # fmt: skip
 _LEGAL_FORMS = {_SPELLED_OUT.get(form, form).replace(".", "") for form in LEGAL_FORMS}
-_UNSPOKEN = re.compile(r"[\u0300-\u036f]|['’]s?(?!\w)|['’]|(?<=\b\w)\.(?=\w\b)")
+_UNSPOKEN = re.compile(r"[\u0300-\u036f]|['’]s?(?!\w)|['’]|(?<=\b\w)\.(?=\w\b)|\bal-")
 _WORD = re.compile(r"[^\W_]+[+#]*|&")
 
 

@@ -1,6 +1,5 @@
 """Cuts each mention down to its short name: the words that can stand for a pronoun."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,9 +24,6 @@ _NAME_TAGS = ("NNP", "NNPS")
 _LONGEST_WITH_PREPOSITION = 6
 _LONGEST = 14
 _LONGEST_READ = 40
-# Over a letter for each token: t is "the", N a capitalised word, B a body and f "for" or "on".
-_LISTED_NAME = re.compile(r"tN+(?:,N+)+,?&N+B|tN*B[fo]N+(?:,N+)+,?&N+|tN*BfN+&N+")
-_LETTERS = {"the": "t", ",": ",", "and": "&", "&": "&", "of": "o", "for": "f", "on": "f"}
 
 
 class ShortNames:
@@ -111,8 +107,6 @@ class ShortNames:
         """Its start, end and head without what describes it, and whether that is a name."""
         is_name, words = mention.kind == "name", self.words
         start, end = max(start, head - _LONGEST_READ), min(end, head + _LONGEST_READ)
-        if is_name and (whole := self._listed_name(head)):
-            return *whole, head, True
         if mention.number == "plural" and (last := self._last_listed(head, end)):
             end = self._before_asides(start, last, end, is_name)
             return *self._trimmed(start, end, head), head, is_name
@@ -135,19 +129,6 @@ class ShortNames:
         """The word at a row, if that is in the same sentence as another row."""
         is_inside = 0 <= row < len(self.words) and self.sentence[row] == self.sentence[beside]
         return self.words[row] if is_inside else ""
-
-    def _listed_name(self, head: int) -> tuple[int, int] | None:
-        """As "the Health, Sport and Culture Committee", which the parser takes for a list."""
-        first = max(head - _LONGEST, 0)
-        near = self.words[first : head + _LONGEST]
-        if known.BODIES.isdisjoint(near) or "and" not in near:
-            return None
-        letters = "".join(
-            _LETTERS.get(word) or (" " if not capital else "B" if word in known.BODIES else "N")
-            for word, capital in zip(near, self.capitalised[first : head + _LONGEST], strict=True)
-        )
-        found = ((first + m.start(), first + m.end()) for m in _LISTED_NAME.finditer(letters))
-        return next((name for name in found if name[0] <= head < name[1]), None)
 
     def _last_listed(self, head: int, end: int) -> int:
         """The head of a list's last member, or 0. An "and" comes before any clause."""

@@ -16,13 +16,12 @@ from ..words import lists as words
 from ..words.labels import DEP, ENTITY, NAME_TAGS, TAG
 from ..words.personal_names import NAME_PARTICLES, SUFFIXES
 from ..words.speech_words import ENDEARMENTS, EXCLAMATIONS, SPEECH_VERB_FORMS
-from ..words.tables import NAME_GENDERS, NOUN_SUPERSENSES, Lexicon
+from ..words.tables import CLEAR_GENDERS, NOUN_SUPERSENSES, Lexicon
 
 _LONGEST_NAME = 8
 _BEFORE_SENTENCE = ("", ".", "!", "?", '"', "'", "`", ":", "--", "—", "-", "(", "[", "...", "…")
 _FUNCTION_TAGS = "DT PRP PRP$ IN CC MD TO WDT WP WRB EX POS CD"
 _INITIALS = re.compile(r"(?:[^\W\d]\.){1,3}")
-_CLEAR_GENDERS = (NAME_GENDERS.index("masculine"), NAME_GENDERS.index("feminine"))
 
 
 class Use(NamedTuple):
@@ -69,7 +68,7 @@ class Spelling:
         )
         self.is_person_noun: Bools = lexicon["supersense"][rows] == NOUN_SUPERSENSES.index("person")
         self.is_given_name: Bools = np.where(
-            self.is_common, np.isin(self.name_gender, _CLEAR_GENDERS), self.name_gender > 0
+            self.is_common, np.isin(self.name_gender, CLEAR_GENDERS), self.name_gender > 0
         )
         """This and the columns above have one value a distinct word of the batch."""
         self.own = np.arange(len(tokens))
@@ -93,8 +92,11 @@ class Spelling:
         is_pair = joins & rolled(joins, -1) & follows & rolled(precedes, -1)
         inside |= (joins & follows & precedes) | is_pair | rolled(is_pair, 1)
         inside |= follows & tokens.among(tokens.word, SUFFIXES) & tokens.capitalised
-        begins = inside & (~rolled(inside, 1) | self.opens_block)
-        ends = inside & (~rolled(inside, -1) | rolled(self.opens_block, -1))
+        # A post's place ends before its holder's name: "Mayor of Leeds Ann Lee".
+        opens = rolled(tokens.dep == DEP["pobj"], 1) & tokens.ent_begins
+        opens = self.opens_block | (opens & (tokens.ent_type == ENTITY["PERSON"]))
+        begins = inside & (~rolled(inside, 1) | opens)
+        ends = inside & (~rolled(inside, -1) | rolled(opens, -1))
         start, end = np.flatnonzero(begins), np.flatnonzero(ends) + 1
         is_short = end - start <= _LONGEST_NAME
         return self._without_descriptions(start[is_short], end[is_short]), end[is_short]

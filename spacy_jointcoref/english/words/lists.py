@@ -84,6 +84,16 @@ ALL_TITLES = (TITLES | HONORIFICS) - {"st."} | word_set(
     "señorita sgt sheikh sheriff signorina squire superintendent viscount viscountess widow"
 )
 """TITLES are those that features know. Names are read with these."""
+BODIES = word_set(
+    "act administration agency authority bill board bureau centre center commission committee "
+    "council department institute ministry office subcommittee"
+)
+POSTS = word_set(
+    "ambassador archbishop bishop chairman chairwoman chancellor chief commissioner director envoy "
+    "general governor head king leader mayor member minister premier president queen secretary "
+    "senator speaker spokesman spokeswoman"
+)
+"""What stands before "of" or "for" in a title."""
 SHORTENED_TITLES = word_set("mr mr. mrs mrs. ms ms. dr dr.")
 """These never stand without a name."""
 SURE_TITLES = word_set("mr mrs ms miss mx doctor sir madame mademoiselle monsieur aunt uncle")

@@ -56,7 +56,9 @@ def read_name(words: Sequence[str]) -> PersonalName:
         titles = [0]
     title = plain[titles[-1]] if titles else ""
     rest = plain[titles[-1] + 1 :] if titles else plain
-    rest = [word for word in rest[:-1] if word not in NAME_PARTICLES] + rest[-1:]
+    # "Al" is a given name too, unless a hyphen follows.
+    given = rest[:1] if rest[:1] == ["al"] and rest[1:] and "-" not in words else []
+    rest = given + [word for word in rest[:-1] if word not in NAME_PARTICLES] + rest[-1:]
     return PersonalName(
         _SPELLED_OUT.get(title, title), tuple(rest), _SPELLED_OUT.get(suffix, suffix)
     )
@@ -114,6 +116,8 @@ def may_be_one_person(one: PersonalName, other: PersonalName) -> bool:
         return True
     if short and not same_given_name(short[0], long[0]):
         return False
+    if len(short) > 2 and len(short[1]) == 1 and short[1] != long[1][0]:
+        return False  # People drop their later initials, and not the first.
     remaining = iter(long)
     is_surname = [len(short) > 1 and place == len(short) - 1 for place in range(len(short))]
     return all(

@@ -20,6 +20,7 @@ VERB_SUPERSENSES = (
 ).split()
 SHARES = ("unknown", "never", "seldom", "often", "mostly", "always")
 NAME_GENDERS = ("unknown", "masculine", "mostly_masculine", "either", "mostly_feminine", "feminine")
+CLEAR_GENDERS = (NAME_GENDERS.index("masculine"), NAME_GENDERS.index("feminine"))
 FRAMES = ("unknown", "somebody", "something", "either")
 N_SENSES = 3
 N_CLASSES = 256

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...english.mentions.table import Mentions
+from ...english.words.labels import ENTITY
 from ..features.templates import Columns, Templates, Vocabulary
 from .head import ATTENTION_REACH, Head, Vectors
 from .inputs import BOUNDARY_REACH, boundary_choices, has_free_boundaries, mention_rows
@@ -92,8 +93,9 @@ def _move_boundaries(
         scores = head.boundaries(words, side, choices)
         scores[np.arange(len(movable)), found] += _BOUNDARY_MARGIN
         inside, outside = (window.rows.start + rows for rows in (choices.inside, choices.outside))
-        cuts_name = (
-            m.tokens.capitalised[inside] & m.tokens.capitalised[outside] & (inside != outside)
-        )
+        tokens, later = m.tokens, np.maximum(inside, outside)
+        cuts_name = tokens.capitalised[inside] & tokens.capitalised[outside]
+        cuts_name |= (tokens.ent_type[later] == ENTITY["ORG"]) & ~tokens.ent_begins[later]
+        cuts_name &= inside != outside
         scores[cuts_name & (np.arange(scores.shape[1]) != found[:, None])] = -np.inf
         column[movable] += step * (scores.argmax(axis=1) - found)

@@ -72,6 +72,10 @@ def test_each_doc_has_its_own_cast(cast_of):
         ("mr. lee", "mrs. lee", False),
         ("miss lee", "mrs. lee", False),
         ("paul lee", "paula lee", False),
+        ("edwin r. lee", "edwin r. k. lee", True),
+        ("edwin k. lee", "edwin r. k. lee", False),
+        ("al moreno", "rita moreno", False),
+        ("al - masri", "omar al - masri", True),
         ("walter elliot", "william walter elliot", False),
     ],
 )
