@@ -72,7 +72,7 @@ def test_doubt_carries_down_a_run_of_pronouns(nlp):
 
 @pytest.mark.parametrize("decoder", ["best_first", "constrained", "ilp"])
 def test_across_a_long_text_a_name_holds_and_a_noun_does_not(base, component, clusters, decoder):
-    chapter = base("Helen Ward entered the kitchen. She sat down.\n\n")
+    chapter = base("Helen Ward entered the kitchen. She lit the stove.\n\n")
     filler = base("Rain fell all day, and nobody spoke. " * 10 + "\n\n")
     doc = Doc.from_docs([chapter, *[filler] * 30, chapter], exclude=["tensor"])
     found = clusters(component(decoder=decoder)(doc))

@@ -15,8 +15,8 @@ from spacy_jointcoref.batch.loading import cached_pipeline, make_settings
 from spacy_jointcoref.corpus import read_documents
 from spacy_jointcoref.text import long_texts
 
-TEXT = "Laura met David. She gave him a ticket."
-CLUSTERS = [["Laura", "She"], ["David", "him"]]
+TEXT = "Helen met Simon. She sent him a letter."
+CLUSTERS = [["Helen", "She"], ["Simon", "him"]]
 
 
 def records(path="out.jsonl"):
@@ -38,8 +38,8 @@ def test_texts_folders_and_json_lines(run, save, tmp_path):
     first, empty, last = records()
     assert (first["file"], mentions(first), empty["entities"]) == ("texts/a.txt", CLUSTERS, [])
     assert (last["id"], last["meta"], last["input_entities"]) == (7, {"year": 1990}, ["mine"])
-    assert last["resolved"] == "Laura met David. Laura gave David a ticket."
-    assert [entity["name"] for entity in last["entities"]] == ["Laura", "David"]
+    assert last["resolved"] == "Helen met Simon. Helen sent Simon a letter."
+    assert [entity["name"] for entity in last["entities"]] == ["Helen", "Simon"]
     assert not list(tmp_path.glob(".*"))
 
 
@@ -93,7 +93,7 @@ def test_a_docbin_keeps_its_own_annotations_and_mentions(run, tmp_path):
     DocBin(docs=[doc]).to_disk(tmp_path / "in.spacy")
     assert run("annotate", "in.spacy", "-o", "out.spacy").code == 0
     (doc,) = DocBin().from_disk(tmp_path / "out.spacy").get_docs(vocab)
-    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["Laura", "She"]
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["Helen", "She"]
     assert (doc[0].tag_, "coref_clusters_2" in doc.spans) == ("mine", False)
 
 
@@ -124,7 +124,7 @@ def test_an_earlier_output_is_replaced_only_when_bad_documents_are_accepted(run,
 
 
 def test_no_input_is_overwritten(run, save):
-    source, names = save("in.jsonl", {"text": TEXT}), save("names.jsonl", {"name": "Laura"})
+    source, names = save("in.jsonl", {"text": TEXT}), save("names.jsonl", {"name": "Helen"})
     for output in (source, names):
         result = run("annotate", source, "--known-names", names, "-o", output)
         assert result.code == 1
@@ -134,20 +134,20 @@ def test_no_input_is_overwritten(run, save):
 def test_the_vocabulary_does_not_grow_with_the_corpus(run, save):
     strings = cached_pipeline(make_settings("en_core_web_sm")).vocab.strings
     before = len(strings)
-    texts = [{"text": f"Laura met Xq{i}. She liked zz{i}."} for i in range(70)]
+    texts = [{"text": f"Helen met Xq{i}. She liked zz{i}."} for i in range(70)]
     assert run("annotate", save("in.jsonl", *texts), "-o", "out.jsonl").code == 0
     assert len(strings) == before
 
 
 def test_quotations_chunks_and_the_options_of_resolved_text(run, save):
-    source = save("a.txt", f'"Go," said Laura.\n\n{TEXT}')
+    source = save("a.txt", f'"Go," said Helen.\n\n{TEXT}')
     assert run("annotate", source, "-o", "out.jsonl", "--once", "--chunk-size", 23).code == 0
     (record,) = records()
     assert record["resolved"] == record["text"]
     assert [(each["text"], each["speaker"]) for each in record["quotations"]] == [
-        ('"Go,"', "Laura")
+        ('"Go,"', "Helen")
     ]
-    last = {"start": 36, "end": 58, "resolved": "Laura gave David a ticket."}
+    last = {"start": 36, "end": 58, "resolved": "Helen sent Simon a letter."}
     assert record["chunks"][-1] == last
     assert run("annotate", source, "-o", "out.conllu", "--chunk-size", 23).code == 2
 

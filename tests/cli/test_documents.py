@@ -18,16 +18,16 @@ PAGE = """<!DOCTYPE html>
 <body><nav><a href="/">Eva Lind</a></nav>
 
     <div class="story">
-        <P><a href="/?a=1&b=2">L&#97;ura <b>Diaz</b></a> met David.
+        <P><a href="/?a=1&b=2">L&#97;ura <b>Diaz</b></a> met Simon.
            She&rsquo;s glad, and <i>she</i> thanked him.</P>
         <pre><code>She &gt; him</code></pre>
     </div>
 </body></html>
 """
 RESOLVED_PAGE = (
-    PAGE.replace("She&rsquo;s", "Laura Diaz is")
-    .replace("<i>she", "<i>Laura Diaz")
-    .replace("him.", "David.")
+    PAGE.replace("She&rsquo;s", "Helen Diaz is")
+    .replace("<i>she", "<i>Helen Diaz")
+    .replace("him.", "Simon.")
 )
 GERMAN = "Das Haus der Familie steht in Bonn. Die Kinder spielen. Anna Weber was here. Sie ist da."
 
@@ -72,7 +72,7 @@ def pdf(*pages):
 
 def test_what_a_page_shows():
     assert read_page(PAGE).text == (
-        "News\n\nLaura Diaz met David. She’s glad, and she thanked him.\n\n~~~\nShe > him\n\n~~~"
+        "News\n\nHelen Diaz met Simon. She’s glad, and she thanked him.\n\n~~~\nShe > him\n\n~~~"
     )
     page = read_page("a<br>b <![if x]>c&nbsp;<code>it</code><blockquote>d & e</blockquote>")
     assert page.text == "a\nb c `it`\n\n> d & e"
@@ -88,8 +88,8 @@ def test_a_page_is_resolved_in_place(run, save, annotate):
 
 
 def test_a_pasted_name_stays_text(run, save):
-    page = save("a.html", "<p>Laura met David. She thanked him.</p>")
-    names = save("names.csv", "name,aliases\nL<b>&,Laura\n")
+    page = save("a.html", "<p>Helen met Simon. She thanked him.</p>")
+    names = save("names.csv", "name,aliases\nL<b>&,Helen\n")
     assert "L&lt;b&gt;&amp; thanked" in run("resolve", page, "--known-names", names, *LIGHT).out
 
 
@@ -116,7 +116,7 @@ def test_a_word_file(annotate, tmp_path, save):
     docx = pytest.importorskip("docx")
     document = docx.Document()
     document.add_heading("Minutes")
-    document.add_table(1, 2).cell(0, 1).text = "Laura met David."
+    document.add_table(1, 2).cell(0, 1).text = "Helen met Simon."
     changes = (
         "<w:p %s><w:r><w:t>She </w:t></w:r><w:del><w:r><w:delText>left</w:delText></w:r></w:del>"
         "<w:ins><w:r><w:t>thanked him.</w:t></w:r></w:ins></w:p>"
@@ -124,14 +124,14 @@ def test_a_word_file(annotate, tmp_path, save):
     document.element.body.insert(2, docx.oxml.parse_xml(changes % docx.oxml.ns.nsdecls("w")))
     document.save(save("in/~$a.docx", "lock").with_name("a.docx"))
     (record,) = annotate("in")
-    assert record["resolved"] == "Minutes\n\nLaura met David.\n\nLaura thanked David."
+    assert record["resolved"] == "Minutes\n\nHelen met Simon.\n\nHelen thanked Simon."
 
 
 def test_a_pdf_keeps_its_paragraphs_across_lines_and_pages(annotate, tmp_path):
     pytest.importorskip("pypdfium2")
     first = ["Report, page 1", "", "A Heading", "The council met on Monday to hear of"]
     first += [
-        "Laura and of the harbour, which is re-",
+        "Helen and of the harbour, which is re-",
         "built.",
         "",
         "No vote was taken until the mayor of",
@@ -140,7 +140,7 @@ def test_a_pdf_keeps_its_paragraphs_across_lines_and_pages(annotate, tmp_path):
     (tmp_path / "a.pdf").write_bytes(pdf(first, second))
     assert annotate("a.pdf")[0]["text"].split("\n\n") == [
         "A Heading",
-        "The council met on Monday to hear of Laura and of the harbour, which is rebuilt.",
+        "The council met on Monday to hear of Helen and of the harbour, which is rebuilt.",
         "No vote was taken until the mayor of Leeds had come in from the next room.",
         "The end.",
     ]
@@ -187,7 +187,7 @@ def test_without_the_extra_the_error_names_it(run, save, monkeypatch):
 
 
 def test_other_languages_are_skipped_and_named(run, save, tmp_path):
-    for name, text in {"a": "Laura met David.", "b": GERMAN, "c": GERMAN}.items():
+    for name, text in {"a": "Helen met Simon.", "b": GERMAN, "c": GERMAN}.items():
         save(f"in/{name}.txt", text)
     notes = run("annotate", "in", "-o", "out.csv", "--singletons", *LIGHT).err
     assert [name in notes for name in ("a.txt", "b.txt", "c.txt")] == [False, True, True]
@@ -197,7 +197,7 @@ def test_other_languages_are_skipped_and_named(run, save, tmp_path):
 
 
 def test_each_message_is_also_given_on_its_own(save, annotate):
-    contents = ["Laura Diaz rang.", None, [{"type": "text", "text": "What did she want?"}]]
+    contents = ["Helen Diaz rang.", None, [{"type": "text", "text": "What did she want?"}]]
     messages = [{"role": "user", "content": content} for content in contents]
     (record,) = annotate(save("chat.jsonl", {"messages": messages}))
-    assert record["resolved_turns"] == ["Laura Diaz rang.", "", "What did Laura Diaz want?"]
+    assert record["resolved_turns"] == ["Helen Diaz rang.", "", "What did Helen Diaz want?"]

@@ -11,8 +11,8 @@ from spacy_jointcoref import resolve_text
 from spacy_jointcoref.batch.loading import cached_pipeline, load_pipeline, make_settings
 from spacy_jointcoref.text import long_texts
 
-TEXT = "Laura met David. She gave him a ticket."
-RESOLVED = "Laura met David. Laura gave David a ticket.\n"
+TEXT = "Helen met Simon. She sent him a letter."
+RESOLVED = "Helen met Simon. Helen sent Simon a letter.\n"
 
 
 def test_standard_input(run):
@@ -71,7 +71,7 @@ def test_weights_and_encoder_are_never_ignored(run, saved):
 
 
 def test_the_flags_are_the_options_of_resolved_text(run):
-    text = 'Laura said, "I met David." She gave him a ticket.\n'
+    text = 'Helen said, "I met Simon." She sent him a letter.\n'
     doc = cached_pipeline(make_settings("en_core_web_sm"))(text)
     for option in ("once", "first_and_second_person", "descriptions"):
         result = run("resolve", "--" + option.replace("_", "-"), stdin=text.encode())

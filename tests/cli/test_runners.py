@@ -21,7 +21,7 @@ RUN_DASK = "from dask.__main__ import main; main()"
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
     path = tmp_path_factory.mktemp("corpus") / "in.jsonl"
-    texts = (f"Laura met David in room {i}. She gave him a ticket." for i in range(DOCUMENTS))
+    texts = (f"Helen met Simon in room {i}. She sent him a letter." for i in range(DOCUMENTS))
     path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
     return path
 

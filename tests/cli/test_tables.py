@@ -20,7 +20,7 @@ parquet = pytest.importorskip("spacy_jointcoref.files.parquet")
 PACKERS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 NESTED = ("entities", "quotations", "chunks", "coref_solver")
 ROWS = [
-    {"id": "008", "text": 'Laura met David.\n"Take it," she said, and gave him a ticket.'},
+    {"id": "008", "text": 'Helen met Simon.\n"Take it," she said, and sent him a letter.'},
     {"id": "009", "text": ""},
     {"id": "010", "text": "Zoë sold her car; it was old."},
 ]

@@ -14,7 +14,7 @@ from tests.reports import is_linked, reports
 
 RECORDS = reports("parlour")
 TAUGHT, NEW = RECORDS[:8], RECORDS[8:]
-PLAIN = "Laura met David. She gave him a ticket, and he lost it."
+PLAIN = "Helen met Simon. She sent him a letter, and he lost it."
 
 
 def judged(record, right=True, **others):
@@ -140,7 +140,7 @@ def test_an_outdated_save_is_not_trained_on(train, save):
 
 
 def test_it_says_when_training_did_not_help(train, save):
-    dev = save("dev.jsonl", {"text": "Laura said she was late.", "clusters": [[[0, 5], [11, 14]]]})
+    dev = save("dev.jsonl", {"text": "Helen said she was late.", "clusters": [[[0, 5], [11, 14]]]})
     result = train(save("one.jsonl", TAUGHT[0]), "--dev", dev, "-o", "out")
     assert result.code == 0
     assert "1 document of --dev" in result.out

@@ -67,7 +67,7 @@ def test_a_bad_recipe_names_its_fault(base, component, parts, message):
 def test_a_suggester_must_look_backwards(base, component):
     spacy.registry.misc("test.Forwards.v1", func=lambda: lambda m: (np.array([1]), np.array([0])))
     with pytest.raises(CorefError, match="antecedent before its anaphor"):
-        component(**recipe(suggesters=[NEARBY, "test.Forwards.v1"]))(base("Laura met David."))
+        component(**recipe(suggesters=[NEARBY, "test.Forwards.v1"]))(base("Helen met Simon."))
 
 
 def test_the_finders_own_spans_from_outside_change_nothing(root, base, component, clusters):

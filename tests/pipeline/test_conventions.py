@@ -8,9 +8,9 @@ import spacy
 from spacy.cli.debug_config import debug_config
 from spacy.tokens import DocBin
 
-TEXT = "Laura met David. She gave him a ticket."
-WANTED = [["Laura", "She"], ["David", "him"]]
-RESOLVED = "Laura met David. Laura gave David a ticket."
+TEXT = "Helen met Simon. She sent him a letter."
+WANTED = [["Helen", "She"], ["Simon", "him"]]
+RESOLVED = "Helen met Simon. Helen sent Simon a letter."
 
 
 def test_disk_keeps_the_weights_and_takes_another_decoder(nlp, clusters, tmp_path):
@@ -48,7 +48,7 @@ def test_two_processes_after_a_solve_in_the_parent():
     nlp(TEXT * 5)
     docs = list(nlp.pipe([TEXT] * 4, n_process=2, batch_size=1))
     assert [doc._.coref_resolved for doc in docs] == [RESOLVED] * 4
-    assert [entity.name for entity in docs[3]._.coref_entities] == ["Laura", "David"]
+    assert [entity.name for entity in docs[3]._.coref_entities] == ["Helen", "Simon"]
 
 
 @pytest.mark.parametrize(

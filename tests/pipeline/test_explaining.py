@@ -2,7 +2,7 @@ import pytest
 
 from scripts.data.sample import read_sample
 
-TEXT = "Laura met David. She gave him a ticket. It is important to pay $9,000."
+TEXT = "Helen met Simon. She sent him a letter. It is important to pay $9,000."
 
 
 @pytest.mark.parametrize("decoder", ["best_first", "constrained", "ilp"])
@@ -29,10 +29,10 @@ def test_contributions_add_up_and_the_choice_is_the_docs(base, component, decode
 def test_the_antecedent_and_the_runners_up(nlp, phrase):
     doc = nlp(TEXT)
     explanation = nlp.get_pipe("joint_coref").explain(phrase(doc, "She"))
-    assert explanation.antecedent.text == "Laura"
-    assert {str(c.span) for c in explanation.candidates[1:]} == {"David", "None"}
+    assert explanation.antecedent.text == "Helen"
+    assert {str(c.span) for c in explanation.candidates[1:]} == {"Simon", "None"}
     assert "antecedent.role=subject" in explanation.candidates[0].contributions
-    assert str(explanation).startswith("'She' -> 'Laura'")
+    assert str(explanation).startswith("'She' -> 'Helen'")
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_why_a_phrase_is_no_mention(nlp, phrase, words, reason):
 @pytest.mark.parametrize("key", ["coref_must_link", "coref_cannot_link"])
 def test_the_constraint_that_decided(nlp, phrase, key):
     doc = nlp(TEXT)
-    other = phrase(doc, "David" if "must" in key else "Laura")
+    other = phrase(doc, "Simon" if "must" in key else "Helen")
     doc.spans[key] = [other, phrase(doc, "She")]
     explanation = nlp.get_pipe("joint_coref").explain(phrase(doc, "She"))
     assert explanation.constraint == "user_links"
@@ -53,7 +53,7 @@ def test_the_constraint_that_decided(nlp, phrase, key):
 
 
 def test_a_mention_outvoted_by_its_must_links_names_the_rule(base, component, phrase):
-    doc = base("Laura met Susan at the gate. She smiled. Then Susan left.")
+    doc = base("Helen met Susan at the gate. She smiled. Then Susan left.")
     doc.spans["coref_must_link"] = [phrase(doc, "She"), phrase(doc, "Susan", 1)]
     explanation = component(weights="light", rules=[]).explain(phrase(doc, "She"))
     assert explanation.antecedent == phrase(doc, "Susan")

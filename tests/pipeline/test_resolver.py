@@ -10,8 +10,8 @@ from spacy.tokens import Doc, Span
 from scripts.data.sample import read_sample
 from spacy_jointcoref import CorefError, ModelError, NotEnglishWarning, find_entities
 
-TEXT = "Laura met David. She gave him a ticket."
-WANTED = [["Laura", "She"], ["David", "him"]]
+TEXT = "Helen met Simon. She sent him a letter."
+WANTED = [["Helen", "She"], ["Simon", "him"]]
 DECODERS = pytest.mark.parametrize("decoder", ["best_first", "constrained", "ilp"])
 ODD_TEXTS = [
     "", " ", "\n\n\t", "Hello", "it", "_", "* * *", "🙂🙂 🎉", "Привет, мир. 他说他来了。 مرحبا",
@@ -29,7 +29,7 @@ def texts():
 def test_the_example(base, component, clusters, decoder):
     doc = component(decoder=decoder)(base(TEXT))
     assert clusters(doc) == WANTED
-    assert doc._.coref_resolved == "Laura met David. Laura gave David a ticket."
+    assert doc._.coref_resolved == "Helen met Simon. Helen sent Simon a letter."
     assert set(doc.spans) == {"coref_clusters_1", "coref_clusters_2", "coref_info"}
     assert doc.spans["coref_info"].attrs["optimal"] is (True if decoder == "ilp" else None)
 
@@ -88,18 +88,18 @@ def test_a_second_run_replaces_the_first(base, component, clusters):
     resolver = component(prefix="chain")
     doc = resolver(base(TEXT))
     doc.spans["coref_mentions"] = [doc[2:3], doc[6:7]]
-    assert clusters(resolver(doc)) == [["David", "him"]]
+    assert clusters(resolver(doc)) == [["Simon", "him"]]
     assert set(doc.spans) == {"chain_1", "coref_info", "coref_mentions"}
 
 
 def test_the_users_mentions_are_kept_to_the_token(base, component):
-    doc = base("Laura \n smiled. She left.")
+    doc = base("Helen \n smiled. She left.")
     doc.spans["coref_mentions"] = [doc[4:5], doc[0:2], doc[0:2], doc[1:2]]
     assert list(component()(doc).spans["coref_clusters_1"]) == [doc[0:2], doc[4:5]]
 
 
 def test_the_users_own_tokens(nlp, clusters):
-    words = ["Laura", "met", "David", ".", "She", "gave", "him", "a", "one-way", "ticket", "."]
+    words = ["Helen", "met", "Simon", ".", "She", "gave", "him", "a", "one-way", "ticket", "."]
     assert clusters(nlp(Doc(nlp.vocab, words))) == WANTED
 
 

@@ -63,9 +63,9 @@ def test_a_fresh_clone_trains_on_the_sample_and_says_so(trained, clusters):
     nlp = spacy.load(folder / "training/pipeline")
     assert nlp.vocab.lookups.has_table("lexeme_norm")
     assert json.loads((folder / "metrics/dev.json").read_text())["coref_f"] > 0.8
-    assert clusters(nlp("Laura met David. She thanked him.")) == [
-        ["Laura", "She"],
-        ["David", "him"],
+    assert clusters(nlp("Helen met Simon. She thanked him.")) == [
+        ["Helen", "She"],
+        ["Simon", "him"],
     ]
 
 

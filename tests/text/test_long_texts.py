@@ -39,9 +39,9 @@ def test_tokens_are_cut_between_sentences(monkeypatch):
 
 def test_a_text_past_the_parsers_limit_is_parsed_in_pieces_and_resolved_as_one(nlp, monkeypatch):
     monkeypatch.setattr(nlp, "max_length", 25)
-    text, done = "Laura met David.\r\rShe gave him a ticket.", []
+    text, done = "Helen met Simon.\r\rShe sent him a letter.", []
     doc = long_texts.parse_and_resolve(nlp, text, progress=done.append)
-    assert (doc.text, doc[5]._.coref_entity.name, done) == (text, "Laura", [18, 40])
+    assert (doc.text, doc[5]._.coref_entity.name, done) == (text, "Helen", [18, 40])
 
 
 def test_a_pipeline_without_the_resolver_is_refused(base):

@@ -47,7 +47,7 @@ def test_no_mention_crosses_a_blank_line(found, gap):
         ("numbers", "The car cost $9,000.", "$9,000"),
         ("pleonastic_it", "It is essential to wear boots.", "It"),
         ("pleonastic_it", "It seems that we are late.", "It"),
-        ("pleonastic_it", "It was raining.", "It"),
+        ("pleonastic_it", "It was snowing.", "It"),
         ("pleonastic_it", "It started to snow.", "It"),
     ],
 )
@@ -73,13 +73,13 @@ def test_an_unknown_filter_is_named_with_the_choices(found):
 
 
 def test_the_users_group_is_never_overwritten(base, component):
-    doc = base("It was raining in Leeds.")
+    doc = base("It was snowing in Leeds.")
     doc.spans["coref_mentions"] = [doc[:1]]
     assert list(component("joint_coref_mentions")(doc).spans["coref_mentions"]) == [doc[:1]]
 
 
 def test_the_finders_own_group_is_replaced(base, component):
-    doc = component("joint_coref_mentions", filters=[])(base("It was raining in Leeds."))
+    doc = component("joint_coref_mentions", filters=[])(base("It was snowing in Leeds."))
     doc = component("joint_coref_mentions")(doc)
     assert [span.text for span in doc.spans["coref_mentions"]] == ["Leeds"]
 

@@ -17,7 +17,7 @@ def together(doc, one, other):
 
 @DECODERS
 def test_a_must_link_outranks_the_rules(base, component, phrase, decoder):
-    doc = base("Mr. Hale came in. The sun shone. She sat down.")
+    doc = base("Mr. Hale came in. The sun shone. She looked up.")
     doc.spans["coref_must_link_1"] = ends = [phrase(doc, "Mr. Hale"), phrase(doc, "She")]
     assert together(component(decoder=decoder)(doc), *ends)
 

@@ -41,8 +41,8 @@ CASES = [
     ("defined_names", True, LEASE, ("The Buyer", 0), ("the Buyer", 0)),
     ("different_terms", False, LEASE, ("The Buyer", 0), ("the Seller", 0)),
     ("different_labels", False, ROOMS, ("Room 14", 0), ("Room 15", 0)),
-    ("they_for_list", True, "Laura and David left. They ran.", ("Laura and David", 0), ("They", 0)),
-    ("they_for_two", False, "Laura met David. They laughed.", ("Laura", 0), ("They", 0)),
+    ("they_for_list", True, "Helen and Simon left. They ran.", ("Helen and Simon", 0), ("They", 0)),
+    ("they_for_two", False, "Helen met Simon. They laughed.", ("Helen", 0), ("They", 0)),
     (
         "reflexive_subject",
         True,

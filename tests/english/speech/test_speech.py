@@ -49,7 +49,7 @@ def named(tokens, rows):
     ("text", "speakers"),
     [
         ('"I have finished," Clara said.', "clara"),
-        ("“I am tired,” said Henry. “I am not,” said Lucy.", "henry lucy"),
+        ("“I can swim,” said Henry. “I never learned,” said Lucy.", "henry lucy"),
         ('"Go," said she.', "she"),
         ('"Go," said the old man, "and stay away."', "man man"),
         ('"Go!" cried Mr. Bennet angrily.', "bennet"),
@@ -57,7 +57,7 @@ def named(tokens, rows):
         ('"Of course," Tom smiled.', "tom"),
         ('Ann turned and said, "I know."', "ann"),
         ('Ann wrote:\n\n"I am well."', "ann"),
-        ('"I am tired," said Henry. "I want to go home."', "henry henry"),
+        ('"I feel cold," said Henry. "I want to go home."', "henry henry"),
         ('Ann put down the cup. "I must go."', "ann"),
         ('"I must go." Ann put down the cup.\n\nIt rained.', "ann"),
         ('"Tea?" asked Ann.\n\n"No," said Tom.\n\n"Why?"\n\n"I hate it."', "ann tom ann tom"),

@@ -13,9 +13,9 @@ def featurizer(component):
 @pytest.mark.parametrize(
     ("text", "words", "wanted"),
     [
-        ("Laura smiled.", "Laura", {"kind": "name", "gender": "feminine", "type": "person"}),
+        ("Helen smiled.", "Helen", {"kind": "name", "gender": "feminine", "type": "person"}),
         ("I met Mr. Hale.", "Mr. Hale", {"gender": "masculine", "role": "object"}),
-        ("I met Dr. Laura.", "Dr. Laura", {"gender": "unknown"}),
+        ("I met Dr. Helen.", "Dr. Helen", {"gender": "unknown"}),
         ("My sister sings.", "My sister", {"gender": "feminine", "animacy": "animate"}),
         ("The bridges fell.", "The bridges", {"number": "plural", "animacy": "inanimate"}),
         ("Ann and Tom left.", "Ann and Tom", {"number": "plural", "gender": "unknown"}),
@@ -39,7 +39,7 @@ def test_an_occupation_has_no_gender(base, featurizer, phrase, job):
 @pytest.mark.parametrize(
     ("text", "first", "second", "name", "value"),
     [
-        ("Laura met David. She left.", "David", "She", "gender_match", "clash_likely"),
+        ("Helen met Simon. She left.", "Simon", "She", "gender_match", "clash_likely"),
         (
             "Rebecca Lang won. Lang smiled.",
             "Rebecca Lang",
@@ -89,4 +89,4 @@ def test_swapping_he_and_she_changes_no_feature(base, featurizer, phrase):
 
 def test_a_phrase_that_is_no_mention_has_no_features(base, featurizer):
     with pytest.raises(CorefError, match="'smiled' is not a mention"):
-        featurizer.mention_features(base("Laura smiled.")[1:2])
+        featurizer.mention_features(base("Helen smiled.")[1:2])
