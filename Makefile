@@ -16,7 +16,7 @@ demo: $(VENV)/.base
 	$(BIN)/jointcoref resolve examples/demo.txt
 
 test: $(VENV)/.base $(VENV)/.tools
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
