@@ -88,7 +88,7 @@ def _records(data: Path, kind: str) -> list[tuple[str, str]]:
 
 
 def _as_users_give_it(item: Labelled) -> Labelled:
-    """A chat comes as messages, or less often as one text with the roles written out."""
+    """A chat comes as messages, or one time in four as a text with its roles written out."""
     roles = list(_ROLE.finditer(item.text))
     if not roles:
         return item

@@ -26,11 +26,15 @@ ROUNDS = (
     (1.0, {"ontogum": 7.0, "litbank": 1.6, "craft": 0.5, "tne": 1.0, "gap": 2.0}),
     (0.6, {"ontogum": 3.0, "litbank": 1.4, "craft": 0.5, "tne": 0.6, "gap": 0.7}),
     (0.8, {
-        "written": 1.8, "corrected": 2.3, "ontogum": 3.2, "gap": 1.3, "tne": 0.25, "litbank": 0.4,
+        "written": 0.6, "corrected": 2.3, "ontogum": 3.2, "gap": 1.3, "tne": 0.25, "litbank": 0.4,
         "redocred": 0.25, "winogrande": 1.8, "canard": 0.7, "renamed": 0.6, "craft": 0.15,
         "excerpts": 0.15, "lower_case": 0.2,
     }),
-    (0.35, {"written": 0.3, "corrected": 0.3, "ontogum": 1.6, "gap": 0.9, "tne": 0.06}),
+    (0.6, {
+        "written": 0.6, "corrected": 0.7, "ontogum": 2.3, "gap": 1.2, "tne": 0.9, "litbank": 0.35,
+        "redocred": 0.15, "winogrande": 0.8, "canard": 0.8, "renamed": 0.15, "craft": 0.3,
+        "excerpts": 0.1, "lower_case": 0.2,
+    }),
 )  # fmt: skip
 
 

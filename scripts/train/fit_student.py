@@ -42,11 +42,14 @@ SETTINGS = EncoderSettings(
 )
 INNER_WIDTH = 1024
 LESSONS_TO_START = 24
+# In the last round, the links matter more than the teacher's vectors.
+_LAST_VECTOR_SHARE = 0.35
 # How often each round reads each corpus. The learning rates fall only in the last round.
 ROUNDS = (
-    dict.fromkeys((*LABELLED, *UNLABELLED), 1.0) | {"written": 2, "corrected": 2, "ontogum": 2},
+    dict.fromkeys((*LABELLED, *UNLABELLED), 1.0) | {"corrected": 2, "ontogum": 2},
     dict.fromkeys((*LABELLED, *UNLABELLED), 0.2) | {
-        "written": 2, "corrected": 2, "ontogum": 3, "gap": 1.5, "winogrande": 1, "canard": 1,
+        "written": 1, "corrected": 2, "ontogum": 3, "gap": 1.5, "tne": 0.7, "winogrande": 1,
+        "canard": 1,
     },
 )  # fmt: skip
 
@@ -64,7 +67,9 @@ def main(student: str) -> None:
         if not weights:
             first = [step() for step in steps[:LESSONS_TO_START]]
             trainer.start_from(teacher.weights(ENCODER), first, INNER_WIDTH)
-        weights = trainer.train(steps, decays=number == len(ROUNDS))
+        if is_last := number == len(ROUNDS):
+            trainer.vector_share = _LAST_VECTOR_SHARE
+        weights = trainer.train(steps, decays=is_last)
     header = {"settings": asdict(SETTINGS), "trained_on": teacher.header["trained_on"]}
     file.write_bytes(pack(header, exported(weights, pretrained, SETTINGS)))
 

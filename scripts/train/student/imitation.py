@@ -26,6 +26,8 @@ _BESIDE_GOLD = 0.4
 @dataclass
 class Imitation:
     lesson: Lesson
+    vector_share: float
+    """How much the teacher's vectors and attention count, beside its scores."""
 
     def of_reading(
         self,
@@ -43,9 +45,9 @@ class Imitation:
         in_both = (attended[..., :1] != 0) & (attention[..., :1] != 0)
         apart = functional.huber_loss(attention * in_both, attended * in_both, reduction="none")
         losses = {
-            "words": errors.sum(),
-            "heads": errors[m.head].sum(),
-            "attention": apart.mean(dim=(1, 2)).sum(),
+            "words": self.vector_share * errors.sum(),
+            "heads": self.vector_share * errors[m.head].sum(),
+            "attention": self.vector_share * apart.mean(dim=(1, 2)).sum(),
             "types": _divergence(types, words.new_tensor(lesson.types)).sum(),
         }
         return _weighted(losses)

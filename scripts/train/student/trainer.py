@@ -21,6 +21,7 @@ from .lessons import Lesson
 
 class StudentTrainer(EncoderTrainer):
     _layers: StudentLayers
+    vector_share = 1.0
 
     def _new_layers(self, pretrained: Pretrained) -> StudentLayers:
         return StudentLayers(pretrained, self._settings)
@@ -29,7 +30,7 @@ class StudentTrainer(EncoderTrainer):
         batch = self.batch(mentions, (lesson.j, lesson.i), docs)
         taught = (lesson.start, lesson.end, np.ones_like(lesson.start))
         batch.spans = Alignment(*np.where(batch.spans.group != 0, batch.spans, taught))
-        batch.teacher = Imitation(lesson)
+        batch.teacher = Imitation(lesson, self.vector_share)
         return batch
 
     @torch.no_grad()
