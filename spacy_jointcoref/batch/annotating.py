@@ -7,18 +7,19 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from ..corpus.writing import report_losses
+from ..corpus.writing import join_docs, report_losses
 from ..errors import FormatError, counted
-from ..files.outputs import check_output
+from ..files.compression import compress
+from ..files.outputs import check_output, move_into_place
 from ..files.source import Notify, Source
-from .delivery import deliver
 from .inputs import Inputs, read_batches
 from .journal import Journal, Totals, fingerprint
-from .loading import DEFAULT_PIPELINE, Settings, make_settings
-from .request import Request, Rewriting, make_request
+from .loading import DEFAULT_PIPELINE, RESOLVER, Settings, cached_pipeline, make_settings, names_of
+from .request import Request, make_request
 from .runners import Workers, run_batches
+from .table_output import write_csv
 
 
 def annotate_files(
@@ -60,8 +61,8 @@ def annotate_files(
     """
     output = Path(output)
     workers = Workers(n_process, scheduler)
-    rewriting = Rewriting(descriptions, once, first_and_second_person)
-    request = make_request(output, rewriting, chunk_size, singletons)
+    rewriting = {"descriptions": descriptions, "first_and_second_person": first_and_second_person}
+    request = make_request(output, chunk_size, singletons, once=once, **rewriting)
     settings = make_settings(pipeline, notify, **config)
     paths = [paths] if isinstance(paths, str | Path) else paths
     inputs = Inputs(list(map(Path, paths)), format, encoding, text_field)
@@ -75,10 +76,42 @@ def annotate_files(
             raise FormatError("The inputs hold no document that can be annotated. Check them.")
         if output.exists():
             check_complete(totals, skip_bad, f"The earlier {output} is unchanged.")
-        deliver(journal, output, request, settings, sources, notify)
+        finished = journal.partial
+        if not request.is_appended:
+            # In the journal's folder, so that the next run clears away whatever a kill leaves.
+            finished = journal.folder / "finished"
+            with finished.open("wb") as stream:
+                _write(journal.partial, stream, output, request.target, settings, sources, notify)
+        move_into_place(finished, output)
     report_losses(output, totals.losses, notify)
     check_complete(totals, skip_bad, f"{output} is incomplete.")
     return totals
+
+
+def _write(
+    partial: Path,
+    stream: BinaryIO,
+    output: Path,
+    target: str,
+    settings: Settings,
+    sources: list[Source],
+    notify: Notify,
+) -> None:
+    if target == "parquet":
+        from .parquet_output import write_parquet
+
+        write_parquet(partial, stream, output, sources, notify)
+    elif target == "spacy":
+        stream.write(compress(join_docs(partial).to_bytes(), output))
+    elif target == "html":
+        from ..render.html import render_html
+
+        nlp = cached_pipeline(settings)
+        docs = list(join_docs(partial).get_docs(nlp.vocab))
+        page = render_html(docs, resolver=nlp.get_pipe(names_of(nlp, RESOLVER)[-1]))
+        stream.write(compress(page.encode(), output))
+    else:
+        write_csv(partial, stream, output, "\t" if target == "tsv" else ",", notify)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +153,7 @@ def finished_work(
                     noted.add(warning)
                 for where in outcome.foreign:
                     # One note for a file, however many of its records are like this.
-                    if (file := re.sub(r", \w+ \d+$", "", where)) not in noted:
+                    if (file := re.sub(r", \w+ \d+( \(line \d+\))?$", "", where)) not in noted:
                         listener.notify(f"{where}: skipped, as it does not look English.")
                         noted.add(file)
         journal.close_output()

@@ -9,8 +9,8 @@ from ..corpus.jsonl import to_document
 from ..corpus.reading import detect_format, read_source
 from ..corpus.turns import TURN_LISTS, Turn, listed_turns
 from ..errors import FormatError
-from ..files.documents import DOCUMENT_SUFFIXES, read_document, read_mailbox
-from ..files.finding import find_sources, partition_of, suffix_of
+from ..files.documents import DOCUMENT_SUFFIXES, document_suffix, read_document, read_mailbox
+from ..files.finding import find_sources, partitions_of, suffix_of
 from ..files.pages import Page
 from ..files.records import Record, read_records, record_name
 from ..files.source import Notify, Source
@@ -100,7 +100,7 @@ def _length(content: Content) -> int:
     if isinstance(content, FormatError):
         return 0
     # The other fields cost memory, and no time.
-    held = sum(len(value) for value in content.fields.values() if isinstance(value, str))
+    held = sum(len(str(value)) for value in content.fields.values())
     held += len(content.page.source) if content.page else 0
     return max(len(content.text), held // 100)
 
@@ -110,8 +110,8 @@ def _read_all(sources: list[Source], inputs: Inputs, request: Request) -> _Items
     owners: dict[str, int] = {}
     needs_names = len(sources) > 1 and not request.holds_resolved_text
     are_tables = all(map(table_format, sources))
-    for place, source in enumerate(sources):
-        partition = partition_of(source.path)
+    partitions = partitions_of(source.path for source in sources)
+    for place, (source, partition) in enumerate(zip(sources, partitions, strict=True)):
         for count, (where, content) in enumerate(_read(source, inputs, are_tables)):
             if isinstance(content, RawText):
                 content.origin = place, count
@@ -124,11 +124,9 @@ def _read_all(sources: list[Source], inputs: Inputs, request: Request) -> _Items
 
 def _read(source: Source, inputs: Inputs, are_tables: bool) -> _Items:
     try:
-        suffix = "" if source.format else suffix_of(source.path)
-        name = (
-            None if suffix in DOCUMENT_SUFFIXES else table_format(source) or detect_format(source)
-        )
-        if suffix == ".mbox":
+        is_document = not source.format and suffix_of(source.path) in DOCUMENT_SUFFIXES
+        name = None if is_document else table_format(source) or detect_format(source)
+        if name is None and document_suffix(source) == ".mbox":
             for count, (where, mail) in enumerate(read_mailbox(source), 1):
                 key = f"{source.name}-{count}"
                 yield where, _whole(source, key, mail) if isinstance(mail, str) else mail

@@ -18,7 +18,7 @@ SOLVER = "coref_solver"
 TURNS, SKIPPED = "resolved_turns", "coref_skipped"
 """Only some records have these results."""
 _RESULTS = ("resolved", "entities", "quotations", TURNS, SKIPPED, SOLVER)
-_CHUNKS = re.compile(r'(\[\])?$|\[\{"start": \d+, "end": \d+, "resolved": ')
+_CHUNKS = re.compile(r'(\[\])?$|\[\s*\{\s*("(start|end)":\s*[\d.]+,\s*){0,2}"resolved":\s*"')
 _APOSTROPHES = "own_apostrophes"
 
 

@@ -1,6 +1,6 @@
 """What the user asks to be written of each document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 
@@ -14,20 +14,12 @@ COLLECTION = "collection"
 
 
 @dataclass(frozen=True, slots=True)
-class Rewriting:
-    """The options of `resolve_text`."""
-
-    descriptions: bool = False
-    once: bool = False
-    first_and_second_person: bool = False
-
-
-@dataclass(frozen=True, slots=True)
 class Request:
     target: str
     """The output's format."""
     output_name: str
-    rewriting: Rewriting = Rewriting()
+    rewriting: dict[str, bool] = field(default_factory=dict)
+    """The options of `resolve_text`."""
     chunk_size: int | None = None
     singletons: bool = False
     """Whether to write the named entities that are mentioned once."""
@@ -43,11 +35,11 @@ class Request:
 
 
 def make_request(
-    output: Path, rewriting: Rewriting, chunk_size: int | None, singletons: bool = False
+    output: Path, chunk_size: int | None, singletons: bool, **rewriting: bool
 ) -> Request:
     target = output_format(output, TABLE_SUFFIXES | {".html": "html", ".htm": "html"})
     request = Request(target, output.name, rewriting, chunk_size, singletons)
-    if (chunk_size or rewriting != Rewriting()) and not request.holds_resolved_text:
+    if (chunk_size or any(rewriting.values())) and not request.holds_resolved_text:
         raise UsageError(
             f"{output.name} cannot hold resolved text or chunks, so their options would do "
             "nothing. Write .jsonl, .csv, .tsv or .parquet."

@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from spacy.language import Language
@@ -22,7 +21,7 @@ from ..results.index import index_of
 from ..results.quotations import find_quotations
 from ..results.resolved import Options, resolve_characters, resolve_text
 from ..text.clusters import INFO_KEY, read_clusters, read_info, read_members
-from ..text.long_texts import mark_turns, parse, resolve_parsed, text_pieces, token_pieces
+from ..text.long_texts import mark_turns, parse, text_pieces, token_pieces
 from .collection_lines import doc_line
 from .inputs import RawText
 from .records import SKIPPED, SOLVER, TEXT, TURNS, own_fields, with_results
@@ -30,10 +29,6 @@ from .request import COLLECTION, Request
 from .table_output import FinishedRow, encode_row
 
 _SOLVER_STATUS = ("optimal", "gap", "pieces", "optimal_pieces")
-
-
-def resolve_contents(nlp: Language, contents: Sequence[RawText | Document]) -> list[Doc]:
-    return resolve_parsed(nlp, parse_contents(nlp, contents))
 
 
 def parse_contents(nlp: Language, contents: Sequence[RawText | Document]) -> list[Doc]:
@@ -90,7 +85,7 @@ def _encode_record(text: RawText, doc: Doc, request: Request, losses: Counter[st
 
 
 def _results(text: RawText, doc: Doc, request: Request) -> dict[str, Any]:
-    options = asdict(request.rewriting)
+    options = dict(request.rewriting)
     resolved = resolve_text(doc, **options)
     results: dict[str, Any] = {
         "resolved": text.page.edited(resolved.edits) if text.page else resolved.text,

@@ -107,18 +107,15 @@ def _annotate_or_isolate(nlp: "Language", jobs: list[Job], request: Request) -> 
 def _annotate(nlp: "Language", jobs: list[Job], request: Request) -> Outcome:
     # Imported here, so that a process that only hands out work never loads spaCy.
     from ..text.clusters import read_info
-    from .results import encode_result, resolve_contents
+    from ..text.long_texts import resolve_parsed
+    from .results import encode_result, parse_contents
 
-    errors = [str(job.content) for job in jobs if isinstance(job.content, FormatError)]
-    good = {job.number: job.content for job in jobs if not isinstance(job.content, FormatError)}
-    losses: Counter[str] = Counter()
-    docs = resolve_contents(nlp, list(good.values()))
-    encoded = [
-        encode_result(content, doc, request, number, losses)
-        for (number, content), doc in zip(good.items(), docs, strict=True)
-    ]
-    places = [job.where for job in jobs if job.number in good]
-    foreign = [
-        where for where, doc in zip(places, docs, strict=True) if "skipped" in read_info(doc)
-    ]
-    return Outcome(b"".join(encoded), len(encoded), errors, losses, foreign=foreign)
+    outcome = Outcome(errors=[str(j.content) for j in jobs if isinstance(j.content, FormatError)])
+    good = [(job, job.content) for job in jobs if not isinstance(job.content, FormatError)]
+    docs = resolve_parsed(nlp, parse_contents(nlp, [content for _, content in good]))
+    encoded = []
+    for (job, content), doc in zip(good, docs, strict=True):
+        encoded.append(encode_result(content, doc, request, job.number, outcome.losses))
+        outcome.foreign += [job.where] * ("skipped" in read_info(doc))
+    outcome.output, outcome.written = b"".join(encoded), len(encoded)
+    return outcome

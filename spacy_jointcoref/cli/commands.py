@@ -15,6 +15,7 @@ from .book import book
 from .convert import convert
 from .entities import entities
 from .messages import note, print_result, progress, say
+from .resolve import resolve
 from .score import score
 
 app = typer.Typer(
@@ -44,41 +45,13 @@ def _jointcoref(
     context.with_resource(warnings_to(cache(note)))
 
 
-@app.command()
-def resolve(
-    file: Annotated[
-        Path | None,
-        typer.Argument(metavar="FILE", help="Plain text. By default, standard input."),
-    ] = None,
-    pipeline: o.Pipeline = DEFAULT_PIPELINE,
-    weights: o.Weights = None,
-    encoder: o.Encoder = None,
-    decoder: o.Decoder = None,
-    min_confidence: o.MinConfidence = None,
-    descriptions: o.Descriptions = False,
-    once: o.Once = False,
-    first_and_second_person: o.FirstAndSecondPerson = False,
-    known_names: o.KnownNames = None,
-    encoding: o.Encoding = None,
-) -> None:
-    """Print a text with its pronouns replaced."""
-    from ..batch.request import Rewriting
-    from .resolve import resolve
-
-    settings = make_settings(
-        pipeline,
-        weights=weights,
-        encoder=encoder,
-        decoder=decoder,
-        min_confidence=min_confidence,
-        known_names=known_names,
-    )
-    resolve(file, settings, Rewriting(descriptions, once, first_and_second_person), encoding)
+app.command()(resolve)
 
 
 @app.command()
 def annotate(
-    inputs: o.InputPaths,
+    context: typer.Context,
+    paths: o.InputPaths,
     output: Annotated[
         Path,
         typer.Option(
@@ -118,31 +91,11 @@ def annotate(
     """
     from ..batch.annotating import annotate_files
 
+    def report(error: str) -> None:
+        say(f"{'skipped' if skip_bad else 'error'}: {error}")
+
     with progress() as advance:
-        totals = annotate_files(
-            inputs,
-            output,
-            notify=note,
-            on_error=lambda error: say(f"{'skipped' if skip_bad else 'error'}: {error}"),
-            progress=advance,
-            pipeline=pipeline,
-            weights=weights,
-            encoder=encoder,
-            decoder=decoder,
-            min_confidence=min_confidence,
-            descriptions=descriptions,
-            once=once,
-            first_and_second_person=first_and_second_person,
-            known_names=known_names,
-            chunk_size=chunk_size,
-            singletons=singletons,
-            text_field=text_field,
-            format=format,
-            n_process=n_process,
-            scheduler=scheduler,
-            encoding=encoding,
-            skip_bad=skip_bad,
-        )
+        totals = annotate_files(**context.params, notify=note, on_error=report, progress=advance)
     skipped = f", and skipped {totals.bad:,}" if totals.bad else ""
     say(f"Wrote {counted(totals.written)} to {output}{skipped}.")
 

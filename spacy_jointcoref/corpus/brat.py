@@ -18,8 +18,9 @@ _SPAN = re.compile(r"(T\S*)\s+(\S+)\s+((?:[0-9]{1,9} +[0-9]{1,9}; *)*[0-9]{1,9} 
 _OTHER = re.compile(r"(\*|[REAMN#])(?:[0-9]\S*\s|\S*\t|(?<=[*#])\s)\s*(\S+)([^\t]*)")
 # Each project names its relations itself.
 _COREFERENCE = re.compile(
-    r"\b(co ?ref\w*|(ana|cata)phor\w*|antecedent|alias(es)?|ident(ity|ical)?|equiv\w*)\b"
-    r"|^(is )?same( ?as| entity| referent| person)?$"
+    r"\b(co ?ref\w*|(ana|cata)phor\w*|antecedent)\b"
+    r"|^(is |has )?(same( ?as)?|alias(es)?|ident(ity|ical)?|equiv(alen\w+)?|refers to)"
+    r"( (to|of|as|with|rel|relation|link|chain|annotation|entity|referent|person))*$"
 )
 _NEAR_MISS = re.compile(r"\b(bridg\w*|part(ial)?|no[nt]?|near|split|subset|member|assoc\w*)\b")
 _CHAIN_LABEL = re.compile(r".+-[0-9]+")

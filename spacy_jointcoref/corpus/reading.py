@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import FormatError
 from ..files.finding import brat_twin, find_sources, format_by_suffix, suffix_of
 from ..files.records import read_records
-from ..files.source import Notify, RestUnread, Source
+from ..files.source import Notify, RestUnread, Source, look_ahead
 from .brat import read_brat
 from .conll import BEGIN, END, is_row, read_conll
 from .conllu import NEW_DOCUMENT, read_conllu
@@ -87,7 +87,7 @@ def detect_format(source: Source) -> str | None:
     if by_suffix in ("spacy", "jsonl"):
         return by_suffix
     # The start of a line is enough, and a text's line can be very long.
-    lines = list(islice((line[:2000] for _, line in source.lines() if line), _LINES_TO_SNIFF))
+    lines = list(look_ahead((line[:2000] for _, line in source.lines() if line), _LINES_TO_SNIFF))
     comments = list(takewhile(lambda line: line.startswith("#"), lines))
     rows = [line for line in lines if not line.startswith("#")]
     # A corpus has the first line of its format, and so can prose. What follows tells them apart.

@@ -77,7 +77,7 @@ def detached(doc: Doc) -> Doc:
 def fill_from_doc(document: AnnotatedText, doc: Doc) -> None:
     check_tokens(doc)
     stored = doc.user_data.get(_NAME_KEY, {})
-    words = [token for token in doc if not token.is_space and not token.text.isspace()]
+    words = [token for token in doc if not token.text.isspace()]
     document.name = stored.get("name", document.name)
     document.part, document.has_name = stored.get("part"), bool(stored)
     document.set_words(doc.text, [(word.idx, word.idx + len(word)) for word in words])

@@ -9,7 +9,9 @@ from typing import Any, TextIO
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 # With no letter there is no name to call: a number, a price or a telephone number.
-_HARMLESS = re.compile(r" *[+-]([-0-9.,()/% \xa0$¢£¥€₹₽₩]*|[0-9.,]*[0-9][eE][+-]?[0-9]+ *)")
+_HARMLESS = re.compile(
+    r" *[+-]([-–0-9.,:'’()/%‰° \xa0\u2009\u202f$¢£¥₠-₿]*|[0-9.,]*[0-9][eE][+-]?[0-9]+ *)"
+)
 
 
 def cell_text(value: Any) -> str:

@@ -1,6 +1,7 @@
 """Which encoding a file has."""
 
 import codecs
+import math
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +15,7 @@ _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_
 _SAMPLE_BYTES = 1 << 17
 
 
-def choose_encoding(stream: Any, named: str | None, most_bytes: float) -> str:
+def choose_encoding(stream: Any, named: str | None, most_bytes: float = math.inf) -> str:
     """A byte-order mark outranks the encoding that the user named."""
     sample = _read_sample(stream, most_bytes)
     if named and not sample.startswith(_MARKS):

@@ -12,8 +12,8 @@ from ..errors import FormatError
 from .compression import plain_path
 from .source import Notify, Source, printable
 
-_WHOLE = re.compile("0|-?[1-9][0-9]{0,8}")
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
+_WHOLE_OR_NONE = re.compile(f"0|-?[1-9][0-9]{{0,8}}|{_NO_VALUE}")
 _SUFFIXES = {
     ".conll": "conll",
     ".conllu": "conllu",
@@ -36,14 +36,18 @@ def format_by_suffix(path: Path) -> str | None:
     return "conll" if suffix.endswith("_conll") else _SUFFIXES.get(suffix)
 
 
-def partition_of(path: Path) -> dict[str, str | int | None]:
+def partitions_of(paths: Iterable[Path]) -> list[dict[str, str | int | None]]:
     """The columns that a partitioned table keeps in the names of its folders, as `year=2024`."""
-    folders = takewhile(lambda name: "=" in name[1:], reversed(path.parent.parts))
-    pairs = (map(unquote, printable(name).split("=", 1)) for name in reversed([*folders]))
-    return {
-        name: int(value) if _WHOLE.fullmatch(value) else None if value == _NO_VALUE else value
-        for name, value in pairs
-    }
+    found = []
+    for path in paths:
+        folders = takewhile(lambda name: "=" in name[1:], reversed(path.parent.parts))
+        pairs = (printable(name).split("=", 1) for name in reversed([*folders]))
+        found.append({unquote(name): unquote(value) for name, value in pairs})
+    texts = {n for own in found for n, value in own.items() if not _WHOLE_OR_NONE.fullmatch(value)}
+    return [
+        {n: None if v == _NO_VALUE else v if n in texts else int(v) for n, v in own.items()}
+        for own in found
+    ]
 
 
 def brat_twin(path: Path) -> Path | None:

@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 from itertools import accumulate
 from typing import Any
 
-BLOCK_ELEMENTS = frozenset(
+_BLOCKS = frozenset(
     """
     address article aside blockquote body caption center dd details div dl dt fieldset figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary
@@ -23,6 +23,8 @@ _NOT_PROSE = frozenset(
 _CODE = frozenset(("code", "kbd", "samp"))
 _PIECE = re.compile(r"&#?\w{1,32};?|\s+|.[^&\s]*")
 _TAG = re.compile(r"<[^<>]*>")
+_OPENS_PAGE = re.compile(r"(?i)(?:<[?!][^>]{0,500}>\s*){0,9}<(?:!doctype html|html)\b")
+BLOCK_TAG = re.compile(rf"(?i)</?(?:{'|'.join(sorted(_BLOCKS))})\b[^<>]{{0,2000}}>")
 
 
 @dataclass(slots=True)
@@ -33,6 +35,8 @@ class Page:
     starts: "array[int]" = field(default_factory=lambda: array("I"))
     ends: "array[int]" = field(default_factory=lambda: array("I"))
     """With `starts`, the place in the source of each character of the text."""
+    hidden: list[tuple[int, int]] = field(default_factory=list)
+    """The ranges of the source between the words that hold tags, scripts and the like."""
 
     def place(self, start: int, end: int) -> tuple[int, int]:
         return self.starts[start], self.ends[end - 1]
@@ -48,11 +52,19 @@ class Page:
         return "".join([*pieces, self.source[position:]])
 
 
+def is_markup(text: str) -> bool:
+    """Whether it is a page or a part of one. Markdown too may begin with a tag."""
+    text = text.lstrip("\ufeff").strip()
+    is_part = BLOCK_TAG.match(text) or (text[:1] + text[-1:] == "<>" and BLOCK_TAG.search(text))
+    return bool(_OPENS_PAGE.match(text) or (is_part and not re.search(r"\n(```|#+ )", text)))
+
+
 def read_page(source: str) -> Page:
     reader = _Reader(source)
     # Hidden from the parser, entities keep their length, and Word's conditions are comments.
     reader.feed(source.replace("&", "_").replace("<![", "<!_"))
     reader.close()
+    reader.hide_up_to(len(source))
     reader.page.text = "".join(reader.pieces)
     return reader.page
 
@@ -81,13 +93,18 @@ class _Reader(HTMLParser):
                 self.line_ends = max(self.line_ends, 1)
             self._add(html.unescape(piece[0]).replace("\xad", ""), *piece.span())
 
+    def hide_up_to(self, end: int) -> None:
+        start = self.page.ends[-1] if self.page.ends else 0
+        if "<" in self.page.source[start:end]:
+            self.page.hidden.append((start, end))
+
     def _position(self) -> int:
         line, column = self.getpos()
         return self.line_starts[line - 1] + column
 
     def _pass(self, tag: str, step: int) -> None:
         at = self._position()
-        if tag in BLOCK_ELEMENTS or (tag == "br" and step > 0):
+        if tag in _BLOCKS or (tag == "br" and step > 0):
             self.line_ends = min(self.line_ends + (1 if tag == "br" else 2), 2)
         if self.open[tag] + step < 0:
             return
@@ -103,6 +120,7 @@ class _Reader(HTMLParser):
         if self.hiding or not words.strip():
             self.space = self.space or bool(words)
             return
+        self.hide_up_to(start)
         gap = " " * self.space
         if self.line_ends:
             gap = "\n" * self.line_ends * bool(self.pieces) + "> " * self.open["blockquote"]

@@ -80,6 +80,9 @@ def plain_value(cell: pa.Scalar) -> Any:
             return list(map(plain_value, cell.values))
         case pa.DictionaryScalar():
             return plain_value(cell.value)
+        case pa.FloatScalar():
+            # As a double, 0.1 would gain digits.
+            return plain_value(cell.cast(pa.string()).cast(pa.float64()))
         case pa.DurationScalar():
             seconds = Decimal(abs(cell.value)).scaleb(-_SECOND_DIGITS[cell.type.unit])
             return f"{'-' * (cell.value < 0)}PT{seconds.normalize():f}S"

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from base64 import a85decode
 from collections import Counter
 from contextlib import closing, suppress
 from itertools import pairwise
@@ -29,9 +30,12 @@ class _Line(NamedTuple):
 def unpacks_past(data: bytes, limit: int) -> bool:
     """PDFium has no limit to set. It never unpacks a picture to find the text."""
     for stream in _STREAM.finditer(data):
-        with suppress(zlib.error):
-            if not re.search(rb"/Subtype\s*/Image", stream[1]):
-                limit -= len(zlib.decompressobj().decompress(stream[2], limit + 1))
+        about, body = stream[1].rpartition(b"obj")[2], stream[2]
+        if not re.search(rb"/Subtype\s*/Image", about):
+            with suppress(zlib.error, ValueError):
+                body = a85decode(body.strip(), adobe=True) if b"/ASCII85" in about else body
+                while body and limit >= 0:
+                    limit -= len(body := zlib.decompressobj().decompress(body, limit + 1))
         if limit < 0:
             return True
     return False

@@ -3,12 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from ..errors import FormatError
 from .limits import MAX_JSON_DEPTH
-from .source import LINE_END, Source, rest_unread
+from .source import LINE_END, Source, look_ahead, rest_unread
 
 Record = dict[str, Any]
 
@@ -20,7 +20,7 @@ _DECODER = json.JSONDecoder()
 
 def read_records(source: Source) -> Iterator[tuple[int, Record] | FormatError]:
     """Each object with its line, and an error in the place of each bad one."""
-    first = [line for _, line in islice((line for line in source.lines() if line[1]), 2)]
+    first = list(look_ahead((line for _, line in source.lines() if line), 2))
     for item in _read_spread(source) if _is_spread(first) else _read_lines(source):
         if isinstance(item, FormatError):
             yield item

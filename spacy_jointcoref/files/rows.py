@@ -72,6 +72,7 @@ def split_rows(
 
 def _are_rows(lines: list[str], tabs: int) -> bool:
     """A quoted cell may hold indented paragraphs, and doubles its quotation marks."""
-    if not tabs or len(lines) < 2 or any(line[0] == "\t" or '""' in line for line in lines[1:]):
-        return False
-    return lines[0].count("\t") == lines[-1].count("\t") == tabs
+    counts = [line.count("\t") for line in lines]
+    later = zip(lines[1:], counts[1:], strict=True)
+    has_row = any(count == tabs and line[0] != "\t" and '""' not in line for line, count in later)
+    return has_row and counts[0] == counts[-1] == tabs > 0

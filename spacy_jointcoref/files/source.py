@@ -5,10 +5,11 @@ import math
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, TextIO, TypeVar
 
 from ..errors import FormatError
 from .compression import UNPACKING_ERRORS, decompressing, is_compressed, plain_path
@@ -17,6 +18,7 @@ from .limits import MAX_CHARACTERS
 
 Notify = Callable[[str], None]
 Line = tuple[int, str]
+_Item = TypeVar("_Item")
 
 _NOT_TEXT = (b"PK\x03\x04", b"%PDF-", b"\x1f\x8b", b"\xfd7zXZ", b"\xd0\xcf\x11\xe0")
 _UNREADABLE = re.compile("[\0\ud800-\udfff]")
@@ -161,6 +163,13 @@ def rest_unread(error: FormatError) -> RestUnread:
     if isinstance(error, RestUnread):
         return error
     return RestUnread(f"{error} The rest of the file was not read.")
+
+
+def look_ahead(items: Iterator[_Item], most: int) -> Iterator[_Item]:
+    """The first few. Damage among them is left to the reader, which gives the good ones first."""
+    yield from islice(items, 1)
+    with suppress(RestUnread):
+        yield from islice(items, most - 1)
 
 
 def _too_long(what: str) -> str:

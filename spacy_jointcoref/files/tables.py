@@ -9,7 +9,7 @@ from ..errors import FormatError, counted
 from .finding import suffix_of
 from .limits import MAX_ROW_PIECES
 from .rows import Split, split_rows
-from .source import Source
+from .source import Source, look_ahead
 
 TABLE_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".parquet": "parquet"}
 
@@ -91,12 +91,13 @@ def _find_header(source: Source, wanted: str) -> tuple[str, int, Split]:
 
     `csv.Sniffer` takes the commas of prose for separators. The wanted column is a surer guide.
     """
-    top, room = [], MAX_ROW_PIECES - _LINES_ABOVE_HEADER
-    for number, line in islice(source.raw_lines(), _LINES_ABOVE_HEADER):
-        top.append((number, line[:room]))
-        if (room := room - len(line)) <= 0:
+    top, room = [], MAX_ROW_PIECES
+    for line in look_ahead(source.raw_lines(), _LINES_ABOVE_HEADER):
+        top.append(line)
+        if (room := room - len(line[1])) <= 0:
             break
-    readings = {mark: list(split_rows(source, iter(top), mark, True)) for mark in _SEPARATORS}
+    splits = {mark: split_rows(source, iter(top), mark, True) for mark in _SEPARATORS}
+    readings = {mark: list(look_ahead(rows, _LINES_ABOVE_HEADER)) for mark, rows in splits.items()}
     named = sorted(
         (
             (separator, place, row)

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 
 from ..english.words.speech_words import MAIL_HEADERS
-from ..files.pages import BLOCK_ELEMENTS
+from ..files.pages import BLOCK_TAG, Page, is_markup, read_page
 from .headings import is_heading
 from .line_ends import with_line_feeds
 from .mail import mail_turns
@@ -22,7 +23,6 @@ _QUOTED = re.compile(r"(?:> ?)+")
 _TABLE_RULE = re.compile(r"[|: -]+$")
 _CELL = re.compile(r"(?<!\\)\|")
 _LINK_DEFINITION = re.compile(r"\[[^\[\]^]{1,100}\]: +\S+(?: +[\"(].*)?$")
-_HTML_BLOCK = re.compile(rf"(?i)</?(?:{'|'.join(sorted(BLOCK_ELEMENTS))})\b[^<>]{{0,2000}}>")
 _CODE_SIGNS = re.compile(
     r"[={}\\]|\w\(|\w\[|\w_\w|\w/\w|\s--?[a-z]|^(?:[$#%]|>>>|//) |^(?:import|def|class|return) "
     r"|^(?:pip|npm|git|cd|sudo|make|python3?|docker|curl|cargo|conda) |^(?:for|if|while) .*:$"
@@ -41,6 +41,8 @@ class Layout:
     opaque: list[tuple[int, int]] = field(default_factory=list)
     """Sorted character ranges that hold no mentions and are never edited."""
     turns: list[Turn] = field(default_factory=list)
+    page: Page | None = None
+    """What the text shows, if it is HTML."""
 
     @property
     def is_mail(self) -> bool:
@@ -49,19 +51,30 @@ class Layout:
 
 def read_layout(text: str) -> Layout:
     text = with_line_feeds(text)
+    if is_markup(text):
+        return _page_layout(read_page(text))
     if "\n" not in text and ":" not in text[:80] and text[:1].isalpha() and "<" not in text:
         return Layout(opaque=merge_ranges(inline_opaque(text)))
     return _LineReader(text).read()
+
+
+def _page_layout(page: Page) -> Layout:
+    """The layout of what the page shows, moved onto its markup."""
+    shown, at = _LineReader(page.text).read(), [*page.starts, len(page.source)]
+    opaque = [page.place(start, end) for start, end in shown.opaque if start < end]
+    turns = [
+        replace(turn, label_start=at[turn.label_start], start=at[turn.start], end=at[turn.end])
+        for turn in shown.turns
+    ]
+    breaks = sorted({at[offset] for offset in shown.breaks})
+    return Layout(breaks, merge_ranges(opaque + page.hidden), turns, page)
 
 
 class _LineReader:
     def __init__(self, text: str) -> None:
         self.text = text
         self.lines = text.split("\n")
-        self.is_html = text.lstrip("\ufeff \t\r\n").startswith("<")
-        self.offsets = [0]
-        for line in self.lines:
-            self.offsets.append(self.offsets[-1] + len(line) + 1)
+        self.offsets = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.breaks: list[int] = []
         self.code: list[tuple[int, int]] = []
         self.labelled: list[LabelledLine] = []
@@ -85,7 +98,7 @@ class _LineReader:
             turns = mail
             self.breaks += [edge for t in mail if t.start < t.end for edge in (t.start, t.end)]
         if "<" in prose:
-            self.breaks += [tag.end() for tag in _HTML_BLOCK.finditer(prose)]
+            self.breaks += [tag.end() for tag in BLOCK_TAG.finditer(prose)]
         breaks = sorted({offset for offset in self.breaks if 0 < offset < len(self.text)})
         return Layout(breaks, merge_ranges(self.code + inline_opaque(prose)), turns)
 
@@ -101,9 +114,7 @@ class _LineReader:
         elif not self.previous and _is_indented(line) and first >= self.indented_prose_end:
             while end < len(self.lines) and _is_indented(self.lines[end]):
                 end += 1
-            block = self.lines[first:end]
-            is_markup = self.is_html and any("<" in line for line in block)
-            if is_markup or not _looks_like_code(block):
+            if not _looks_like_code(self.lines[first:end]):
                 self.indented_prose_end = end
                 return 0
         elif not _LINK_DEFINITION.match(line.strip()):

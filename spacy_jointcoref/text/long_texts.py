@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import accumulate, chain, islice, pairwise
 from typing import Any
 
 from spacy.language import Language
@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
 from ..errors import CorefError
+from ..files.pages import BLOCK_TAG, Page, is_markup, read_page
 from .clusters import SPEAKERS_KEY
 from .line_ends import with_line_feeds
 from .prepare import prepare
@@ -83,7 +84,18 @@ def mark_turns(doc: Doc, turns: Sequence[tuple[int, int, str]]) -> None:
 def text_pieces(nlp: Language, text: str) -> Iterator[Doc]:
     check_length(len(text))
     size = min(PIECE_CHARACTERS, nlp.max_length)
+    if len(text) > size and is_markup(text):
+        # Scripts may pass `nlp.max_length`, and cost the parser nothing.
+        return (tokenize(piece, nlp.tokenizer) for piece in _split_page(read_page(text), size))
     return (tokenize(piece, nlp.make_doc) for piece in split_text(text, size))
+
+
+def _split_page(page: Page, size: int) -> list[str]:
+    """Parts of the markup that each show about this much text, and end with a block's tag."""
+    ends = [*accumulate(map(len, split_text(page.text, size)))][:-1]
+    tags = ((BLOCK_TAG.search(page.source, page.ends[end - 1]), end) for end in ends)
+    cuts = [t.end() if t and t.start() <= page.starts[end] else page.starts[end] for t, end in tags]
+    return [page.source[start:end] for start, end in pairwise([0, *cuts, len(page.source)])]
 
 
 def _reported(pieces: Iterator[Doc], progress: Callable[[int], object]) -> Iterator[Doc]:

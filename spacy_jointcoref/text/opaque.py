@@ -7,14 +7,15 @@ _CODE = re.compile(r"(?<!`)(`{1,3})(?!`)((?:(?!\1)[^\n]|\n(?![^\S\n]*\n)){1,400}
 _URL = re.compile(
     r"(?:https?://|ftp://|file://|mailto:|www\.)[^\s<>\"“”`|]*[^\s<>\"“”`|.,;:!?)\]'’*]"
 )
-_MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
-_MAIL_USER = re.compile(r"[\w.+-]+")
+_MAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _LINK_TARGET = re.compile(
     r"\](\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)|\[(?!\d)[^\[\]\n]{0,99}\])"
 )
 _HTML = re.compile(r"<[/!?]?[A-Za-z][\w:-]{0,40}(?:\s[^<>]{0,2000})?/?>")
-_HTML_CODE_OPENS = re.compile(r"(?i)<!--|<(code|pre|script|style|kbd|svg)\b[^<>]{0,2000}>")
-_LONGEST_MAIL_USER = 64
+_HTML_CODE = re.compile(
+    r"(?is)<!--.*?(?:-->|\Z)"
+    r"|<(code|pre|script|style|kbd|svg)\b[^<>]{0,2000}>(?:(?!<\1\b).)*?</\1\s*>"
+)
 
 
 def inline_opaque(text: str) -> list[tuple[int, int]]:
@@ -25,12 +26,12 @@ def inline_opaque(text: str) -> list[tuple[int, int]]:
     if "://" in text or "www." in text or "mailto:" in text:
         ranges += [match.span() for match in _URL.finditer(text)]
     if "@" in text:
-        ranges += _mail_addresses(text)
+        ranges += [match.span() for match in _MAIL.finditer(text)]
     if "]" in text:
         ranges += [match.span(1) for match in _LINK_TARGET.finditer(text)]
     if "<" in text:
         ranges += [match.span() for match in _HTML.finditer(text)]
-        ranges += _html_code(text)
+        ranges += [match.span() for match in _HTML_CODE.finditer(text) if match[0][-1] == ">"]
     return ranges
 
 
@@ -47,28 +48,3 @@ def merge_ranges(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
 def _is_quotation(match: re.Match[str]) -> bool:
     """Old plain text opens quotations with backticks: ``so'' and `so'."""
     return re.search(r"[\w.,;!?] ?''|[.,;!?] ?'(?:\s|$)", match[2]) is not None
-
-
-def _mail_addresses(text: str) -> list[tuple[int, int]]:
-    ranges = []
-    for domain in _MAIL_DOMAIN.finditer(text):
-        before = text[max(domain.start() - _LONGEST_MAIL_USER, 0) : domain.start()]
-        if user := _MAIL_USER.match(before[::-1]):
-            ranges.append((domain.start() - user.end(), domain.end()))
-    return ranges
-
-
-def _html_code(text: str) -> list[tuple[int, int]]:
-    ranges = []
-    never_closed = set()
-    position = 0
-    while opening := _HTML_CODE_OPENS.search(text, position):
-        closing = f"</{opening[1]}>" if opening[1] else "-->"
-        position = opening.end()
-        end = -1 if closing in never_closed else text.find(closing, position)
-        if end < 0:
-            never_closed.add(closing)
-        else:
-            position = end + len(closing)
-            ranges.append((opening.start(), position))
-    return ranges

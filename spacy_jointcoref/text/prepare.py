@@ -1,5 +1,6 @@
 """Readies a tokenised Doc for the parser: splits glued tokens and sets sentence starts."""
 
+import html
 import re
 import threading
 from functools import cache
@@ -7,12 +8,13 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from spacy.attrs import PREFIX, SHAPE, SUFFIX
+from spacy.attrs import NORM, PREFIX, SHAPE, SUFFIX
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..arrays import Bools, Ints
 from ..errors import CorefError
+from ..files.pages import Page
 from .layout import Layout, read_layout
 from .line_ends import with_line_feeds
 from .quotations import find_quotations
@@ -21,6 +23,7 @@ from .tokenizing import tokenize
 # Dashes, double quotes and table bars; single quotes and emphasis marks, unless inside a word.
 _SEPARATOR = re.compile(r"-{2,}|[—―…“”\"|\[\]]|(?<!\w)‘|\*+|(?<![^\W_])_+|(?<!_)_+(?![\w])")
 _ENDS_SENTENCE = re.compile(r"[.!?…][\"'”’_*)]{0,3}\s+$")
+_MARKUP = re.compile(r"(?:\s|&#?\w+;)*<[^>]+>")
 _UNSET, _STARTS, _CONTINUES = 0, 1, -1
 # Threads share the tokenizer, and leaving its memory zone frees what any of them put there.
 _TOKENIZER_LOCK = threading.Lock()
@@ -37,28 +40,36 @@ def prepare(doc: Doc) -> Doc:
         )
     text = doc.text
     layout = read_layout(text)
+    if layout.page:
+        doc = _retokenized(doc, text, _shown_words(layout.page))
     doc = _split_tokens(doc, text, _cuts(text, layout))
     lines = with_line_feeds(text)
     if lines != text or "\r" in text:
-        _show_line_ends_as_line_feeds(doc)
+        for position in np.flatnonzero(doc.to_array("IS_SPACE")).tolist():
+            _show_as(doc[position], with_line_feeds(doc[position].text).replace("\r", ""))
+    for token in doc if layout.page else ():
+        _show_as(token, "\n" if _MARKUP.match(token.text) else html.unescape(token.text))
     marks: Any = _sentence_starts(doc, lines, layout).astype(np.uint64)
     return doc.from_array(["SENT_START"], marks)
 
 
-def _show_line_ends_as_line_feeds(doc: Doc) -> None:
-    """Gives them the attributes that spaCy's models read, so that the parse is the same."""
-    vocab: Any = doc.vocab
-    for position in np.flatnonzero(doc.to_array("IS_SPACE")).tolist():
-        token: Any = doc[position]
-        usual = with_line_feeds(token.text).replace("\r", "")
-        if usual != token.text and vocab.lex_attr_getters:
-            lexeme = token.lex
-            # The lexeme may outlive a memory zone, so its strings must too.
-            lexeme.prefix, lexeme.suffix, lexeme.shape = (
-                vocab.strings.add(vocab.lex_attr_getters[attribute](usual), allow_transient=False)
-                for attribute in (PREFIX, SUFFIX, SHAPE)
-            )
-            token.norm_ = usual
+def _show_as(token: Any, usual: str) -> None:
+    """Gives it the attributes that spaCy's models read, so that it is parsed as that text is."""
+    vocab, lexeme = token.vocab, token.lex
+    if usual != token.text and vocab.lex_attr_getters:
+        # The lexeme may outlive a memory zone, so its strings must too.
+        lexeme.prefix, lexeme.suffix, lexeme.shape = (
+            vocab.strings.add(vocab.lex_attr_getters[attribute](usual), allow_transient=False)
+            for attribute in (PREFIX, SUFFIX, SHAPE)
+        )
+        lexeme.is_space = usual.isspace()
+        token.norm_ = vocab.lex_attr_getters[NORM](usual)
+
+
+def _shown_words(page: Page) -> set[int]:
+    """The edges of the words in the markup. All that lies between two of them is one token."""
+    words = (page.place(a, b) for a, b in _words_of(page.text) if page.text[a:b].strip())
+    return {edge for start, end in words if start < end for edge in (start, end)}
 
 
 def _in_ranges(offsets: Ints, ranges: list[tuple[int, int]]) -> Bools:
@@ -89,25 +100,34 @@ def _split_tokens(doc: Doc, text: str, cuts: Ints) -> Doc:
     glued = np.flatnonzero((end_cut > first_cut) & ~is_space)
     if len(glued) == 0:
         return doc
-    pieces = [[text[start:end]] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    edges = {*starts.tolist(), *ends.tolist()}
     for index in glued.tolist():
         bounds = [starts[index], *cuts[first_cut[index] : end_cut[index]], ends[index]]
-        pieces[index] = [word for a, b in pairwise(bounds) for word in _words_of(text[a:b])]
-    counts = np.array([len(words) for words in pieces])
-    moved = np.concatenate(([0], np.cumsum(counts)))
-    spaces = np.zeros(moved[-1], dtype=bool)
-    spaces[moved[1:] - 1] = doc.to_array("SPACY")
-    split = Doc(doc.vocab, [word for words in pieces for word in words], spaces.tolist())
-    _carry_over(doc, split, moved)
+        for start, end in pairwise(bounds):
+            edges.update(start + edge for word in _words_of(text[start:end]) for edge in word)
+    return _retokenized(doc, text, edges)
+
+
+def _retokenized(doc: Doc, text: str, edges: set[int]) -> Doc:
+    words: list[str] = []
+    spaces: list[bool] = []
+    for start, end in pairwise(sorted({0, *edges, len(text)})):
+        if text[start] == " " and spaces and not spaces[-1]:
+            spaces[-1], start = True, start + 1
+        if start < end:
+            words.append(text[start:end])
+            spaces.append(False)
+    split = Doc(doc.vocab, words, spaces)
+    _carry_over(doc, split)
     return split
 
 
-def _words_of(piece: str) -> list[str]:
+def _words_of(piece: str) -> list[tuple[int, int]]:
     if piece.isalpha() or _SEPARATOR.fullmatch(piece):
-        return [piece]
+        return [(0, len(piece))]
     tokenizer = _english_tokenizer()
     with _TOKENIZER_LOCK, tokenizer.vocab.memory_zone():
-        return [token.text for token in tokenize(piece, tokenizer)]
+        return [(token.idx, token.idx + len(token)) for token in tokenize(piece, tokenizer)]
 
 
 @cache
@@ -117,15 +137,19 @@ def _english_tokenizer() -> Tokenizer:
     return English().tokenizer  # type: ignore[return-value]
 
 
-def _carry_over(doc: Doc, split: Doc, moved: Ints) -> None:
-    """Copies what the user and the tokenizer left on a Doc. `moved` maps token positions."""
+def _carry_over(doc: Doc, split: Doc) -> None:
+    """Copies what the user and the tokenizer left on a Doc."""
+    (starts, ends, _), (new_starts, new_ends, _) = _extents(doc), _extents(split)
+    # The new token that holds each old one's first character.
+    first = np.searchsorted(new_starts, starts, side="right") - 1
     columns: list[int | str] = ["NORM", "SENT_START"]
     old: Ints = doc.to_array(columns)
     new: Any = split.to_array(columns)
-    whole = np.diff(moved) == 1
-    new[moved[:-1][whole]] = old[whole]
-    new[moved[:-1], 1] = old[:, 1]
+    begins = new_starts[first] == starts
+    whole = begins & (new_ends[first] == ends)
+    new[first[whole], 0], new[first[begins], 1] = old[whole, 0], old[begins, 1]
     split.from_array(columns, new)
+    moved = np.append(np.searchsorted(new_starts, starts), len(split))
 
     def move(span: Span) -> Span:
         start, end = moved[span.start], moved[span.end]

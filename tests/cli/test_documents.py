@@ -1,14 +1,20 @@
+import base64
 import csv
 import json
 import sys
 import zipfile
 import zlib
 from email.message import EmailMessage
+from pathlib import Path
 
 import pytest
+import spacy
 
+from spacy_jointcoref import parse_and_resolve, resolve_text
 from spacy_jointcoref.files import documents
 from spacy_jointcoref.files.pages import read_page
+from spacy_jointcoref.files.source import Source
+from spacy_jointcoref.text import long_texts
 
 LIGHT = ("--weights", "light")
 PAGE = """<!DOCTYPE html>
@@ -18,7 +24,7 @@ PAGE = """<!DOCTYPE html>
 <body><nav><a href="/">Eva Lind</a></nav>
 
     <div class="story">
-        <P><a href="/?a=1&b=2">L&#97;ura <b>Diaz</b></a> met Simon.
+        <P><a href="/?a=1&b=2">H&#101;len <b>Diaz</b></a> met Simon.
            She&rsquo;s glad, and <i>she</i> thanked him.</P>
         <pre><code>She &gt; him</code></pre>
     </div>
@@ -83,8 +89,27 @@ def test_a_page_is_resolved_in_place(run, save, annotate):
     (record,) = annotate(save("pages/news.html", PAGE).parent, "--chunk-size", "70")
     assert (record["text"], record["resolved"]) == (PAGE, RESOLVED_PAGE)
     mentions = record["entities"][0]["mentions"]
-    assert [PAGE[m["start"] : m["end"]] for m in mentions] == ["L&#97;ura <b>Diaz", "She", "she"]
+    assert [PAGE[m["start"] : m["end"]] for m in mentions] == ["H&#101;len <b>Diaz", "She", "she"]
     assert "<" not in "".join(chunk["resolved"] for chunk in record["chunks"])
+
+
+@pytest.mark.parametrize("size", [40, 50_000])
+def test_a_page_in_python(monkeypatch, size):
+    monkeypatch.setattr(long_texts, "PIECE_CHARACTERS", size)
+    page = (
+        '<html><SCRIPT>say("Eva Lind left. She won.")</script><nav><a>Eva Lind</a></nav>\n'
+        f'<img alt="a > b, as Tom said he would" src="{"QUJD" * 900}">\n'
+        '    <p>The prize went to <a href="/a?b">Helen Diaz</a>.</p>\n'
+        "    <p>&ldquo;Good.&rdquo; <i>She</i> thanked her&nbsp;team.</p></html>"
+    )
+    resolved = page.replace(">She<", ">Helen Diaz<").replace("her&", "Helen Diaz's&")
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("joint_coref", config={"weights": "light"})
+    doc = parse_and_resolve(nlp, page)
+    assert resolve_text(doc).text == resolved
+    assert len(doc) < 30
+    unprepared = resolve_text(nlp(page)).text
+    assert unprepared.startswith(page.partition("<p>")[0]) and unprepared.count("Eva") == 2
 
 
 def test_a_pasted_name_stays_text(run, save):
@@ -102,6 +127,43 @@ def test_a_mail_is_decoded(run, save, options):
     out = run("resolve", save("a.eml", mail(body, **options)), *LIGHT).out
     assert out.startswith("From: Zoë Hart <zoe@example.org>\nTo: Leo Park")
     assert body.replace("He", "Victor Hale").strip() in out
+
+
+def test_a_mail_is_known_under_any_name(run, save, annotate):
+    raw = mail("Zoë ran the café. " * 9, cte="quoted-printable")
+    assert "Zoë ran the café. " * 8 in run("resolve", *LIGHT, stdin=raw.encode()).out
+    assert len(annotate(save("Inbox", f"From zoe Tue Mar  4 09:12:01 2025\n{raw}\n" * 2))) == 2
+
+
+def multipart(kind, *parts):
+    body = "".join(f"--{kind}\n{part}\n" for part in parts)
+    return f"Content-Type: multipart/{kind}; boundary={kind}\n\n{body}--{kind}--\n"
+
+
+PICTURE, HTML = "Content-Type: image/png\n\nPNG", "Content-Type: text/html\n\n<p>One Two</p>"
+ATTACHED = "Content-Disposition: attachment\n\nThree"
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (multipart("mixed", "\nOne", PICTURE, "\nTwo", ATTACHED), "One Two"),
+        (multipart("alternative", "\n", multipart("related", HTML, PICTURE)), "One Two"),
+        (multipart("alternative", "\nOne", HTML), "One"),
+        (multipart("mixed", "Content-Type: message/rfc822\n\nFrom: Bo\n\nHi"), "From: Bo Hi"),
+        *(
+            (
+                f"Content-Type: text/plain; charset={name}\n\nZoë’s café is open.",
+                "Zoë’s café is open.",
+            )
+            for name in ("us-ascii", "iso-8859-1", "unknown-8bit")
+        ),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_all_that_a_mail_shows_is_read(body, text, encoding):
+    source = Source(Path("a.eml"), print, content=f"From: Ann\n{body}".encode(encoding))
+    assert documents.read_document(source).split()[2:] == text.split()
 
 
 def test_each_mail_of_a_mailbox_is_a_document(run, save, annotate):
@@ -146,6 +208,8 @@ def test_a_pdf_keeps_its_paragraphs_across_lines_and_pages(annotate, tmp_path):
     ]
 
 
+_PACKED = zlib.compress(b" " * 60_000)
+_STREAM = b"%%PDF-1.4\n1 0 obj<</Filter[%s/FlateDecode]>>stream\n%s\nendstream"
 _LOCK = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%s)/U(%s)>>/Root" % (b"o" * 32, b"u" * 32)
 
 
@@ -156,7 +220,10 @@ _LOCK = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%s)/U(%s)>>/Root" % (b"o" * 
         ("a.pdf", pdf(["Hi"]).replace(b"/Root", _LOCK), "password"),
         ("a.pdf", pdf(["Hi"])[:40], "damaged"),
         ("a.pdf", pdf(["Hi"] * 10_000), "limit"),
+        ("a.pdf", _STREAM % (b"/ASCII85Decode", base64.a85encode(_PACKED) + b"~>"), "limit"),
+        ("a.pdf", _STREAM % (b"/FlateDecode", zlib.compress(_PACKED)), "limit"),
         ("a.docx", b"PK\x03\x04", "damaged"),
+        ("a.eml", b"From: Ann\n" + multipart("encrypted", "\nx").encode(), "encrypted"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "password"),
         ("a.eml", b"Just words.", "no headers"),
     ],
@@ -194,6 +261,7 @@ def test_other_languages_are_skipped_and_named(run, save, tmp_path):
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert [row["coref_skipped"] for row in rows] == ["", "language", "language"]
     assert rows[1]["entities"] == "[]"
+    assert "b.txt" in run("resolve", "in/b.txt", *LIGHT).err
 
 
 def test_each_message_is_also_given_on_its_own(save, annotate):

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from spacy_jointcoref.batch import inputs, journal, table_output
+from spacy_jointcoref.files.finding import partitions_of
 
 pa = pytest.importorskip("pyarrow")
 pq = pytest.importorskip("pyarrow.parquet")
@@ -172,6 +173,18 @@ def test_earlier_results_go_and_the_users_own_stay(run, suffix):
     assert (second["input_entities"], second["chunks"], second["entities"]) == ("mine", "3", [])
 
 
+def test_earlier_chunks_go_after_a_program_has_sorted_their_keys(run, save):
+    run("annotate", save("a.txt", "Ann ran."), "-o", "earlier.jsonl", "--chunk-size", 30)
+    edited = save("edited.jsonl", json.dumps(read("earlier.jsonl")[0], sort_keys=True))
+    run("annotate", edited, "-o", "last.jsonl")
+    assert "chunks" not in read("last.jsonl")[0]
+
+
+def test_a_column_of_folders_has_one_type():
+    paths = [Path(f"year=2024/month={month}/a.parquet") for month in ("09", "10")]
+    assert partitions_of(paths) == [{"year": 2024, "month": month} for month in ("09", "10")]
+
+
 @pytest.mark.parametrize("suffix", ["parquet", "jsonl"])
 def test_the_folders_of_a_partitioned_table_are_columns(run, suffix):
     for year, city in (("2023", "New%20York"), ("2024", "__HIVE_DEFAULT_PARTITION__")):
@@ -189,6 +202,7 @@ def test_the_folders_of_a_partitioned_table_are_columns(run, suffix):
         (0, pa.timestamp("ns"), "1970-01-01T00:00:00"),
         (2, pa.timestamp("ns", "UTC"), "1970-01-01T00:00:00.000000002+00:00"),
         (0, pa.timestamp("s", "-05:00"), "1969-12-31T19:00:00-05:00"),
+        (0.1, pa.float32(), 0.1),
         (1, pa.date32(), "1970-01-02"),
         (10**9 + 1, pa.time64("ns"), "00:00:01.000000001"),
         (-1, pa.duration("ns"), "-PT0.000000001S"),

@@ -177,6 +177,7 @@ def test_brat(brat, notes, path, text):
     [
         *((name, True) for name in "Coref_annotation COREF co-ref SameAs IDENT Alias_of".split()),
         *((name, False) for name in "President_of Resident_of Same_team NonCoref".split()),
+        *((name, False) for name in "Identical_twin_of Equivalent_dose Identity_theft".split()),
     ],
 )
 def test_brats_relations_are_known_by_whole_words(brat, relation, joins):

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import random
 import tracemalloc
@@ -85,6 +86,19 @@ def test_quotation_marks_in_two_rows_of_tabs_join_no_rows(middle):
     assert "ambiguous" in read("\n".join(["text", *texts]), "t.tsv")[0]
 
 
+@pytest.mark.parametrize("middle", ["\tNo id", '2\tAn empty "" string'])
+def test_an_odd_row_between_two_quotation_marks_joins_none(middle):
+    assert len(read(f'id\ttext\n1\t"It begins\n{middle}\n3\tand ends"\n', "t.tsv")) == 3
+
+
+def test_a_short_table_that_is_cut_off_gives_its_good_rows():
+    packed = gzip.compress(b"text\nOne\nTwo\n") + gzip.compress(b"Three\n")[:5]
+    found = read_table(Source(Path("t.csv.gz"), print, content=packed), "text")
+    assert [next(found).cells["text"] for _ in range(2)] == ["One", "Two"]
+    with pytest.raises(RestUnread):
+        next(found)
+
+
 def test_a_quoted_cell_between_tabs_may_hold_indented_lines():
     assert read('id\ttext\n1\t"One.\n\tTwo."\n', "t.tsv") == [{"id": "1", "text": "One.\n\tTwo."}]
 
@@ -97,8 +111,9 @@ def test_a_comma_and_a_space_in_a_title_change_no_cell():
     assert read('text,"Price, USD"\n a,  5\n') == [{"text": " a", "Price, USD": "  5"}]
 
 
-def test_a_very_wide_header():
-    titles = [f"measurement_{number}" for number in range(12_000)]
+@pytest.mark.parametrize("length", [10, 100])
+def test_a_very_wide_header(length):
+    titles = [f"{number:m>{length}}" for number in range(12_000)]
     (row,) = read(",".join([*titles, "text"]) + "\n" + "0," * 12_000 + "Hi\n")
     assert (len(row), row["text"]) == (12_001, "Hi")
 
@@ -204,6 +219,9 @@ def test_a_formula_is_guarded(cell):
         "a=b",
         "+44 20 7946 0958",
         "-$5.00",
+        "-05:00",
+        "-1'234.50",
+        "-1\u202f200 ₴",
         "+1 (555) 010-0100",
     ],
 )

@@ -43,7 +43,8 @@ def turns(text):
         ("He spoke as\nfollows: I am\nhere", ["He spoke as follows: I am here"]),
         ('"Tea?" said Ann.\n"No."\nShe left.', ['"Tea?" said Ann.', '"No."', "She left."]),
         (f'{"So " * 20}he said.\n"No."', [f'{"So " * 20}he said. "No."']),
-        ("<li>one</li><li>two</li>", ["<li>", "one</li>", "<li>", "two</li>"]),
+        ("<li>one</li><li>two</li>", ["<li>one</li><li>", "two</li>"]),
+        ("So<li>one</li>two", ["So<li>", "one</li>", "two"]),
     ],
 )
 def test_blocks(text, expected, line_end):
@@ -65,6 +66,12 @@ def test_blocks(text, expected, line_end):
         ("He was born there.[12][13]", []),
         ('<a href="it">it</a> if 1 < 2 > 0', ['<a href="it">', "</a>"]),
         ("<code>it</code> <!-- it -->", ["<code>it</code>", "<!-- it -->"]),
+        ("So <SCRIPT>it</script > and <code> it", ["<SCRIPT>it</script >", "<code>"]),
+        (
+            '<div>\n\n    <p title="a > b">it = 1</div>',
+            ['<div>\n\n    <p title="a > b">', "</div>"],
+        ),
+        ("<p>Logo</p>\n\n```\nit\n```", ["<p>", "</p>", "```\nit\n```"]),
         ("[10:32] ann: hi\n[10:33] <bo> hi", ["[10:32]", "[10:33]"]),
     ],
 )
@@ -123,7 +130,8 @@ def test_where_turns_end():
 
 
 @pytest.mark.parametrize(
-    "unit", ["`", "` ", "[", "](", "<a ", "<!--", "a@", "@a.", "|", "- ", "> ", "A: ", "\n", "a"]
+    "unit",
+    ["`", "` ", "[", "](", "<a ", "<!--", "<pre>", "a@", "@a.", "|", "- ", "> ", "A: ", "\n", "a"],
 )
 def test_long_runs_of_markup(unit):
     text = "x\n" + unit * 50_000
