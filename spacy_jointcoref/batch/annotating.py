@@ -18,7 +18,7 @@ from .inputs import Inputs, read_batches
 from .journal import Journal, Totals, fingerprint
 from .loading import DEFAULT_PIPELINE, RESOLVER, Settings, cached_pipeline, make_settings, names_of
 from .request import Request, make_request
-from .runners import Workers, run_batches
+from .runners import Workers
 from .table_output import write_csv
 
 
@@ -142,7 +142,7 @@ def finished_work(
             listener.on_error(error)
         batches = islice(read_batches(sources, inputs, request), totals.batches, None)
         noted: set[str] = set()
-        with closing(run_batches(batches, settings, request, workers, listener.notify)) as outcomes:
+        with closing(workers.run(batches, settings, request, listener.notify)) as outcomes:
             for outcome in outcomes:
                 journal.append(outcome)
                 listener.progress(outcome.written)
@@ -156,7 +156,7 @@ def finished_work(
                     if (file := re.sub(r", \w+ \d+( \(line \d+\))?$", "", where)) not in noted:
                         listener.notify(f"{where}: skipped, as it does not look English.")
                         noted.add(file)
-        journal.close_output()
+        journal.output.close()
         yield journal
 
 

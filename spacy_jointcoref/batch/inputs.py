@@ -173,16 +173,11 @@ def _read_json(source: Source, text_field: str | None) -> _Items:
     for count, item in enumerate(read_records(source), 1):
         if isinstance(item, FormatError):
             yield "", item
-            continue
-        line, record = item
-        where = f"{source.label}, line {line}"
-        if text_field or not _has_words(record):
-            yield where, _raw_text(source, Row(where, record), count, text_field)
-            continue
-        try:
-            yield where, to_document(source, line, record, count)
-        except FormatError as error:
-            yield where, error
+        elif text_field or not _has_words(item[1]):
+            row = Row(f"{source.label}, line {item[0]}", item[1])
+            yield row.where, _raw_text(source, row, count, text_field)
+        else:
+            yield f"{source.label}, line {item[0]}", to_document(source, *item, count)
 
 
 def _has_words(record: Record) -> bool:

@@ -1,6 +1,5 @@
 """The unfinished output of `annotate`, and the record of how far it has got."""
 
-import errno
 import hashlib
 import json
 import os
@@ -10,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -29,9 +29,7 @@ class Totals:
     losses: Counter[str] = field(default_factory=Counter)
     unread: int = 0
 
-    def add(
-        self, size: int, written: int, errors: list[str], losses: dict[str, int], unread: int
-    ) -> None:
+    def add(self, size: int, written: int, errors: list[str], losses: Any, unread: int) -> None:
         self.batches += 1
         self.size += size
         self.written += written
@@ -59,18 +57,19 @@ class Journal:
         except Timeout:
             raise CorefError(f"Another run is writing {output}. Wait for it, or stop it.") from None
         except (OSError, NotImplementedError) as error:
-            if isinstance(error, OSError) and error.errno not in (errno.ENOLCK, errno.ENOTSUP):
+            if getattr(error, "filename", None):
+                # It is the opening that failed, and not the locking.
                 raise
             notify(f"the file system has no locks, so start no second run on {output}.")
         self._log = (self.folder / "log").open("a+b")
-        self._output = self.partial.open("ab")
+        self.output = self.partial.open("ab")
         self._recover(fingerprint.encode() + b"\n")
 
     def __enter__(self) -> "Journal":
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
-        for file in (self._output, self._log):
+        for file in (self.output, self._log):
             # After a write has failed, closing tries it again.
             with suppress(OSError):
                 file.close()
@@ -81,16 +80,10 @@ class Journal:
             self._notify(f"stopped after {counted(self.totals.written)}. Run it again to go on.")
 
     def append(self, outcome: Outcome) -> None:
-        self._output.write(outcome.output)
-        self._output.flush()
-        os.fsync(self._output.fileno())
-        entry = (
-            len(outcome.output),
-            outcome.written,
-            outcome.errors,
-            outcome.losses,
-            outcome.unread,
-        )
+        size = self.output.write(outcome.output)
+        self.output.flush()
+        os.fsync(self.output.fileno())
+        entry = size, outcome.written, outcome.errors, outcome.losses, outcome.unread
         self._log.write(json.dumps(entry).encode() + b"\n")
         self._log.flush()
         self.totals.add(*entry)
@@ -100,9 +93,6 @@ class Journal:
         self._log.readline()
         for line in self._log:
             yield from json.loads(line)[2]
-
-    def close_output(self) -> None:
-        self._output.close()
 
     def _recover(self, header: bytes) -> None:
         self._log.seek(0)
@@ -124,7 +114,7 @@ class Journal:
             )
         self._log.truncate(good)
         self._log.seek(good)
-        self._output.truncate(self.totals.size)
+        self.output.truncate(self.totals.size)
         if not good:
             self._log.write(header)
             self._log.flush()

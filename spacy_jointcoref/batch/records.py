@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from ..corpus.annotations import are_links
 from ..corpus.turns import Turn, join_turns, listed_turns, locate_turns, read_turn
 from ..errors import FormatError
 from ..files.cells import cell_text, unguard_cell
@@ -55,7 +56,10 @@ def with_results(
 ) -> Record:
     """The record and the results. A field of the user's that is in the way gets another name."""
     # These would vouch for the new entities.
-    clashes = ["checked", "links"] if _is_corrected(record) else []
+    links = record.get("links")
+    has_verdict = isinstance(record.get("checked"), bool) or (links and are_links(links))
+    is_corrected = has_verdict and isinstance(record.get("entities"), list)
+    clashes = ["checked", "links"] if is_corrected else []
     record = own_fields(record, text_field)
     # An empty cell may have been null.
     clashes += [
@@ -101,15 +105,6 @@ def make_room(names: Collection[str], clashes: Iterable[str]) -> dict[str, str]:
 
 def moved_message(old: str, new: str) -> str:
     return f"the input's '{old}' by that name, but as '{new}'"
-
-
-def _is_corrected(record: Record) -> bool:
-    links = record.get("links")
-    has_links = isinstance(links, list) and any(
-        isinstance(x, dict) and "anaphor" in x for x in links
-    )
-    has_verdict = isinstance(record.get("checked"), bool) or has_links
-    return has_verdict and isinstance(record.get("entities"), list)
 
 
 def _joined(listed: list[Any], preface: str = "") -> tuple[str, list[Turn]]:

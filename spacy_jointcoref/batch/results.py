@@ -179,11 +179,8 @@ def _word_clusters(document: Document, doc: Doc, request: Request) -> list[list[
     groups: list[Iterable[Span]] = list(read_clusters(doc))
     if request.singletons:
         groups += (entity.mentions for entity in _entities(doc, request) if entity.id is None)
-    clusters = [
-        {
-            (bisect_right(ends, span.start_char), bisect_left(starts, span.end_char))
-            for span in group
-        }
+    clusters = (
+        {(bisect_right(ends, s.start_char), bisect_left(starts, s.end_char)) for s in group}
         for group in groups
-    ]
+    )
     return [sorted((a, b) for a, b in cluster if a < b) for cluster in clusters]

@@ -11,6 +11,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from .. import __version__
@@ -25,6 +26,7 @@ _BATCHES_AHEAD = 4
 """For each worker: enough that one long document does not leave the others idle."""
 _CONNECT_SECONDS = 10
 _GO_ON = "Run the same command again to go on from here."
+_Work = Callable[[list[Job]], Outcome]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,20 +38,16 @@ class Workers:
         if self.scheduler and self.n_process > 1:
             raise UsageError("Give --scheduler or --n-process, and not both.")
 
-
-def run_batches(
-    batches: Iterable[list[Job]],
-    settings: Settings,
-    request: Request,
-    workers: Workers,
-    notify: Notify,
-) -> Generator[Outcome, None, None]:
-    if workers.scheduler:
-        yield from _run_on_dask(batches, settings, request, workers.scheduler, notify)
-    elif workers.n_process > 1:
-        yield from _run_in_pool(batches, settings, request, workers.n_process)
-    else:
-        yield from (annotate_batch(batch, settings, request) for batch in batches)
+    def run(
+        self, batches: Iterable[list[Job]], settings: Settings, request: Request, notify: Notify
+    ) -> Generator[Outcome, None, None]:
+        work = partial(annotate_batch, settings=settings, request=request)
+        if self.scheduler:
+            yield from _run_on_dask(batches, work, self.scheduler, notify)
+        elif self.n_process > 1:
+            yield from _run_in_pool(batches, work, self.n_process)
+        else:
+            yield from map(work, batches)
 
 
 def _in_order(
@@ -65,19 +63,13 @@ def _in_order(
         yield pending.popleft().result()
 
 
-def _run_in_pool(
-    batches: Iterable[list[Job]], settings: Settings, request: Request, n_process: int
-) -> Iterator[Outcome]:
+def _run_in_pool(batches: Iterable[list[Job]], work: _Work, n_process: int) -> Iterator[Outcome]:
     # Spawned, because a fork can inherit a lock that one of HiGHS's or tqdm's threads holds.
     context = multiprocessing.get_context("spawn")
     lifeline, held_open = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(n_process, context, initializer=_follow_parent, initargs=(lifeline,))
     try:
-        yield from _in_order(
-            batches,
-            lambda batch: pool.submit(annotate_batch, batch, settings, request),
-            lambda: n_process,
-        )
+        yield from _in_order(batches, partial(pool.submit, work), lambda: n_process)
         pool.shutdown()
     except BrokenProcessPool:
         cause = "A worker process died, perhaps for lack of memory. A lower --n-process needs less."
@@ -101,7 +93,7 @@ def _follow_parent(lifeline: Any) -> None:
 
 
 def _run_on_dask(
-    batches: Iterable[list[Job]], settings: Settings, request: Request, address: str, notify: Notify
+    batches: Iterable[list[Job]], work: _Work, address: str, notify: Notify
 ) -> Iterator[Outcome]:
     try:
         from distributed import Client, KilledWorker
@@ -119,8 +111,7 @@ def _run_on_dask(
         task = _portable_task()
 
         def submit(batch: list[Job]) -> Any:
-            call = pickle.dumps((annotate_batch, batch, settings, request))
-            return client.submit(task, call, pure=False)
+            return client.submit(task, pickle.dumps((work, batch)), pure=False)
 
         try:
             # The scheduler gives a dead worker's batches to another.
@@ -154,9 +145,7 @@ def _portable_task() -> Callable[[bytes], bytes | str]:
         from distributed import get_worker
 
         worker = get_worker()
-        name = (
-            worker.address if worker.name == worker.address else f"{worker.name} ({worker.address})"
-        )
+        name = " at ".join(dict.fromkeys([str(worker.name), worker.address]))
         try:
             function, *arguments = pickle.loads(call)
         except Exception as error:

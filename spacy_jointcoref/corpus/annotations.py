@@ -58,10 +58,10 @@ def with_corrections(document: Document, record: Record) -> Document:
     checked, given = record.get("checked"), record.get("links") or []
     if checked not in (None, True, False):
         raise FormatError(f"'checked' is {json.dumps(checked)[:40]}. Make it true or false.")
-    if checked is None and not _are_links(given):
+    if checked is None and not are_links(given):
         # These are the user's own field of that name.
         return document
-    if not _are_links(given):
+    if not are_links(given):
         shape = '{"antecedent": [start, end], "anaphor": [start, end], "right": true}'
         raise FormatError(f"each of 'links' should look like {shape}.")
     text = document.text
@@ -111,7 +111,7 @@ def _read_pair(pair: Any) -> Range:
     return int(pair[0]), int(pair[1])
 
 
-def _are_links(links: Any) -> bool:
+def are_links(links: Any) -> bool:
     return isinstance(links, list) and all(
         isinstance(link, dict) and {"antecedent", "anaphor"} & link.keys() for link in links
     )

@@ -65,9 +65,8 @@ def read_brat(source: Source) -> Iterator[Document | FormatError]:
     groups = [[mention] for mention in mentions.values()]
     labelled = {n: s.kind for n, s in annotations.spans.items() if _CHAIN_LABEL.fullmatch(s.kind)}
     # LitBank gives each span a type, and again a label for its chain. A type can be "COVID-19".
-    if annotations.relations or 2 * len(set(map(mentions.get, labelled))) <= len(
-        {*mentions.values()}
-    ):
+    chained = set(map(mentions.get, labelled))
+    if annotations.relations or 2 * len(chained) <= len(set(mentions.values())):
         labelled = {}
     groups += ([mentions[name], f"chain {label}"] for name, label in labelled.items())
     for line, names in annotations.relations:

@@ -1,13 +1,14 @@
 """CoNLL-2012 columns, and the shorter layouts that end in the same coreference column."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from ..errors import FormatError
 from ..files.limits import MAX_WORDS
 from ..files.source import Line, Source
 from .annotated_text import Range
-from .brackets import Opening, OpenMentions, parse_brackets
+from .brackets import Opening, OpenMentions, format_brackets, parse_brackets, writable_clusters
 from .document import Document
 
 BEGIN = re.compile(r"#\s*begin\s+document\b\s*(.*)", re.IGNORECASE)
@@ -162,3 +163,38 @@ def _read_clusters(source: Source, numbers: list[int], cells: list[str]) -> list
                 clusters[entity].add((pending.close(entity, number).start, word + 1))
     pending.check_all_closed()
     return [sorted(cluster) for cluster in clusters.values()]
+
+
+def format_conll(document: Document, losses: Counter[str]) -> str:
+    """A document read from CoNLL keeps its own columns, and only the last is written anew."""
+    name = _cell(document.name)
+    title, rows = document.original.get("conll") or ("", _new_rows(document, name, losses))
+    clusters = writable_clusters(document.clusters, losses)
+    cells = format_brackets(clusters, lambda index, _: str(index), str)
+    lines = ["#begin document " + (title or f"({name}); part {document.part or 0:03}")]
+    for start, end in document.sentences():
+        for word in range(start, end):
+            lines.append("\t".join([*rows[word], "|".join(cells.get(word, "-"))]))
+        lines.append("")
+    return "\n".join([*lines, "#end document", ""])
+
+
+def _cell(value: str) -> str:
+    return re.sub(r"\s", "_", value).replace("\0", "\ufffd") or "-"
+
+
+def _new_rows(document: Document, name: str, losses: Counter[str]) -> list[list[str]]:
+    unknown = [""] * len(document.words)
+    tags, speakers = document.columns.get("tag", unknown), document.speakers or unknown
+    if any(re.search(r"\s", value) for value in {document.name, *document.words, *speakers}):
+        losses["spaces within words and names, which became '_' (documents)"] += 1
+    if any("\0" in word for word in document.words):
+        losses["NUL characters, which became U+FFFD (documents)"] += 1
+    # A line that begins with '#' would be a comment.
+    lead = [name.lstrip("#") or "-", str(document.part or 0)]
+    rows = []
+    for start, end in document.sentences():
+        for word in range(start, end):
+            known = [str(word - start), _cell(document.words[word]), _cell(tags[word])]
+            rows.append([*lead, *known, "*", "-", "-", "-", _cell(speakers[word]), "*"])
+    return rows

@@ -100,9 +100,8 @@ def _opening(document: Document, entity: str, mention: Range, nodes: list[int]) 
     head = document.mention_heads.get(mention)
     if head is None and document.heads:
         head = document.head_of(mention)
-    return f"{entity}-{kind}-{'' if head is None else nodes[head] - nodes[mention[0]] + 1}".rstrip(
-        "-"
-    )
+    place = "" if head is None else nodes[head] - nodes[mention[0]] + 1
+    return f"{entity}-{kind}-{place}".rstrip("-")
 
 
 def _sentences_round(

@@ -24,13 +24,10 @@ _OWN_FIELDS = ("doc_key", "sentences", "clusters", "speakers")
 
 def read_jsonl(source: Source) -> Iterator[Document | FormatError]:
     for count, item in enumerate(read_records(source), 1):
-        try:
-            yield item if isinstance(item, FormatError) else to_document(source, *item, count)
-        except FormatError as error:
-            yield error
+        yield item if isinstance(item, FormatError) else to_document(source, *item, count)
 
 
-def to_document(source: Source, line: int, record: Record, count: int) -> Document:
+def to_document(source: Source, line: int, record: Record, count: int) -> Document | FormatError:
     record, nulls = _in_usual_shape(record)
     if nulls:
         source.notify(f"{source.label}, line {line}: left out {counted(nulls, 'null mention')}.")
@@ -38,7 +35,7 @@ def to_document(source: Source, line: int, record: Record, count: int) -> Docume
         document = _to_document(record, record_name(source, record, count))
     except FormatError as error:
         name = repr(given_name(record)[:80]) if given_name(record) else count
-        raise source.error(line, f"{error} This is record {name}.") from None
+        return source.error(line, f"{error} This is record {name}.")
     if doubt := _doubt(document, record):
         source.notify(f"{source.label}, line {line}: {doubt}")
     return document

@@ -18,20 +18,16 @@ from .document import Document
 if TYPE_CHECKING:
     from spacy.language import Language
 
-# The tokenizer's time is quadratic in the length of a run without spaces.
-_LONG_RUN = re.compile(r"(?<!\S)\S{100,}")
 _TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
-_WORD = re.compile(r"\S+")
 _BLANK_LINE = re.compile(r"(?:(?:\r\n|\r(?!\n)|[\n\x85\u2028])[ \t]*){2}|\u2029")
 
 
 def tokenize(name: str, text: str) -> Document:
     """The text in the words and sentences of spaCy's English rules, which need no model."""
-    nlp = _rules()
-    masked = _LONG_RUN.sub(lambda run: " " * len(run[0]), text)
-    doc = nlp.get_pipe("sentencizer")(nlp.tokenizer(masked))
-    cuts = {token.idx for token in doc} | {word.start() for word in _WORD.finditer(text)}
-    offsets = _pieces(text, cuts)
+    from ..text import tokenizing
+
+    doc = _rules().get_pipe("sentencizer")(tokenizing.tokenize(text, _rules().tokenizer))
+    offsets = _pieces(text, {token.idx for token in doc})
     if len(offsets) > MAX_WORDS:
         raise FormatError(f"the document passes the limit of {MAX_WORDS:,} words. Split it.")
     document = Document(name, [], is_tokenized=False)

@@ -7,12 +7,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..files.source import Notify
-from .conll_writing import format_conll
+from .conll import format_conll
 from .conllu import ATTRIBUTES, read_misc
 from .conllu_writing import BRIDGES, MEMBERS, format_conllu
 from .document import Document
@@ -20,7 +19,6 @@ from .spacing import guess_spaces
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, DocBin
-    from spacy.vocab import Vocab
 
 _LENGTH_BYTES = 8
 _CONLL_COLUMNS_READ = (0, 1, 2, 3, 4, 9)
@@ -34,10 +32,8 @@ _MISC_READ = ("_", "Entity=", "Bridge=", "Split", "Space", "Speaker=")
 def encode_document(document: Document, target: str, number: int, losses: Counter[str]) -> bytes:
     """`target` is conll, conllu, jsonl or spacy, and `number` counts the file's documents."""
     count_losses(document, target, losses)
-    holds_members = target in ("conllu", "spacy") or (
-        target == "jsonl" and "entities" in document.fields
-    )
-    if document.members and not holds_members:
+    holds_members = target == "jsonl" and "entities" in document.fields
+    if document.members and target not in ("conllu", "spacy") and not holds_members:
         losses[MEMBERS] += sum(map(len, document.members.values()))
     if target == "conll":
         return format_conll(document, losses).encode()
@@ -45,9 +41,10 @@ def encode_document(document: Document, target: str, number: int, losses: Counte
         return format_conllu(document, number, losses).encode()
     if target == "jsonl":
         return encode_record(to_record(document))
-    if "spacy" in document.original:
-        return encode_doc(document.original["spacy"])
-    return encode_doc(document.to_doc(_shared_vocab()))
+    from spacy.vocab import Vocab
+
+    doc = document.original.get("spacy")
+    return encode_doc(document.to_doc(Vocab()) if doc is None else doc)
 
 
 def to_record(document: Document) -> dict[str, Any]:
@@ -114,16 +111,8 @@ def _count_relations(lines: Iterable[str | list[str]]) -> tuple[int, int]:
     """How many bridging links and split antecedents the lines of CoNLL-U hold."""
     cells = [read_misc(line[9]) for line in lines if isinstance(line, list) and "<" in line[9]]
     splits = ",".join(cell.get("SplitAnte", cell.get("Split", "")) for cell in cells)
-    return sum(cell.get("Bridge", "").count("<") for cell in cells), len(
-        {*splits.split(",")} - {""}
-    )
-
-
-@cache
-def _shared_vocab() -> "Vocab":
-    from spacy.vocab import Vocab
-
-    return Vocab()
+    bridges = sum(cell.get("Bridge", "").count("<") for cell in cells)
+    return bridges, len({*splits.split(",")} - {""})
 
 
 def _lost(document: Document, target: str) -> Iterator[str]:
@@ -146,10 +135,8 @@ def _lost(document: Document, target: str) -> Iterator[str]:
     held = {"conll": {"tag"}, "jsonl": set()}.get(target)
     if held is not None and (document.heads or document.columns.keys() - held):
         yield "syntax and lemmas" if target == "conll" else "tags, syntax and lemmas"
-    if target == "conll" and document.spaces not in (
-        None,
-        guess_spaces(document.words, document.sentence_starts),
-    ):
+    is_spaced = target == "conll" and document.spaces is not None
+    if is_spaced and document.spaces != guess_spaces(document.words, document.sentence_starts):
         yield "spacing and paragraphs"
     if "conll" in original and target != "conll" and _has_other_columns(original["conll"][1]):
         yield "parse trees, names, senses and roles of CoNLL-2012"

@@ -60,7 +60,9 @@ def test_two_runs_cannot_write_one_output(tmp_path):
         Journal(output, "same", print)
 
 
-@pytest.mark.parametrize("error", [OSError(errno.ENOLCK, "No locks"), NotImplementedError()])
+@pytest.mark.parametrize(
+    "error", [OSError(errno.ENOLCK, ""), OSError(errno.EINVAL, ""), NotImplementedError()]
+)
 def test_a_file_system_without_locks_is_named_and_used(tmp_path, monkeypatch, capsys, error):
     def refuse(self, **options):
         raise error

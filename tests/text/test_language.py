@@ -11,6 +11,9 @@ from spacy_jointcoref.errors import NotEnglishWarning
         "Juan vino ayer. Yo he hablado con Juan.",
         "Anna ist hier. Komm her, sagte sie zu Anna.",
         "Peter kom hjem i går, og han er her med Anna.",
+        "田中さんは東京に住んでいます。彼は毎日電車で会社に行きます。",
+        "राम दिल्ली में रहता है। वह एक शिक्षक है।",
+        "DAS AUTO GEHÖRT PETER. DER MANN FÄHRT ES GERN UND ER IST FROH.",
         "Иван пришёл домой и лёг спать.",
     ],
 )
@@ -27,6 +30,8 @@ def test_another_language_gets_one_warning_and_no_names(nlp, text):
         "",
         "Juan de la Cruz visited Los Angeles.",
         "lol ok brb",
+        "Li Na (李娜) won. He smiled.",
+        "DO NOT PARK IN FRONT OF LA CASA DEL SOL.",
         "Metformin 500 mg orally, twice daily",
         'Laura said "je ne sais pas". Then she left the room with her bag.',
     ],
