@@ -155,9 +155,8 @@ def _read(source: Source, inputs: Inputs, are_tables: bool) -> _Items:
 
 def _whole(source: Source, name: str, document: str | Page) -> RawText:
     fields = {"id": name, "file": source.label}
-    if isinstance(document, Page):
-        return RawText(name, document.text, fields=fields, page=document)
-    return RawText(name, document, fields=fields)
+    text, page = (document.text, document) if isinstance(document, Page) else (document, None)
+    return RawText(name, text, fields=fields, page=page)
 
 
 def _read_corpus(source: Source) -> _Items:

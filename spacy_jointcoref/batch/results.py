@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
@@ -84,10 +83,10 @@ def _encode_record(text: RawText, doc: Doc, request: Request, losses: Counter[st
     return encode_row(FinishedRow(fields | dict.fromkeys(copied), results, text.origin, copied))
 
 
-def _results(text: RawText, doc: Doc, request: Request) -> dict[str, Any]:
+def _results(text: RawText, doc: Doc, request: Request) -> Record:
     options = dict(request.rewriting)
     resolved = resolve_text(doc, **options)
-    results: dict[str, Any] = {
+    results: Record = {
         "resolved": text.page.edited(resolved.edits) if text.page else resolved.text,
         "entities": list(map(entity_record, _entities(doc, request))),
         "quotations": [quotation.to_dict() for quotation in find_quotations(doc)],

@@ -69,7 +69,7 @@ def _run_in_pool(batches: Iterable[list[Job]], work: _Work, n_process: int) -> I
     lifeline, held_open = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(n_process, context, initializer=_follow_parent, initargs=(lifeline,))
     try:
-        yield from _in_order(batches, partial(pool.submit, work), lambda: n_process)
+        yield from _in_order(batches, lambda batch: pool.submit(work, batch), lambda: n_process)
         pool.shutdown()
     except BrokenProcessPool:
         cause = "A worker process died, perhaps for lack of memory. A lower --n-process needs less."

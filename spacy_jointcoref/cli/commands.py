@@ -51,7 +51,7 @@ app.command()(resolve)
 @app.command()
 def annotate(
     context: typer.Context,
-    paths: o.InputPaths,
+    inputs: o.InputPaths,
     output: Annotated[
         Path,
         typer.Option(
@@ -94,8 +94,9 @@ def annotate(
     def report(error: str) -> None:
         say(f"{'skipped' if skip_bad else 'error'}: {error}")
 
+    options = {name: value for name, value in context.params.items() if name != "inputs"}
     with progress() as advance:
-        totals = annotate_files(**context.params, notify=note, on_error=report, progress=advance)
+        totals = annotate_files(inputs, **options, notify=note, on_error=report, progress=advance)
     skipped = f", and skipped {totals.bad:,}" if totals.bad else ""
     say(f"Wrote {counted(totals.written)} to {output}{skipped}.")
 

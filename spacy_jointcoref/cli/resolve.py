@@ -40,7 +40,7 @@ def resolve(
 
     config = {"weights": weights, "encoder": encoder, "decoder": decoder}
     settings = make_settings(
-        pipeline, known_names=known_names, min_confidence=min_confidence, **config
+        pipeline, note, known_names=known_names, min_confidence=min_confidence, **config
     )
     if file is None or str(file) == "-":
         if sys.stdin.isatty():

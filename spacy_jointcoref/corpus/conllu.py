@@ -195,9 +195,8 @@ class _DocumentReader:
         self.rows.append(row)
         self.numbers.append(number)
         self.document.words.append(row[1])
-        self.document.speakers.append(
-            unquote(misc["Speaker"]) if "Speaker" in misc else self.speaker
-        )
+        speaker = unquote(misc["Speaker"]) if "Speaker" in misc else self.speaker
+        self.document.speakers.append(speaker)
         self.spaces.append(_space_after(misc))
 
     def _read_entities(self, number: int, cell: str, position: int) -> None:

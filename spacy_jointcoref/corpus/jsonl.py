@@ -148,11 +148,7 @@ def _find_sentences(record: Record) -> list[list[Any]] | None:
 
 def _from_text(record: Record, key: str) -> Document:
     document = tokenize(key, record["text"])
-    document.fields = {
-        field: value
-        for field, value in record.items()
-        if field not in ("doc_key", "clusters", "text")
-    }
+    document.fields = {n: v for n, v in record.items() if n not in ("doc_key", "clusters", "text")}
     listed = filter(None, map(read_turn, listed_turns(record) or []))
     if turns := locate_turns(record["text"], (t for t in listed if t[0] and t[1].strip())):
         document, words = place_spans(document, (turn[:2] for turn in turns))

@@ -12,7 +12,7 @@ from .source import LINE_END, Source, look_ahead, rest_unread
 
 Record = dict[str, Any]
 
-_Value = tuple[int, Any]
+_Item = tuple[int, Any] | FormatError
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
 _NEXT_RECORD = re.compile(r'\}\s*\{\s*"')
 _DECODER = json.JSONDecoder()
@@ -75,7 +75,7 @@ def _is_turn(value: Any) -> bool:
     return bool(is_spoken and not is_annotated)
 
 
-def _read_lines(source: Source) -> Iterator[_Value | FormatError]:
+def _read_lines(source: Source) -> Iterator[_Item]:
     for number, line in source.lines():
         try:
             source.check_characters(number, line)
@@ -87,7 +87,7 @@ def _read_lines(source: Source) -> Iterator[_Value | FormatError]:
             yield error
 
 
-def _read_spread(source: Source) -> Iterator[_Value | FormatError]:
+def _read_spread(source: Source) -> Iterator[_Item]:
     """An array, or indented objects. Nothing marks where to go on after a break in these."""
     try:
         yield from _scan(source, source.text(checked=False), 1)
@@ -95,9 +95,9 @@ def _read_spread(source: Source) -> Iterator[_Value | FormatError]:
         raise rest_unread(error) from None
 
 
-def _scan(source: Source, text: str, number: int) -> Iterator[_Value | FormatError]:
+def _scan(source: Source, text: str, number: int) -> Iterator[_Item]:
     """The values of a text that begins on this line. An array gives its items, or one talk."""
-    array: list[_Value | FormatError] | None = None
+    array: list[_Item] | None = None
     position = counted = 0
     while (gap := _BETWEEN.match(text, position)) and (start := gap.end()) < len(text):
         number += len(LINE_END.findall(text, counted, start))
@@ -112,7 +112,7 @@ def _scan(source: Source, text: str, number: int) -> Iterator[_Value | FormatErr
                 value, position = _DECODER.raw_decode(text, start)
             except (ValueError, RecursionError) as error:
                 raise _broken_json(source, number, text, start, error) from None
-            item: _Value | FormatError = number, value
+            item: _Item = number, value
             try:
                 source.check_characters(number, text[start:position])
             except FormatError as error:
@@ -125,9 +125,7 @@ def _scan(source: Source, text: str, number: int) -> Iterator[_Value | FormatErr
         raise source.error(number, "the array never closes. Add ']', unless the file is cut short.")
 
 
-def _items_or_conversation(
-    line: int, items: list[_Value | FormatError]
-) -> list[_Value | FormatError]:
+def _items_or_conversation(line: int, items: list[_Item]) -> list[_Item]:
     values = [item[1] for item in items if isinstance(item, tuple)]
     if not _is_conversation(values):
         return items

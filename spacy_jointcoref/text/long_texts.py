@@ -158,7 +158,11 @@ def parse(nlp: Language, texts: Sequence[Iterable[Doc]], *, raw: bool) -> list[D
         if len(first) == 1:
             short[index] = first[0]
         else:
-            parsed = [_without_tensor(*_run(pipes, [piece])) for piece in chain(first, pieces)]
+            parsed = []
+            for piece in chain(first, pieces):
+                parsed += _run(pipes, [piece])
+                # The tensor is most of a parsed Doc's memory, and coreference does not read it.
+                parsed[-1].tensor = parsed[-1].tensor[:0].copy()
             docs[index] = Doc.from_docs(parsed, ensure_whitespace=False)
     docs.update(zip(short, _run(pipes, list(short.values())), strict=True))
     return [docs[index] for index in range(len(texts))]
@@ -188,9 +192,3 @@ def _run(pipes: list[Any], docs: list[Doc]) -> list[Doc]:
     for pipe in pipes if docs else ():
         docs = list(pipe.pipe(docs) if hasattr(pipe, "pipe") else map(pipe, docs))
     return docs
-
-
-def _without_tensor(doc: Doc) -> Doc:
-    """The tensor is most of a parsed Doc's memory, and coreference does not read it."""
-    doc.tensor = doc.tensor[:0].copy()
-    return doc

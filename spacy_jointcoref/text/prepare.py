@@ -6,6 +6,7 @@ import threading
 from functools import cache
 from itertools import pairwise
 from typing import Any
+from unicodedata import is_normalized, normalize
 
 import numpy as np
 from spacy.attrs import NORM, PREFIX, SHAPE, SUFFIX
@@ -49,6 +50,8 @@ def prepare(doc: Doc) -> Doc:
             _show_as(doc[position], with_line_feeds(doc[position].text).replace("\r", ""))
     for token in doc if layout.page else ():
         _show_as(token, "\n" if _MARKUP.match(token.text) else html.unescape(token.text))
+    for token in () if is_normalized("NFC", text) else doc:
+        _show_as(token, normalize("NFC", token.text))
     marks: Any = _sentence_starts(doc, lines, layout).astype(np.uint64)
     return doc.from_array(["SENT_START"], marks)
 

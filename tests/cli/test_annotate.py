@@ -70,7 +70,7 @@ def test_text_to_each_corpus_format(run, save, suffix):
 def test_html(run, save, record):
     assert run("annotate", save("a.txt", TEXT), save("b.jsonl", record), "-o", "out.html").code == 0
     page = Path("out.html").read_text(encoding="utf-8")
-    assert all(part in page for part in ("<html", "ticket", "thanked"))
+    assert all(part in page for part in ("<html", "letter", "thanked"))
 
 
 @pytest.mark.parametrize("suffix", ["conll", "conllu", "spacy", "jsonl"])

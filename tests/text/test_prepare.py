@@ -80,3 +80,8 @@ def test_no_word_outlives_a_memory_zone(base):
     with base.memory_zone():
         assert len(prepare(base.make_doc("Zyx1.--Wvu2;—Tsr3"))) == 7
     assert list(map(len, stores)) == before
+
+
+def test_the_parser_sees_a_letter_and_its_accent_as_one(base):
+    composed, apart = (base(prepare(base.make_doc(f"Ren{e}e Roy left."))) for e in ("é", "e\u0301"))
+    assert apart.tensor.tolist() == composed.tensor.tolist()
