@@ -24,7 +24,7 @@ _EVALUATIONS = 6
 # Both were chosen on the dev sets: for F0.5 of the resolved text, and for CoNLL F1.
 _THRESHOLDS = Thresholds(0.6, 0.3)
 _EAGERNESS = {
-    "he/she": 1.5, "they": 1.0, "it": 0.5, "the": -0.5, "a": -1.0, "bare": -1.0, "possessed": -1.0,
+    "he/she": 1.5, "they": 1.0, "it": 0.5, "the": 0.2, "a": -0.5, "bare": -0.5, "possessed": -0.5,
 }  # fmt: skip
 
 

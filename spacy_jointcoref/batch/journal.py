@@ -14,6 +14,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ..errors import CorefError, counted
+from ..files.locks import try_to_lock
 from ..files.outputs import beside
 from ..files.source import Notify, Source
 from .loading import Settings
@@ -50,16 +51,12 @@ class Journal:
         self.partial = self.folder / "output"
         self.totals = Totals()
         self._notify = notify
-        # The system lets go of this lock when the process dies, so a killed run leaves none.
         self._lock = FileLock(self.folder / "lock")
         try:
-            self._lock.acquire(blocking=False)
+            is_locked = try_to_lock(self._lock, waits=False)
         except Timeout:
             raise CorefError(f"Another run is writing {output}. Wait for it, or stop it.") from None
-        except (OSError, NotImplementedError) as error:
-            if getattr(error, "filename", None):
-                # It is the opening that failed, and not the locking.
-                raise
+        if not is_locked:
             notify(f"the file system has no locks, so start no second run on {output}.")
         self._log = (self.folder / "log").open("a+b")
         self.output = self.partial.open("ab")

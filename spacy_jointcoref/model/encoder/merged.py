@@ -13,6 +13,7 @@ from filelock import FileLock
 from ...arrays import Floats
 from ...errors import ModelError
 from ...files.archive import pack, unpack
+from ...files.locks import try_to_lock
 from ...files.outputs import replacing
 from .pretrained import check_folder, obtain
 from .settings import EncoderSettings
@@ -36,17 +37,21 @@ def merged_encoder(
     for array in changes.values():
         identity.update(np.ascontiguousarray(array).data)
     file = cache_folder() / f"encoder-{identity.hexdigest()[:20]}.bin"
+    lock = FileLock(file.with_name("encoders.lock"))
     try:
         if arrays := _cached(file):
             return arrays
         file.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(file.with_name("encoders.lock")):
-            return _cached(file) or _build(file, settings, changes, folder)
+        # Without locks, processes only repeat the work, since the file appears whole.
+        try_to_lock(lock, waits=True)
+        return _cached(file) or _build(file, settings, changes, folder)
     except OSError as error:
         raise ModelError(
             f"The encoder could not be kept in {file.parent} ({error.strerror or error}). Free "
             f"150 MB there, or name another folder in the environment variable {CACHE_VARIABLE}."
         ) from None
+    finally:
+        lock.release()
 
 
 def cache_folder() -> Path:

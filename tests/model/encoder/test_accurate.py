@@ -91,6 +91,15 @@ def test_the_cache_is_built_once_and_mended(tiny, capsys):
     assert merge() == words
 
 
+def test_the_cache_works_where_the_file_system_has_no_locks(tiny, monkeypatch):
+    def refuse(self, **options):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
+    assert "words" in merged_encoder(tiny.settings, tiny.model().encoder.learned, tiny.folder)
+    assert len(list(cache_folder().glob("*.bin"))) == 1
+
+
 def test_a_full_disk_names_the_cure_and_leaves_no_file(base, resolver, monkeypatch):
     def write_half(path, data):
         with open(path, "wb") as file:
