@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from spacy.tokens import Doc
 
@@ -14,8 +15,7 @@ from .characters import Character, find_characters
 from .corrections import KnownName, correct_cast
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """A quotation whose speaker and addressee are of the cast, or unknown."""
 
     start: int

@@ -11,10 +11,13 @@ from spacy.tokens import Doc
 from ..english.names.keys import spelling_key
 from ..english.words.lists import ALL_TITLES
 from ..english.words.personal_names import NAME_PARTICLES
+from ..english.words.speech_words import ANYONE_NOUNS, EXCLAMATIONS, FORMS_OF_ADDRESS
 from ..results.entity import Entity, find_entities
 
 _FEWEST_MENTIONS = 2
 """Of someone who never speaks. A name that is used once is more often a poet's or a street's."""
+_LONGEST_ABSENCE = 40_000
+"""In characters, which is about two chapters."""
 _MANY_USES = 50
 _OWNERS_SHARE = 0.8
 """A known name takes every use of a spelling, so its owner must have nearly all of them."""
@@ -48,14 +51,21 @@ def find_characters(
     """
     people: dict[Entity, Counter[str]] = {}
     unnamed: dict[str, Character] = {}
+    latest: dict[str, Character] = {}
     for entity in find_entities(doc, singletons=True):
         is_person = entity.type == "person" and entity.number != "plural"
         names = Counter(filter(_is_name, map(_clean, entity.proper_names)))
+        is_person &= not all(map(_names_nobody, names))
         is_wanted = entity in speakers or (names and spelling_key(entity.name) in known)
         if names and (is_wanted or (is_person and len(entity.confidences) >= _FEWEST_MENTIONS)):
             people[entity] = names
         elif is_wanted and (label := _label(entity, speakers[entity], place_of)):
-            unnamed.setdefault(spelling_key(label), Character(label)).entities.append(entity)
+            words = spelling_key(speakers[entity])
+            row = latest.get(words)
+            if not (row and _is_same_role(row.entities[-1], entity, speakers[entity])):
+                row = unnamed.setdefault(spelling_key(label), Character(label))
+            row.entities.append(entity)
+            latest[words] = row
     cast = [*_named_cast(people, speakers), *unnamed.values()]
     for character in cast:
         # The next run would take "neuter" as the user's word that this is a thing.
@@ -68,6 +78,20 @@ def _is_name(spelling: str) -> bool:
     """A parse can leave "Mrs." alone, and as a known name it would match every married woman."""
     is_title = spelling.rstrip(".") in ("Mr", "Mrs", "Ms", "Dr")
     return spelling != spelling.lower() and not is_title and spelling != "I."
+
+
+def _names_nobody(spelling: str) -> bool:
+    """A bare "Aunt" or "Sir" is someone else each time, and "Lord God" is an oath."""
+    words = set(spelling.lower().split())
+    return words <= FORMS_OF_ADDRESS | EXCLAMATIONS or "god" in words
+
+
+def _is_same_role(earlier: Entity, later: Entity, name: str) -> bool:
+    """The resolver follows "the landlord" only to the chapter's end. "The man" may be anyone."""
+    gap = later.mentions[0].start_char - earlier.mentions[-1].end_char
+    genders = {earlier.gender, later.gender}
+    is_role = name.startswith("the ") and name.split()[-1] not in ANYONE_NOUNS
+    return is_role and gap < _LONGEST_ABSENCE and not genders >= {"masculine", "feminine"}
 
 
 def _named_cast(
@@ -121,7 +145,8 @@ def _label(speaker: Entity, name: str, place_of: Callable[[int], str]) -> str | 
     """No text has these names, so the next run does not make one person of every "the man"."""
     if name == "I":
         return "the narrator (unnamed)"
-    if all(len(span) == 1 and span[0].pos_ == "PRON" for span in speaker.mentions):
+    is_pronoun = all(len(span) == 1 and span[0].pos_ == "PRON" for span in speaker.mentions)
+    if is_pronoun or name.lower() in ("the other", "the former", "the latter", "sir", "madam"):
         return None
     words = re.sub("[;|]", ",", _clean(name))
     return f"{words} (unnamed{place_of(speaker.mentions[0].start_char)})"

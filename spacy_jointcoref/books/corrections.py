@@ -86,9 +86,8 @@ def _spellings(entry: KnownName) -> list[str]:
 
 def _as_character(entry: KnownName) -> Character:
     name, *aliases = _spellings(entry)
-    return Character(
-        name, aliases, entry.get("gender", "unknown"), columns=entry.get("columns", {})
-    )
+    gender = entry.get("gender", "unknown")
+    return Character(name, aliases, gender, columns=entry.get("columns", {}))
 
 
 def _for_resolver(entry: KnownName) -> KnownName:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..files.cells import write_table
 from ..render.page import build_page
-from .book import Book
+from .book import Book, Line
 from .characters import Character
 from .corrections import FOUND_AS
 from .network import Tie, find_ties, to_graphml
@@ -53,19 +53,12 @@ def _cast_table(book: Book) -> str:
 
 
 def _quotation_table(book: Book, offset: int) -> str:
-    rows = (
-        (
-            line.start + offset,
-            line.end + offset,
-            line.chapter,
-            book.text[line.start : line.end],
-            line.speaker.name if line.speaker else "",
-            line.addressee.name if line.addressee else "",
-            line.confidence,
-        )
-        for line in book.lines
-    )
-    return _table(_QUOTATION_COLUMNS, rows)
+    def row(line: Line) -> Sequence[object]:
+        start, end, chapter, speaker, addressee, confidence = line
+        names = (one.name if one else "" for one in (speaker, addressee))
+        return (start + offset, end + offset, chapter, book.text[start:end], *names, confidence)
+
+    return _table(_QUOTATION_COLUMNS, map(row, book.lines))
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -83,20 +76,10 @@ def _page(book: Book, ties: list[Tie], title: str, offset: int, checksums: list[
         "columns": _QUOTATION_COLUMNS,
         "checksums": checksums,
         "chapters": book.chapters,
-        "cast": [
-            {"name": one.name, "aliases": one.aliases, "mentions": one.mentions}
-            for one in book.cast
-        ],
+        "cast": [{"name": c.name, "aliases": c.aliases, "mentions": c.mentions} for c in book.cast],
         "lines": [
-            (
-                line.start,
-                line.end,
-                line.chapter,
-                rank.get(line.speaker),
-                rank.get(line.addressee),
-                line.confidence,
-            )
-            for line in book.lines
+            (*place, rank.get(speaker), rank.get(addressee), confidence)
+            for *place, speaker, addressee, confidence in book.lines
         ],
         "ties": [(rank[t.source], rank[t.target], t.appears_with) for t in ties],
     }

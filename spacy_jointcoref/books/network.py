@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from itertools import pairwise, permutations
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
@@ -22,8 +21,7 @@ _KEYS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Tie:
+class Tie(NamedTuple):
     source: Character
     target: Character
     speaks_to: int
@@ -50,9 +48,8 @@ def _appearances(book: Book) -> list[set[Character]]:
     present: dict[int, set[Character]] = defaultdict(set)
     for line in book.lines:
         is_quoted[line.start : line.end] = True
-        present[bisect_right(starts, line.start)].update(
-            filter(None, (line.speaker, line.addressee))
-        )
+        parties = filter(None, (line.speaker, line.addressee))
+        present[bisect_right(starts, line.start)].update(parties)
     for character in book.cast:
         for start, _ in character.mentions:
             if not is_quoted[start]:

@@ -38,6 +38,7 @@ def speaker_name(turn: Turn, namer: Namer) -> str | None:
         name = _words_at(namer.doc[turn.named_at])
     # "I" is a name for the narrator alone. In a quotation, it and "you" name nobody.
     is_narrator = name == "I" and index.turn_at(turn.named_at) is None
+    is_narrator &= namer.doc[turn.named_at].lower_.rstrip(".") in PARTICIPANT_PRONOUNS
     return name if is_narrator or name.lower() not in PARTICIPANT_PRONOUNS else None
 
 

@@ -82,12 +82,8 @@ def _chapters(alike: list[list[Heading]], headings: list[Heading], length: int) 
     def rank(series: list[Heading]) -> tuple[bool, bool, int, int]:
         # Sections begin again at 1 in every chapter.
         restarts = sum(heading.number == 1 for heading in series[1:])
-        return (
-            series[0].division == "chapter",
-            series[0].division not in PARTS,
-            -restarts,
-            len(series),
-        )
+        division = series[0].division
+        return division == "chapter", division not in PARTS, -restarts, len(series)
 
     chapters = max(covering or named, key=rank, default=capitals)
     for parts in sorted(covering, key=len, reverse=True):

@@ -66,9 +66,8 @@ def find_quotations(text: str, layout: Layout) -> list[Quotation]:
         before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
         is_single = match[0] in _SINGLE
         opens = (_single_direction if is_single else _direction)(match[0], before, after)
-        is_inches = (
-            before[-1:].isdigit() and not is_single and not (doubles and doubles[-1].opens > 0)
-        )
+        is_open = doubles and doubles[-1].opens > 0
+        is_inches = before[-1:].isdigit() and not (is_single or is_open)
         if opens is not None and not is_inches:
             block = bisect_right(layout.breaks, start)
             (singles if is_single else doubles).append(_Mark(start, end, block, opens))
@@ -126,9 +125,8 @@ def _spaced_direction(before: str, after: str) -> float:
         return -4.0 if right == '"' else 4.0
     following = _WORD.findall(after.split('"')[0].lower())[:4]
     tag_follows = not SPEECH_VERB_FORMS.isdisjoint(following)
-    tag_precedes = not SPEECH_VERB_FORMS.isdisjoint(
-        _WORD.findall(before.split('"')[-1].lower())[-4:]
-    )
+    preceding = _WORD.findall(before.split('"')[-1].lower())[-4:]
+    tag_precedes = not SPEECH_VERB_FORMS.isdisjoint(preceding)
     if left == ":":
         return 3.0
     if left in "!?":

@@ -74,3 +74,20 @@ def test_namesakes_who_mostly_go_by_their_surname_stay_apart(cast_of):
 def test_a_name_holds_no_control_character(cast_of):
     ((name, *_),) = cast_of("{Mary\x01 Lane|m} said {she|m} was cold.", speakers=("Mary\x01 Lane",))
     assert name.isprintable() and "Lane" in name
+
+
+def test_a_role_outlasts_its_chapter_and_a_man_does_not(annotate):
+    doc = annotate(
+        "I met {the porter|a} and {the man|b}. {The porter|c} met {the man|d}. I saw {the other|e}."
+    )
+    speakers = {entity: entity.name for entity in find_entities(doc, True)}
+    cast = find_characters(doc, speakers, (), lambda offset: f" in chapter {1 + (offset > 25)}")
+    assert [(one.name, len(one.entities)) for one in cast] == [
+        ("the porter (unnamed in chapter 1)", 2),
+        ("the man (unnamed in chapter 1)", 1),
+        ("the man (unnamed in chapter 2)", 1),
+    ]
+
+
+def test_forms_of_address_and_oaths_are_no_characters(cast_of):
+    assert not cast_of("We asked {Father|f}, and {he|f} thanked {Lord God|g} for {his|g} mercy.")

@@ -56,3 +56,8 @@ def test_headings_and_cries_are_no_names(read):
     )
     named = [name for row, aliases in names(book).items() for name in (row, *aliases)]
     assert {name for name in named if "(unnamed" not in name} == {"Hugh Baird", "Baird"}
+
+
+def test_one_stray_tag_makes_no_narrator(read):
+    talk = "“Is it late?” asked Hugh.\n\n“Not very,” said Edith.\n\n"
+    assert set(names(read(talk * 30 + "“Then stay,” said I.\n\n" + talk))) == {"Hugh", "Edith"}

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Bools, Ints, expand_ranges
 from ...text.tokens import Tokens
 from ..words.tables import Lexicon
-from .aliases import join_aliases
+from .aliases import join_aliases, join_pet_names
 from .forms import forms_of
 from .grouping import Grouping, Person
 from .uses import Spelling, find_uses
@@ -37,9 +37,10 @@ def find_cast(tokens: Tokens, lexicon: Lexicon, voice: Ints) -> Cast:
     for _, in_doc in groupby(uses, key=lambda use: tokens.doc[use.start]):
         forms = forms_of(list(in_doc), spelling)
         is_thing[[use.end - 1 for form in forms if form.is_thing for use in form.uses]] = True
-        grouping = Grouping(forms)
-        join_aliases(grouping, tokens)
-        people += [person for person in grouping.people if person.uses]
+        found = Grouping(forms).people
+        join_aliases(found, tokens)
+        join_pet_names(found, forms, tokens)
+        people += [person for person in found if person.uses]
     rows = [(use.start, use.end, n) for n, person in enumerate(people) for use in person.uses]
     start, end, number = np.array(rows, dtype=np.int64).reshape(-1, 3).T
     owner, inside = expand_ranges(start, end)

@@ -12,6 +12,7 @@ from ..words.lists import (
     SURE_TITLES,
 )
 from ..words.personal_names import MARRIED_TITLES, PersonalName, read_name
+from ..words.speech_words import SPOKEN_TITLES
 from ..words.tables import SHARES
 from .uses import Spelling, Use
 
@@ -53,14 +54,21 @@ def forms_of(uses: list[Use], spelling: Spelling) -> list[Form]:
     for use in uses:
         text = tuple(tokens.words[use.start : use.end])
         if text not in by_text:
-            name = read_name(text)
+            name = read_name([*(SPOKEN_TITLES.get(word, word) for word in text[:-1]), text[-1]])
             first, last = (tokens.word_ids.get(w, 0) for w in (*name.words, "")[:1] + text[-1:])
             by_text[text] = by_name.setdefault(name, Form(name, first, last))
         by_text[text].uses.append(use)
+    for form in list(by_name.values()):
+        plain = by_name.get(_plain_name(form, spelling))
+        if plain and plain is not form:
+            plain.uses = sorted(plain.uses + by_name.pop(form.name).uses)
+    husbands = {name.words for name in by_name if name.title_gender == MASCULINE}
     for form in by_name.values():
         form.is_person = _is_person(form, spelling)
-        form.gender = _gender(form, spelling)
+        given = by_name.get(PersonalName("", form.name.words[:1]), form)
+        form.gender = _gender(form, given, spelling)
         is_masculine = _FEMININITY[spelling.name_gender[form.first_word]] < -2
+        is_masculine |= form.name.words in husbands
         form.is_husbands = form.name.title in MARRIED_TITLES and is_masculine
         form.is_husbands &= len(form.name.words) > 1
     surnames = {f.name.words[-1] for f in by_name.values() if f.is_person and f.name.words}
@@ -71,6 +79,16 @@ def forms_of(uses: list[Use], spelling: Spelling) -> list[Form]:
     return sorted(by_name.values(), key=lambda form: -len(form.uses))
 
 
+def _plain_name(form: Form, spelling: Spelling) -> PersonalName:
+    """Without a passing epithet, as in "Honest Tom". One that stays tells two Toms apart."""
+    title, words, _ = form.name
+    if title or len(words) < 2 or len(form.uses) >= HABITUAL:
+        return form.name
+    is_epithet = spelling.is_common[form.first_word] and not spelling.name_gender[form.first_word]
+    is_epithet &= spelling.is_given_name[spelling.tokens.word_ids.get(words[1], 0)]
+    return form.name._replace(words=words[1:]) if is_epithet else form.name
+
+
 def femininity(uses: list[Use]) -> float:
     """How many more times "she" than "he" follows. After an object, it may well be another's."""
     return sum(
@@ -79,12 +97,15 @@ def femininity(uses: list[Use]) -> float:
     )
 
 
-def _gender(form: Form, spelling: Spelling) -> int:
+def _gender(form: Form, given: Form, spelling: Spelling) -> int:
     name = form.name
     if name.title_gender:
         return name.title_gender
     is_surname = len(name.words) == 1 and bool(name.title)
     by_name = 0.0 if is_surname else _FEMININITY[spelling.name_gender[form.first_word]]
+    # The text may often take up the given name alone with the other pronoun.
+    if not is_surname and abs(habit := femininity(given.uses)) >= HABITUAL / 2:
+        by_name = habit
     score = by_name * (1 if len(name.words) > 1 else 0.6) + femininity(form.uses)
     return FEMININE if score >= 1 else MASCULINE if score <= -1 else 0
 
@@ -102,6 +123,9 @@ def _is_person(form: Form, spelling: Spelling) -> bool:
     if total["speaks"] >= _FEWEST_TAGS:
         return True
     if not name.words or (total["has_article"] > count / 2 and not name.title):
+        return False
+    is_cry = uses[0].is_spoken and not (uses[0].is_subject or uses[0].is_called or name.title)
+    if is_cry and count == len(name.words) == 1 and not spelling.is_given_name[form.first_word]:
         return False
     after = Counter((use.is_subject, use.pronoun == NEUTER) for use in uses if use.pronoun)
     he_or_she, it = after[True, False] + 0.3 * min(after[False, False], 2), after[True, True]

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from ..words.lists import FEMININE, HONORIFICS, MASCULINE, STRICT_TITLES, genders_clash
 from ..words.personal_names import (
@@ -21,6 +21,13 @@ from .uses import Use
 
 _TOGETHER = 0.05
 """Two names that share more of their sentences and exchanges than this are two people."""
+_MEETING = 0.015
+"""The same for their clauses and exchanges."""
+_ANSWERED = 0.15
+"""Whoever bears a name answers at least this share of the calls."""
+_SELDOM = 0.05
+"""How likely a "Miss Lee" is to be plain "Lee"."""
+_OFTEN = 8
 _NEAR = 200
 """Tokens."""
 _MOST_OWNERS = 30
@@ -38,9 +45,20 @@ class Person:
         self.uses = sorted(self.uses + uses)
         self.gender = form.name.title_gender or self.gender or form.gender
 
+    def take_in(self, other: "Person") -> None:
+        by_sureness = sorted((self, other), key=lambda one: not one.is_gender_sure)
+        self.gender = by_sureness[0].gender or by_sureness[1].gender
+        self.forms += other.forms
+        self.uses = sorted(self.uses + other.uses)
+        other.forms, other.uses = [], []
+
     @property
     def titles(self) -> set[str]:
         return {form.name.title for form in self.forms} - {""}
+
+    @property
+    def speaks_in(self) -> set[int]:
+        return {use.paragraph for use in self.uses if use.speaks}
 
     @property
     def full_names(self) -> list[PersonalName]:
@@ -61,37 +79,17 @@ class Grouping:
         self._by_given_name: defaultdict[str, list[Person]] = defaultdict(list)
         self._by_surname: defaultdict[str, list[Person]] = defaultdict(list)
         self._by_title: defaultdict[str, list[Person]] = defaultdict(list)
-        tags = sorted(use.start for form in forms for use in form.uses if use.speaks)
-        self._tag_before = {b: a for a, b in pairwise(tags) if b - a < _NEAR}
 
         full = [form for form in forms if len(form.name.words) > 1]
         self._firm_names = {form.name.words[0] for form in full if form.name.words[-1] in _FIRMS}
         for form in sorted(full, key=lambda form: (not form.is_person, -len(form.name.words))):
             self._place_full_name(form)
-        short = [form for form in forms if len(form.name.words) == 1]
-        for form in sorted(short, key=self._turn_of):
+        for form in sorted((f for f in forms if len(f.name.words) == 1), key=self._turn_of):
             self._place_short_name(form)
         for form in forms:
             if not form.name.words:
                 self._place_title(form)
         self._join_nicknames()
-
-    def are_seen_together(
-        self, uses: list[Use], others: list[Use], share: float = _TOGETHER
-    ) -> bool:
-        """A sentence seldom names one person twice over, and nobody answers themselves."""
-        shared: float = len({use.sentence for use in uses} & {use.sentence for use in others})
-        for one, other in ((uses, others), (others, uses)):
-            tags = {use.start for use in other if use.speaks}
-            shared += sum(self._tag_before.get(use.start) in tags for use in one) / 2
-        fewer, more = sorted((len(uses), len(others)))
-        return shared > share * fewer + (more >= 2 * HABITUAL)
-
-    def merge(self, kept: Person, gone: Person) -> None:
-        kept.forms += gone.forms
-        kept.uses = sorted(kept.uses + gone.uses)
-        kept.gender = kept.gender or gone.gender
-        gone.forms, gone.uses = [], []
 
     def _turn_of(self, form: Form) -> int:
         """Given names come first, as their uses show whom a titled surname cannot mean."""
@@ -135,7 +133,7 @@ class Grouping:
             and all(may_be_one_person(name, other) for other in person.full_names)
             and (
                 any(name.words == other.words for other in person.full_names)
-                or not self.are_seen_together(form.uses, person.uses)
+                or not are_seen_together(form.uses, person.uses)
             )
         ]
         self._add(form, form.uses, max(owners, key=lambda person: len(person.uses), default=None))
@@ -147,18 +145,22 @@ class Grouping:
         if not title:
             is_firms = form.name.words[0] in self._firm_names
             uses = [use for use in uses if not _is_elsewhere(use, is_firms)]
-            if owners and 2 * sum(use.has_article for use in uses) <= len(uses):
+            is_described = form.is_person and 2 * sum(u.has_article for u in uses) > len(uses)
+            if owners and not is_described:
                 uses = [use for use in uses if not use.has_article]
-            if owners and not form.is_person:
-                uses = [use for use in uses if not use.has_article]
+            if not form.is_person:
                 # "Park" or "Hope" must mostly be used as a person's name is.
-                owners = owners if len(uses) * 2 > len(form.uses) else []
-        fitting = [person for person in owners if self._may_own(form, uses, person)]
+                is_personal = len(uses) < _OFTEN or any(map(_is_personal, uses))
+                owners = owners if is_personal and len(uses) * 2 > len(form.uses) else []
+            if len(uses) >= HABITUAL:
+                owners = [p for p in owners if _habit(form, p) > _SELDOM] or owners
+        fitting = [person for person in owners if _may_own(form, uses, person)]
+        if len(uses) >= HABITUAL and not (title and fitting):
+            # Some narrators vary a name within a sentence.
+            fitting = [p for p in owners if p in fitting or not do_meet(uses, p.uses)]
         if not title and not fitting:
             fitting = [person for person in owners if person.full_names]
-            fitting = fitting or [
-                p for p in owners if not self.are_seen_together(uses, p.uses, 0.3)
-            ]
+            fitting = fitting or [p for p in owners if not are_seen_together(uses, p.uses, 0.3)]
         if len(uses) < HABITUAL * len(fitting):
             self._share_out(form, uses, fitting)
             return
@@ -167,22 +169,18 @@ class Grouping:
             # Among relatives, the plain "Mr" or "Mrs" is a parent whose given name is never told.
             is_parents = title in MARRIED_TITLES or title == "mr"
             best = None if len(fitting) > 1 or is_parents else best
+        if best and len(fitting) > 1 and is_called_out(uses):
+            best = max(fitting, key=lambda person: answers(uses, person.speaks_in))
+            best = best if answers(uses, best.speaks_in) >= _ANSWERED else None
         for person, share in _by_chapter(uses, fitting, best).items():
             self._add(form, share, person)
-
-    def _may_own(self, form: Form, uses: list[Use], person: Person) -> bool:
-        title, (word,), _ = form.name
-        is_given_name = any(name.words[0] == word for name in person.full_names)
-        if title and (title not in HONORIFICS or (is_given_name and title in person.titles)):
-            return True
-        return not self.are_seen_together(uses, person.uses)
 
     def _owners(self, form: Form) -> list[Person]:
         """The people whose longer names hold this one."""
         title, (word,), suffix = form.name
         owners = self._by_surname[word][-_MOST_OWNERS:]
         # Servants call the sons of a house "Mr Hugh".
-        is_familiar = title == "mr" and not owners and 2 * _narrated(form) < len(form.uses)
+        is_familiar = title == "mr" and not owners and 2 * _narrated(form.uses) < len(form.uses)
         if not title or title in BEFORE_GIVEN_NAME or is_familiar:
             owners = [*dict.fromkeys(owners + self._by_given_name.get(word, [])[-_MOST_OWNERS:])]
         is_sure = bool(form.name.title_gender) or abs(femininity(form.uses)) >= 3
@@ -232,10 +230,54 @@ class Grouping:
             }
             owner = max(owners, key=lambda owner: len(owner.uses), default=None)
             # A narrator keeps to one name for each character.
-            if not owner or min(_narrated(person), _narrated(owner)) >= HABITUAL:
+            if not owner or min(_narrated(person.uses), _narrated(owner.uses)) >= HABITUAL:
                 continue
-            if not self.are_seen_together(person.uses, owner.uses):
-                self.merge(owner, person)
+            if not are_seen_together(person.uses, owner.uses):
+                owner.take_in(person)
+
+
+def are_seen_together(uses: list[Use], others: list[Use], share: float = _TOGETHER) -> bool:
+    """A sentence seldom names one person twice over, and nobody answers themselves."""
+    shared = len({use.sentence for use in uses} & {use.sentence for use in others})
+    fewer, more = sorted((len(uses), len(others)))
+    return shared + _exchanges(uses, others) > share * fewer + (more >= 2 * HABITUAL)
+
+
+def do_meet(uses: list[Use], others: list[Use]) -> bool:
+    """The stricter test, for names so common that they share a long sentence now and then."""
+    shared = len({use.clause for use in uses} & {use.clause for use in others})
+    return shared + _exchanges(uses, others) > _MEETING * min(len(uses), len(others))
+
+
+def _exchanges(uses: list[Use], others: list[Use]) -> int:
+    """How often the two are in the tags of neighbouring short paragraphs."""
+    beside = {u.paragraph + step: u.start for u in others if u.speaks for step in (-1, 1)}
+    tags = (use for use in uses if use.speaks and use.paragraph in beside)
+    return sum(abs(beside[use.paragraph] - use.start) < _NEAR for use in tags)
+
+
+def is_called_out(uses: list[Use]) -> bool:
+    """Whether people are called by a name that the narration hardly uses."""
+    return sum(use.is_called for use in uses) >= HABITUAL and 4 * _narrated(uses) <= len(uses)
+
+
+def answers(uses: list[Use], speaks_in: set[int]) -> float:
+    """The share of the calls that stand beside someone's paragraphs, less those that they make."""
+    calls = [use.paragraph for use in uses if use.is_called]
+    beside = sum(call - 1 in speaks_in or call + 1 in speaks_in for call in calls)
+    return (beside - 2 * sum(call in speaks_in for call in calls)) / len(calls)
+
+
+def _is_personal(use: Use) -> bool:
+    return use.speaks or use.is_called or (use.is_subject and use.pronoun in (MASCULINE, FEMININE))
+
+
+def _may_own(form: Form, uses: list[Use], person: Person) -> bool:
+    title, (word,), _ = form.name
+    is_given_name = any(name.words[0] == word for name in person.full_names)
+    if title and (title not in HONORIFICS or (is_given_name and title in person.titles)):
+        return True
+    return not are_seen_together(uses, person.uses)
 
 
 def _by_chapter(
@@ -256,8 +298,10 @@ def _by_chapter(
 
 
 def _is_short_for(form: Form, wife: Form) -> bool:
-    """As "Mrs Charles" is for "Mrs Charles Musgrove", and "Mrs Musgrove" is not."""
-    return form.name.title in MARRIED_TITLES and form.name.words[0] == wife.name.words[0]
+    """As "Mrs Hugh" is for "Mrs Hugh Lee". An earlier or commoner "Mrs Lee" is his mother."""
+    follows = wife.uses[0] < form.uses[0] and len(form.uses) <= 3 * len(wife.uses)
+    is_husbands = form.name.words[0] == wife.name.words[0]
+    return form.name.title in MARRIED_TITLES and (is_husbands or follows)
 
 
 def _is_later_relative(form: Form, person: Person) -> bool:
@@ -281,8 +325,8 @@ def _are_ever_near(one: Person, other: Person) -> bool:
     )
 
 
-def _narrated(named: Person | Form) -> int:
-    return sum(not use.is_spoken for use in named.uses)
+def _narrated(uses: list[Use]) -> int:
+    return sum(not use.is_spoken for use in uses)
 
 
 def _habit(form: Form, person: Person) -> float:
@@ -294,7 +338,7 @@ def _habit(form: Form, person: Person) -> float:
     is_given_name = any(name.words[0] == form.name.words[0] for name in person.full_names)
     if is_given_name:
         return 1.0 if person.titles.isdisjoint(STRICT_TITLES) else 0.2
-    habit = 0.05 if any(other.name.title_gender == FEMININE for other in person.forms) else 1.0
+    habit = _SELDOM if any(other.name.title_gender == FEMININE for other in person.forms) else 1.0
     goes_by_given_name = any(
         other.name.words == name.words[:1] for other in person.forms for name in person.full_names
     )

@@ -4,7 +4,6 @@ The entity recogniser misses or mislabels many personal names, so this starts fr
 """
 
 import re
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +19,9 @@ from ..words.tables import CLEAR_GENDERS, NOUN_SUPERSENSES, Lexicon
 
 _LONGEST_NAME = 8
 _BEFORE_SENTENCE = ("", ".", "!", "?", '"', "'", "`", ":", "--", "—", "-", "(", "[", "...", "…")
+_ENDS_CLAUSE = (",", ";", ":", "!", "?", "--", "—", "(", "which", "who", "when", "but")
 _FUNCTION_TAGS = "DT PRP PRP$ IN CC MD TO WDT WP WRB EX POS CD"
+_NO_NAMES = words.PERSONAL_PRONOUNS | EXCLAMATIONS - {"lord"}
 _INITIALS = re.compile(r"(?:[^\W\d]\.){1,3}")
 
 
@@ -31,6 +32,9 @@ class Use(NamedTuple):
     end: int
     sentence: int
     """Equal for uses in one sentence of one voice."""
+    clause: int
+    """Equal for those that no punctuation parts."""
+    paragraph: int
     is_spoken: bool
     is_subject: bool
     speaks: bool
@@ -63,19 +67,21 @@ class Spelling:
         self.name_gender: Ints = lexicon["name_gender"][rows]
         self.noun_gender: Ints = lexicon["noun_gender"][rows]
         self.animate_share: Ints = lexicon["animate_share"][rows]
-        self.is_common: Bools = (lexicon["supersense"][rows] > 0) | (
-            lexicon["verb_supersense"][rows] > 0
-        )
-        self.is_person_noun: Bools = lexicon["supersense"][rows] == NOUN_SUPERSENSES.index("person")
+        sense = lexicon["supersense"][rows]
+        self.is_common: Bools = (sense > 0) | (lexicon["verb_supersense"][rows] > 0)
+        self.is_person_noun: Bools = sense == NOUN_SUPERSENSES.index("person")
         self.is_given_name: Bools = np.where(
             self.is_common, np.isin(self.name_gender, CLEAR_GENDERS), self.name_gender > 0
         )
         """This and the columns above have one value a distinct word of the batch."""
-        self.own = np.arange(len(tokens))
         self.opens_block = is_run_start(tokens.block)
         self.previous: Ints = np.where(self.opens_block, 0, rolled(tokens.word, 1))
         self.is_title = tokens.among(tokens.word, words.ALL_TITLES)
         self.is_subject = DEP.among(tokens.dep, "nsubj nsubjpass")
+        self._after_title = rolled(self.is_title & tokens.capitalised, 1) & ~self.opens_block
+        is_argument = DEP.among(tokens.dep, "nsubj nsubjpass dobj pobj poss")
+        self._is_function_word = TAG.among(tokens.tag, _FUNCTION_TAGS)
+        self._is_nominal = TAG.among(tokens.tag, "NN NNP") | (is_argument & ~self._is_function_word)
 
     def runs(self) -> tuple[Ints, Ints]:
         tokens = self.tokens
@@ -110,44 +116,41 @@ class Spelling:
         )
         proper = TAG.among(tokens.tag, NAME_TAGS)
         capital = tokens.capitalised & (~tokens.upper | is_initials)
-        capital &= proper | ~TAG.among(tokens.tag, _FUNCTION_TAGS) | self._after_title
-        capital &= (
-            ~tokens.among(tokens.word, words.PERSONAL_PRONOUNS | EXCLAMATIONS - {"lord"})
-            | self._after_title
-        )
-        capital &= ~tokens.among(tokens.word, ("i.",)) | rolled(self.is_title | proper, 1) & rolled(
-            tokens.capitalised, 1
-        )
+        capital &= ~self._is_function_word | self._after_title
+        # The tokenizer does not split a dialect's "Us'd" or "Tha'rt".
+        is_no_name = tokens.look_up(tokens.word, lambda w: w.split("'")[0] in _NO_NAMES, bool)
+        capital &= ~is_no_name | self._after_title
+        after_name = rolled((self.is_title | proper) & tokens.capitalised, 1)
+        capital &= ~tokens.among(tokens.word, ("i.",)) | after_name
         opens = tokens.among(self.previous, _BEFORE_SENTENCE) & ~self._after_title
         key = np.unique(tokens.word * len(tokens.docs) + tokens.doc, return_inverse=True)[1]
         within = np.bincount(key, capital & ~opens)[key]
         lower = np.bincount(key, ~tokens.capitalised)[key]
         given = self.is_given_name[tokens.word]
         is_name = self.is_title | (within > lower) | (proper & (4 * within >= lower))
-        is_name |= self.is_subject & (given | ((lower == 0) & self._is_bare_unknown))
-        is_name |= given & (lower == 0) & ~self.is_common[tokens.word] & self._is_nominal
+        is_no_word = (lower == 0) & ~self.is_common[tokens.word]
+        is_name |= self.is_subject & (given | (is_no_word & (tokens.tag == TAG["NN"])))
+        is_name |= given & is_no_word & self._is_nominal
         is_name &= ~tokens.among(tokens.word, SPEECH_VERB_FORMS) | (within > 0)
         return capital & (~opens | is_name)
 
     def _in_lower_case(self) -> Bools:
         """Given names in a sentence that was typed without capitals."""
         tokens = self.tokens
-        has_capital = np.bincount(tokens.block, tokens.capitalised & ~self._is_pronoun)
+        is_i = tokens.among(tokens.word, ("i",))
+        has_capital = np.bincount(tokens.block, tokens.capitalised & ~is_i)
         caseless = has_capital[tokens.block] == 0
         if not caseless.any():
             return caseless
         is_person = tokens.ent_type == ENTITY["PERSON"]
-        given = self.is_given_name[tokens.word] & self._is_nominal & ~self._is_pronoun
+        given = self.is_given_name[tokens.word] & self._is_nominal
+        given &= ~tokens.among(tokens.word, words.PERSONAL_PRONOUNS)
         given &= ~self.is_common[tokens.word] | is_person | self.is_subject
         given &= ~tokens.among(self.previous, ("a", "an", "the", *words.POSSESSIVES))
         given &= ~tokens.among(tokens.word, words.MASCULINE_NOUNS | words.FEMININE_NOUNS)
         title = tokens.among(tokens.word, words.SHORTENED_TITLES)
         follows = rolled(given & is_person, 1) & is_person & ~tokens.ent_begins
-        follows |= (
-            rolled(given, 1)
-            & (rolled(tokens.dep, 1) == DEP["compound"])
-            & (tokens.tag == TAG["NNP"])
-        )
+        follows |= rolled(given & (tokens.dep == DEP["compound"]), 1) & (tokens.tag == TAG["NNP"])
         follows[follows] = tokens.look_up(tokens.word[follows], lambda w: w[-2:] != "ed", bool)
         return caseless & (given | title | ((follows | rolled(title, 1)) & ~self.opens_block))
 
@@ -155,6 +158,7 @@ class Spelling:
         """The name in "Poor Harriet" or "Biologist Nick Bos" starts at its second word."""
         tokens, given = self.tokens, self.is_given_name[self.tokens.word]
         describes = tokens.among(tokens.word, ENDEARMENTS | {"young"})
+        describes &= ~(tokens.among(self.previous, ("the",)) & tokens.capitalised)  # "the Old Man"
         begins_person = tokens.ent_begins & (tokens.ent_type == ENTITY["PERSON"])
         next_is_name = rolled(begins_person, -1) | (
             rolled(given, -1) & self.is_person_noun[tokens.word]
@@ -171,27 +175,8 @@ class Spelling:
             (pairs + tokens.doc)[rows], return_inverse=True, return_counts=True
         )
         describes[rows[counts[pair] < 3]] = True
-        last = np.maximum.accumulate(np.where(describes, self.own, -1))[np.maximum(end - 2, 0)]
-        return np.where((last >= start) & (last < end - 1), last + 1, start)
-
-    @cached_property
-    def _after_title(self) -> Bools:
-        return rolled(self.is_title & self.tokens.capitalised, 1) & ~self.opens_block
-
-    @cached_property
-    def _is_pronoun(self) -> Bools:
-        return self.tokens.among(self.tokens.word, words.PERSONAL_PRONOUNS)
-
-    @cached_property
-    def _is_nominal(self) -> Bools:
-        is_argument = DEP.among(self.tokens.dep, "nsubj nsubjpass dobj pobj poss")
-        return TAG.among(self.tokens.tag, "NN NNP") | (
-            is_argument & ~TAG.among(self.tokens.tag, _FUNCTION_TAGS)
-        )
-
-    @cached_property
-    def _is_bare_unknown(self) -> Bools:
-        return (self.tokens.tag == TAG["NN"]) & ~self.is_common[self.tokens.word]
+        after = np.maximum.accumulate(describes * np.arange(1, len(tokens) + 1))
+        return np.where(end - start > 1, np.maximum(after[end - 2], start), start)
 
 
 def find_uses(spelling: Spelling, voice: Ints) -> list[Use]:
@@ -211,10 +196,13 @@ def find_uses(spelling: Spelling, voice: Ints) -> list[Use]:
     sentence_start = np.searchsorted(tokens.sentence, tokens.sentence[start])
     in_heading, chapter = read_headings(tokens)
     in_heading &= np.bincount(tokens.block, tokens.capitalised)[tokens.block] > 1
+    begins = is_run_start(tokens.sentence) | is_run_start(voice)
     columns = (
         start,
         end,
-        np.cumsum(is_run_start(tokens.sentence) | is_run_start(voice))[last],
+        np.cumsum(begins)[last],
+        np.cumsum(begins | tokens.among(tokens.word, _ENDS_CLAUSE))[last],
+        tokens.block[last],
         voice[last] >= 0,
         is_subject,
         speaks,
@@ -270,9 +258,8 @@ def _is_defined_term(tokens: Tokens, start: Ints, end: Ints) -> Bools:
     quote, bracket = (tokens.among(tokens.word, marks) for marks in (('"', "'"), (")",)))
     defines = tokens.beside(quote, start, -1) & tokens.beside(quote, end - 1, 1)
     defines &= tokens.beside(bracket, end - 1, 2)
-    key = (
-        (tokens.word[end - 1] * len(tokens.docs) + tokens.doc[start]) * _LONGEST_NAME + end - start
-    )
+    last_word = tokens.word[end - 1] * len(tokens.docs) + tokens.doc[start]
+    key = last_word * _LONGEST_NAME + end - start
     return np.isin(key, key[defines != 0])
 
 
@@ -302,15 +289,10 @@ def _next_pronoun(tokens: Tokens, start: Ints, end: Ints, is_subject: Bools, voi
             gender[tokens.among(tokens.word, pronoun.forms)] = pronoun.gender
     is_object = DEP.among(tokens.dep, "dobj pobj dative")
     rows = np.flatnonzero((gender > 0) & (~is_object | tokens.among(tokens.word, words.REFLEXIVES)))
-    following = gather(
-        rows, np.where(end <= rows.max(initial=-1), np.searchsorted(rows, end), -1), -1
-    )
+    following = np.append(rows, -1)[np.searchsorted(rows, end)]
     subjects = np.append(start[is_subject], len(tokens))
-    rival = np.where(
-        is_subject,
-        subjects[np.searchsorted(subjects, end)],
-        np.append(start[1:], len(tokens))[: len(start)],
-    )
+    next_name = np.append(start, len(tokens))[1:]
+    rival = np.where(is_subject, subjects[np.searchsorted(subjects, end)], next_name)
     reach = tokens.sentence[following] - tokens.sentence[start]
     fits = (following >= 0) & (following < rival) & (voice[following] == voice[start])
     fits &= (reach <= 1) & (tokens.doc[following] == tokens.doc[start])

@@ -104,11 +104,11 @@ class _Attributor:
 
         for span, numbers in _scenes(utterances, tagged, presences):
             scene = Scene(participants, numbers)
+            said = list(zip(utterances[span], calls[span], strict=True))
+            shares = np.array(presences[span])[:, numbers] + 1e-4
             steps = [
-                Step(u.stays, u.pause, u.is_bare, _shares(presence[numbers]), *scene.weigh(u, call))
-                for u, call, presence in zip(
-                    utterances[span], calls[span], presences[span], strict=True
-                )
+                Step(u.stays, u.pause, u.is_bare, share / share.sum(), *scene.weigh(u, call))
+                for (u, call), share in zip(said, shares, strict=True)
             ]
             exchanges = follow_conversation(steps)
             for stranger in range(N_STRANGERS):
@@ -118,16 +118,13 @@ class _Attributor:
                 if member < N_STRANGERS:
                     scene.members[member].rows += utterance.tags
             speaking = {exchange.speaker for exchange in exchanges}
-            for utterance, call, exchange in zip(
-                utterances[span], calls[span], exchanges, strict=True
-            ):
+            for (utterance, call), exchange in zip(said, exchanges, strict=True):
+                listeners = call.called + utterance.listeners
                 speaker = party(numbers[exchange.speaker], utterance.tags, utterance)
-                addressee = party(
-                    numbers[exchange.addressee], call.called + utterance.listeners, utterance
-                )
+                addressee = party(numbers[exchange.addressee], listeners, utterance)
                 speaker.confidence, addressee.confidence = exchange[2:]
                 is_present = addressee.row >= 0 or exchange.addressee in speaking
-                is_present &= not utterance.is_reported or bool(call.called or utterance.listeners)
+                is_present &= not utterance.is_reported or bool(listeners)
                 is_present &= not utterance.is_to_self
                 self._store(utterance, speaker, addressee if is_present else Party())
 
@@ -165,8 +162,3 @@ def _scenes(
             first, present = place, set(always)
         present |= here
     yield slice(first, len(utterances)), sorted(present)
-
-
-def _shares(presence: Floats) -> Floats:
-    presence = presence + 1e-4
-    return presence / presence.sum()

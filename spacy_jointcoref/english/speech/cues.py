@@ -13,6 +13,7 @@ _CERTAIN = 8.0
 _SIGNS_OF_TALK = frozenset(("?", "!", "you", "your", "thou", "sir"))
 _TALKING_SHARE = 0.3
 _STAYS_IN_REPORT = 0.97
+_NARRATORS_SHARE = 0.02
 _TALE = 300
 """Tokens. A speech so long is a story within the story."""
 
@@ -33,16 +34,13 @@ class Utterance:
     """The subject of the sentence before it, in its paragraph or leading into it."""
     later_actor: int = -1
     """The subject of the sentence after it, in its paragraph."""
-    earlier_actor: int = -1
-    """The last subject in the paragraph of narration before it."""
     is_to_self: bool = False
     is_reported: bool = False
     """It is said to a reporter, and not to the others who are quoted."""
 
     @property
     def actors(self) -> list[int]:
-        rows = (self.actor, self.later_actor, self.earlier_actor)
-        return [row for row in rows if row >= 0]
+        return [row for row in (self.actor, self.later_actor) if row >= 0]
 
     @property
     def is_bare(self) -> bool:
@@ -104,12 +102,16 @@ class CueReader:
                 found[-1].is_to_self |= tag.is_to_self
                 found[-1].listeners += [tag.addressee] * (tag.addressee >= 0)
             previous, tag_end = quotation, next_tag_end
+        tagged = [utterance for utterance in found if utterance.tags]
+        own = [utterance for utterance in tagged if self.text.words[utterance.tags[0]] == "i"]
+        # A stray "said I" is that of a character whose tale has lost a quotation mark.
+        for utterance in own if len(own) < _NARRATORS_SHARE * len(tagged) else ():
+            utterance.tags = []
         if self._is_report(found):
             for utterance in found:
                 utterance.is_reported = True
-                utterance.stays = max(
-                    utterance.stays, _STAYS_IN_REPORT if utterance.is_bare else 0.5
-                )
+                least = _STAYS_IN_REPORT if utterance.is_bare else 0.5
+                utterance.stays = max(utterance.stays, least)
         return found
 
     def _is_report(self, utterances: list[Utterance]) -> bool:
@@ -131,12 +133,9 @@ class CueReader:
         if last < limit or text.words[last] in FULL_STOPS:
             return None
         # The tag may end the paragraph before, unless that is a heading.
-        is_heading = text.capitalised[last] and not self._same_block(last, last + 1)
-        if not (
-            text.words[last][-1] in LEADS_IN
-            or (text.words[last][-1].isalpha() and not is_heading)
-            or self._same_block(last, last + 1)
-        ):
+        mark = text.words[last][-1]
+        runs_on = mark in LEADS_IN or (mark.isalpha() and not text.capitalised[last])
+        if not (runs_on or self._same_block(last, last + 1)):
             return None
         return text.tag_before(text.sentence_start(limit, last + 1), last + 1)
 
@@ -196,12 +195,9 @@ class CueReader:
         text, start, end = self.text, utterance.start, utterance.end
         if end < limit and self.has_paragraphs and self._same_block(end - 1, end):
             utterance.later_actor = text.actor(end, text.sentence_end(end, limit))
-        if start <= earliest:
-            return
-        if text.words[start - 1][-1] in LEADS_IN or self._same_block(start - 1, start):
+        is_led_in = text.words[start - 1][-1] in LEADS_IN or self._same_block(start - 1, start)
+        if start > earliest and is_led_in:
             utterance.actor = text.last_actor(earliest, start)
-        elif earliest == self.start or not self._same_block(earliest - 1, start - 1):
-            utterance.earlier_actor = text.last_actor(earliest, start)
 
     def _same_block(self, row: int, other: int) -> bool:
         return self.text.block[row] == self.text.block[other]

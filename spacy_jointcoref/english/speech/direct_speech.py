@@ -21,16 +21,15 @@ def is_speech(quotation: Segment, holder: Segment, tokens: Tokens) -> bool:
 
     in_sentence = start > holder.start and tokens.block[start - 1] == tokens.block[start]
     in_sentence = in_sentence and words[start - 1].isalnum()
-    if not in_sentence and last_character(quotation, words) in _ENDS_SPEECH:
+    last = last_character(quotation, words)
+    if not in_sentence and last in _ENDS_SPEECH:
         return True
     if in_sentence and says(start - 1) and "call" not in words[start - 1]:
         return True
-    is_sentence = last_character(quotation, words) in ",!?" and tokens.capitalised[rows[0]]
+    is_sentence = last in ",!?" and tokens.capitalised[rows[0]]
     if is_sentence and not SPEECH_VERB_FORMS.isdisjoint(words[end : min(end + 2, holder.end)]):
         return True
-    if last_character(quotation, words) in ("!", "?") and any(
-        map(says, range(holder.start, start)[-5:])
-    ):
+    if last in ("!", "?") and any(map(says, range(holder.start, start)[-5:])):
         return True
     later_words = [row for row in rows[1:] if len(words[row]) > 3]
     is_title = bool(later_words) and all(tokens.capitalised[row] for row in later_words)

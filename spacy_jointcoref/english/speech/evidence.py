@@ -14,7 +14,6 @@ _RULED_OUT = 1e-5
 _ACTS = 12.0
 """The odds for whoever acts in a quotation's paragraph, where no tag names anyone."""
 _ACTS_AFTER = 3.0
-_ACTED_BEFORE = 2.0
 _IS_CALLED = 50.0
 _JUST_NAMED = (4.0, 2.0)
 """The odds that "she" is the last subject, and the last woman, named since the last quotation."""
@@ -54,22 +53,17 @@ class Scene:
             speaker[NARRATOR] *= _NARRATOR_AT_LENGTH if utterance.is_tale else _NARRATOR_UNTAGGED
         for row in utterance.listeners[:1]:
             addressee *= 0.02 + self._fit(row, since)
-        actors = (utterance.actor, utterance.later_actor, utterance.earlier_actor)
-        for row, odds in zip(actors, (_ACTS, _ACTS_AFTER, _ACTED_BEFORE), strict=True):
+        for row, odds in ((utterance.actor, _ACTS), (utterance.later_actor, _ACTS_AFTER)):
             if row >= 0 and not (utterance.tags and self.participants.is_pronoun(row)):
                 fit = self._fit(row, since)
                 speaker *= 1 + (odds - 1) * fit / max(fit.max(), 1.0)
         for row in () if utterance.is_to_self else calls.called[:2]:
-            word = self.text.words[row]
-            if self.text.person[row]:
-                fit = self._fit(row, since)
-                speaker *= 1 - 0.98 * fit
-            elif word in KIN_NOUNS:
-                fit = self._fit(row, since)
-            else:
-                fit = self._of_gender(gender_of_word(word))
+            word, is_name = self.text.words[row], self.text.person[row] > 0
+            is_telling = is_name or word in KIN_NOUNS
+            fit = self._fit(row, since) if is_telling else self._of_gender(gender_of_word(word))
+            speaker *= 1 - 0.98 * fit * is_name
             # Any of several sisters may be called "Miss Lee".
-            is_clear = self.text.person[row] and self.text.words[row - 1] != "miss"
+            is_clear = is_name and self.text.words[row - 1] != "miss"
             addressee *= 1 + (_IS_CALLED if is_clear else _IS_CALLED / 5) * fit
         for person in calls.spoken_of:
             if (place := self._by_person.get(person)) is not None:
@@ -84,9 +78,8 @@ class Scene:
         word, participants = self.text.words[row], self.participants
         if participants.is_pronoun(row):
             fit = self._of_pronoun(word).copy()
-            for (number, named_at), odds in zip(
-                participants.referents.get(row, ()), _JUST_NAMED, strict=False
-            ):
+            referents = participants.referents.get(row, ())
+            for (number, named_at), odds in zip(referents, _JUST_NAMED, strict=False):
                 if number in self.places:
                     fit[self.places[number]] *= odds if named_at >= since else odds**0.25
             return fit
@@ -94,9 +87,8 @@ class Scene:
             return np.where(np.arange(len(self.members)) < N_STRANGERS, 1.0, 0.01)
         place = self.places.get(participants.number_of(row))
         is_capitalised = bool(self.text.tokens.capitalised[row])
-        is_bare_name = (
-            is_capitalised and self.text.is_bare[row] and word not in KIN_NOUNS | ALL_TITLES
-        )
+        is_title = word in KIN_NOUNS or word in ALL_TITLES
+        is_bare_name = is_capitalised and self.text.is_bare[row] and not is_title
         is_named = self.text.person[row] or place == NARRATOR or is_bare_name
         if is_named or self.text.is_indefinite[row]:
             fit = np.full(len(self.members), _RULED_OUT if is_named else 0.02)

@@ -43,9 +43,8 @@ def find_speech(tokens: Tokens) -> Speech:
         if not turns and tokens.layouts[number].turns:
             turns = _transcript_turns(tokens, number, speakers, label_ranges)
         for turn in turns:
-            turn.speaker = turn.speaker or speakers.setdefault(
-                (number, turn.label), len(speakers) + 1
-            )
+            if not turn.speaker:
+                turn.speaker = speakers.setdefault((number, turn.label), len(speakers) + 1)
         if turns and (turns[0].source == GIVEN or not tokens.layouts[number].is_mail):
             _address_turns(turns, tokens.words)
         narrations.append(whole := Segment(bounds[number], bounds[number + 1]))
@@ -83,9 +82,8 @@ def _given_turns(tokens: Tokens, number: int, quotations: list[Segment]) -> list
     ends = {quotation.start: quotation.end for quotation in quotations}
     edges = {turn.end - 1 for turn in turns} | {turn.start for turn in turns}
     for turn in turns:
-        if ends.get(turn.start - 1) == turn.end + 1 and edges.isdisjoint(
-            (turn.start - 1, turn.end)
-        ):
+        marks = (turn.start - 1, turn.end)
+        if ends.get(marks[0]) == turn.end + 1 and edges.isdisjoint(marks):
             turn.start, turn.end = turn.start - 1, turn.end + 1
     return turns
 
@@ -139,18 +137,13 @@ def _vocatives(turn: Segment, words: list[str]) -> list[str]:
         for before, word, after in zip(first[:3], first[1:], first[2:], strict=False)
         if (not before or before in GREETINGS) and after in (",", ":", "!", ".", "?")
     ]
-    return [
-        word for word in found + (last[1:2] if last[0] == "," else []) if word not in HONORIFICS
-    ]
+    found += last[1:2] if last[0] == "," else []
+    return [word for word in found if word not in HONORIFICS]
 
 
 def _quotations(tokens: Tokens, number: int) -> list[Segment]:
     found = find_quotations(tokens.texts[number], tokens.layouts[number])
-    if not found:
-        return []
-    rows = tokens.rows_touched(
-        number, [(quotation.start, quotation.end) for quotation in found]
-    ).tolist()
+    rows = tokens.rows_touched(number, [(q.start, q.end) for q in found]).tolist() if found else []
     return [
         Segment(start, end, is_quotation=True, is_closed=quotation.is_closed)
         for quotation, (start, end) in zip(found, rows, strict=True)

@@ -87,10 +87,8 @@ class PeopleInText:
         self.rows: Ints = np.flatnonzero(is_name | is_noun | is_pronoun)
         self.is_subject: list[bool] = spelling.is_subject.tolist()
         articles = tokens.among(tokens.word, ("a", "an", "another", "one"))
-        self.is_agent: list[bool] = (
-            ~DEP.among(tokens.dep, "attr appos")
-            & ~tokens.among(tokens.word[tokens.head], ("like", "as"))
-        ).tolist()
+        is_likeness = tokens.among(tokens.word[tokens.head], ("like", "as"))
+        self.is_agent: list[bool] = (~is_likeness & ~DEP.among(tokens.dep, "attr appos")).tolist()
         self.is_bare: list[bool] = (tokens.child(DEP.among(tokens.dep, "det poss")) < 0).tolist()
         self.descriptions = _descriptions(tokens, cast)
         self.is_indefinite: list[bool] = (tokens.child(articles) >= 0).tolist()
@@ -104,18 +102,14 @@ def _descriptions(tokens: Tokens, cast: Cast) -> dict[int, set[str]]:
     """The nouns that the text gives each person, as in "Lee, the lawyer" or "Lee was a lawyer"."""
     subject = tokens.child(cast.spelling.is_subject)
     rows = np.flatnonzero(DEP.among(tokens.dep, "appos attr"))
-    others = np.where(
-        tokens.dep[rows] == DEP["attr"], subject[tokens.head[rows]], tokens.head[rows]
-    )
+    heads = tokens.head[rows]
+    others = np.where(tokens.dep[rows] == DEP["attr"], subject[heads], heads)
     rows, others = rows[others >= 0], others[others >= 0]
     found: dict[int, set[str]] = {}
     for names, nouns in ((rows, others), (others, rows)):
-        fits = (
-            (cast.person[names] > 0) & (cast.person[nouns] == 0) & (tokens.tag[nouns] == TAG["NN"])
-        )
-        for person, noun in zip(
-            cast.person[names[fits]].tolist(), nouns[fits].tolist(), strict=True
-        ):
+        people = cast.person[names]
+        fits = (people > 0) & (cast.person[nouns] == 0) & (tokens.tag[nouns] == TAG["NN"])
+        for person, noun in zip(people[fits].tolist(), nouns[fits].tolist(), strict=True):
             found.setdefault(person, set()).add(tokens.words[noun])
     return found
 
@@ -126,9 +120,9 @@ class Participants:
     def __init__(self, text: PeopleInText, narrators: list[int]) -> None:
         self.text = text
         self.members = [Participant(gender=g) for g in (MASCULINE, FEMININE) * (N_STRANGERS // 2)]
-        self.members.append(Participant(narrators[0] if narrators else 0, is_gender_sure=False))
-        if narrators:
-            self.members[NARRATOR].gender = text.cast.people[narrators[0]].gender
+        narrator = narrators[0] if narrators else 0
+        gender = text.cast.people[narrator].gender
+        self.members.append(Participant(narrator, gender=gender, is_gender_sure=False))
         self._numbers: dict[int | str, int] = dict.fromkeys(narrators, NARRATOR)
         self.referents: dict[int, list[tuple[int, int]]] = {}
         """For a pronoun's row, the last subject and the last person of its gender, each with the
@@ -178,12 +172,12 @@ class Participants:
             if word in NOBODY_IN_PARTICULAR or (is_far and not is_tag):
                 continue
             is_subject = is_tag or text.is_subject[row]
+            weight = 1.0 if is_subject else _NOT_SUBJECT
             if word in _THIRD_PERSON:
                 if current := focus.get(gender_of_word(word)):
                     self.referents[row] = [current.subject, current.latest]
                     current.used_at = row
-                    weight = _PRONOUN * (1.0 if is_subject else _NOT_SUBJECT)
-                    self._events.append((row, current.subject[0], weight, False))
+                    self._events.append((row, current.subject[0], _PRONOUN * weight, False))
                 continue
             number = self.number_of(row)
             member = self.members[number]
@@ -192,9 +186,7 @@ class Participants:
                 member.introductions.append(row)
             # "The girl" is mostly someone who has a name as well.
             is_epithet = word in ANYONE_NOUNS and not member.is_introduced(row)
-            weight = (1.0 if is_subject else _NOT_SUBJECT) * (
-                _EPITHET if is_epithet else _DESCRIBED if member.noun else 1
-            )
+            weight *= _EPITHET if is_epithet else _DESCRIBED if member.noun else 1
             if number != NARRATOR or takes_part:
                 self._events.append((row, number, weight, is_tag))
             if number == NARRATOR or is_epithet or (member.noun and not is_subject):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...text.tokens import Tokens
 from ..names.finder import Cast
 from ..words.labels import DEP, TAG
-from ..words.lists import HONORIFICS, OBJECT_PRONOUNS, POSSESSIVES, REFLEXIVES, SUBJECT_PRONOUNS
+from ..words.lists import HONORIFICS, OBJECT_PRONOUNS, REFLEXIVES, SUBJECT_PRONOUNS
 from ..words.speech_words import (
     ADDRESSING_VERBS,
     DETERMINERS,
@@ -26,6 +26,7 @@ _NOUNS = frozenset(TAG[name] for name in ("NN", "NNS", "NNP", "NNPS"))
 _MODIFIERS = frozenset(TAG[name] for name in ("JJ", "JJR", "JJS", "CD", "HYPH", "POS"))
 _FINITE = frozenset(TAG[name] for name in ("VBD", "VBZ", "VBP", "MD"))
 _SUBORDINATE = (DEP["advcl"], DEP["relcl"])
+_OWNERS = ("my", "his", "her")
 _SUBJECTS = (DEP["nsubj"], DEP["nsubjpass"])
 
 
@@ -101,10 +102,8 @@ class Narration:
             while after < end and self.tag[after] in (TAG["RP"], TAG["RB"]):
                 after += 1
             speaker = self._phrase_head(after, end, SUBJECT_PRONOUNS)
-            is_reported = (
-                self.words[verb] in ("was", "were", "came") and not self.is_person[speaker]
-            )
-            if speaker >= 0 and (is_reported or self.words[speaker] in UTTERANCE_NOUNS):
+            is_thing = self.words[verb] in ("was", "were", "came") and not self.is_person[speaker]
+            if speaker >= 0 and (is_thing or self.words[speaker] in UTTERANCE_NOUNS):
                 speaker = self._owner(after, speaker, end)
             return self._tag(speaker, verb, end) if speaker >= 0 else None
         speaker = self._phrase_head(start, end, SUBJECT_PRONOUNS)
@@ -154,9 +153,8 @@ class Narration:
     def _person_beside(self, verb: int, start: int, end: int) -> int:
         """Where the parse fails: the person after the verb, or else the last subject before it."""
         after = self._phrase_head(verb + 1, end, SUBJECT_PRONOUNS)
-        is_inverted = (
-            self.words[verb] in SPEECH_VERB_FORMS and self.words[verb] not in ADDRESSING_VERBS
-        )
+        word = self.words[verb]
+        is_inverted = word in SPEECH_VERB_FORMS and word not in ADDRESSING_VERBS
         if is_inverted and after >= 0 and self.is_person[after]:
             return after
         for row in range(verb - 1, start - 1, -1):
@@ -172,8 +170,9 @@ class Narration:
                 continue
             if self.is_person[row]:
                 return row
-            owners = (r for r in range(max(row - 4, start), row) if self.head[r] == row)
-            return next((r for r in owners if self.dep[r] == DEP["poss"] and self._may_own(r)), -1)
+            before = range(max(row - 4, start), row)
+            owners = (r for r in before if self.head[r] == row and self.dep[r] == DEP["poss"])
+            return next((r for r in owners if self.is_person[r] or self.words[r] in _OWNERS), -1)
         return -1
 
     def last_actor(self, limit: int, end: int) -> int:
@@ -187,23 +186,14 @@ class Narration:
             end = start
         return -1
 
-    def _may_own(self, row: int) -> bool:
-        return self.is_person[row] or self.words[row] in ("my", "his", "her")
-
     def _owner(self, start: int, noun: int, end: int) -> int:
         """Whose words they are in "Ann's reply", "his answer" or "the voice of Ann"; or -1."""
         if noun + 2 < end and self.words[noun + 1] == "of":
             return self._phrase_head(noun + 2, end, frozenset())
-        owners = (row for row in range(noun - 1, start - 1, -1) if self._may_own(row))
-        owner = next(
-            (
-                r
-                for r in owners
-                if self.words[r] in POSSESSIVES | {"her"} or self.words[r + 1] == "'s"
-            ),
-            -1,
-        )
-        return noun if owner < 0 and self.words[noun] == "voice" else owner
+        for row in range(noun - 1, start - 1, -1):
+            if self.words[row] in _OWNERS or (self.is_person[row] and self.words[row + 1] == "'s"):
+                return row
+        return noun if self.words[noun] == "voice" else -1
 
     def _subject_of(self, verb: int, start: int, end: int) -> int:
         for _ in range(4):
@@ -252,14 +242,13 @@ class Narration:
                 if head >= 0 and self._ends_name(head, row):
                     break
                 head = row
-            elif word in ("other", "latter", "former") or (word == "." and self._is_title(row - 1)):
-                head = row if word != "." else head
+            elif word in ("other", "latter", "former"):
+                head = row
+            elif word == "." and self.words[row - 1] in ("mr", "mrs", "ms", "dr", "st"):
+                continue
             elif tag not in _MODIFIERS or (head >= 0 and tag == TAG["JJ"] and head == row - 1):
                 break
         return head
-
-    def _is_title(self, row: int) -> bool:
-        return self.words[row] in ("mr", "mrs", "ms", "dr", "st")
 
     def _is_name(self, row: int, start: int) -> bool:
         """A capital in mid-sentence, whatever the tagger made of it."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ..words.labels import DEP, TAG
-from ..words.lists import HONORIFICS
+from ..words.lists import HONORIFICS, word_set
 from ..words.speech_words import ENDEARMENTS, EXCLAMATIONS, FORMS_OF_ADDRESS, GREETINGS
 from .cues import Utterance
 from .participants import PeopleInText
@@ -15,10 +15,7 @@ from .segments import Segment
 
 _PAUSES = frozenset((",", ";", ":", ".", "!", "?", '"', "'", "--", "—", "―", "-", "...", "…"))
 _BEFORE_CALL = (
-    ENDEARMENTS
-    | EXCLAMATIONS
-    | GREETINGS
-    | {"yes", "no", "well", "now", "but", "you", "bye", "night"}
+    ENDEARMENTS | EXCLAMATIONS | GREETINGS | word_set("yes no well now but you bye night")
 )
 _INTRODUCTIONS = (" i am", " i 'm", " my name is", " my name 's", " call me", " called myself")
 _ADJECTIVES = (TAG["JJ"], TAG["JJS"])
@@ -59,9 +56,8 @@ class CallReader:
                 else:
                     spoken_of.add(person[row])
         called.sort(key=lambda row: not person[row])
-        return Calls(
-            called, spoken_of - {0, introduced, *(person[row] for row in called)}, introduced
-        )
+        spoken_of -= {0, introduced, *(person[row] for row in called)}
+        return Calls(called, spoken_of, introduced)
 
     def _is_vocative(self, start: int, head: int, first: int, end: int) -> bool:
         words, person, tokens = self.text.words, self.text.person, self.text.tokens
@@ -78,11 +74,8 @@ class CallReader:
             return False
         if row > first and words[row] == ",":
             # A list or an apposition: "Ann, Tom and Sue", "my brother, Tom".
-            is_listed = person[row - 1] or (
-                tokens.dep[head] == DEP["conj"] and after[1:2] == ["and"]
-            )
-            is_apposed = self._is_apposed(head, row - 1)
-            return not (is_listed or is_apposed)
+            is_listed = tokens.dep[head] == DEP["conj"] and after[1:2] == ["and"]
+            return not (person[row - 1] or is_listed or self._is_apposed(head, row - 1))
         # A name that is a sentence by itself is mostly an answer, or an echo.
         return row < start - 1 or not after or after[0] not in (".", "?")
 
@@ -122,8 +115,7 @@ def narrator_names(
         return []
     for number in set(text.person[holder.start : holder.end]) - {0}:
         for use in text.cast.people[number].uses:
-            introduces = _introduces(text.words, use.start)
-            if introduces and not use.is_spoken:
+            if not use.is_spoken and _introduces(text.words, use.start):
                 return [number]
     least = min(max(sum(is_own) / 8, 1), 3)
     found: list[int] = []

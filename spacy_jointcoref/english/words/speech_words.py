@@ -81,6 +81,10 @@ FORMS_OF_ADDRESS = word_set(
     "lad lady lass lord ma'am madam madame mademoiselle mama mamma master miss mister mom monsieur "
     "mother mum papa sir sister son uncle woman"
 )
+SPOKEN_TITLES = {
+    "aunty": "aunt", "cap'n": "captain", "doc": "doctor", "gen'l": "general", "marse": "master",
+    "mas'r": "master", "mester": "mr", "missis": "mrs", "mistah": "mr", "miz": "mrs",
+}  # fmt: skip
 ENDEARMENTS = word_set("my dear dearest good old poor little oh o hi hello hey")
 DETERMINERS = word_set("a an the this that my his her our their your its one another")
 ELISIONS = word_set("bout cause cos e ee em ere im n neath round t til till tis twas twere twill")

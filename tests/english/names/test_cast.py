@@ -108,3 +108,48 @@ def test_an_animal_whose_name_keeps_coming_back_is_of_the_cast(cast_of):
 def test_servants_call_a_son_by_mr_and_his_given_name(cast_of):
     text = "Oswald Penhale came in.\n\n“Your bath is ready, Mr. Oswald.”"
     assert cast_of(text) == [["oswald penhale", "mr. oswald"]]
+
+
+def test_a_narrator_may_vary_a_name_within_a_sentence(cast_of):
+    text = "Honor Quill came home. " + "Honor sat down, for Miss Quill was tired. " * 12
+    assert cast_of(text) == [["honor quill", "honor", "miss quill"]]
+
+
+def test_sisters_who_meet_are_two(cast_of):
+    text = "Edith Quill came home. " + "Edith poured the tea for Miss Quill. " * 12
+    assert cast_of(text) == [["edith quill", "edith"], ["miss quill"]]
+
+
+def test_a_plain_surname_is_the_fathers(cast_of):
+    text = "Miss Edith Quill met Mr. Hugh Quill. Quill knew that Hugh Quill was hated. "
+    daughter, father = cast_of(text + "Edith waited. Nobody wrote to Quill. " * 12)
+    assert "quill" in father and "quill" not in daughter
+
+
+@pytest.mark.parametrize("call", ["Mother", "Bunty"])
+def test_a_name_that_is_only_called_out_is_hers_who_answers(cast_of, call):
+    talk = f"“Is it late, {call}?” asked Hugh.\n\n“Not very,” said Mrs. Orde.\n\nIt rained.\n\n"
+    assert cast_of(talk * 12) == [[call.lower(), "mrs. orde"], ["hugh"]]
+
+
+def test_a_bystander_does_not_take_the_narrators_name(cast_of):
+    talk = "“Hush,” said Mrs. Orde.\n\n“Is it late, Edith?” asked Hugh.\n\n“No,” I said.\n\n"
+    assert ["edith"] in cast_of(talk * 12)
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        ("Dr. Ian Royce came. “Ask Doc Royce.”", [["dr. ian royce", "doc royce"]]),
+        ("Hugh Orde sang. Fat Hugh Orde slept. " * 3, [["hugh orde", "fat hugh orde"]]),
+        ("Mrs. John Orde came. Mrs. Orde sat.", [["mrs. john orde", "mrs. orde"]]),
+        ("Us'd said he was cold. " * 12, []),
+    ],
+)
+def test_the_ways_of_a_novel(cast_of, text, people):
+    assert cast_of(text) == people
+
+
+def test_a_namesake_baby_is_no_alias(cast_of):
+    text = "Edith said she was cold. " * 12 + "“I have a girl besides Tom, christened Edith.”"
+    assert ["edith"] in cast_of(text)
