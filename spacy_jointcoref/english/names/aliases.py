@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...arrays import rolled
 from ...text.tokens import Tokens
-from ..words.lists import genders_clash
+from ..words.lists import KIN_NOUNS, genders_clash
 from ..words.speech_words import SPEECH_VERB_FORMS
 from .forms import HABITUAL, Form
 from .grouping import Person, answers, are_seen_together, do_meet, is_called_out
@@ -42,8 +42,9 @@ def join_aliases(people: list[Person], tokens: Tokens) -> None:
 def join_pet_names(people: list[Person], forms: list[Form], tokens: Tokens) -> None:
     """A name that is only called out, as "Teddy" or "Mother" is, belongs to who answers to it."""
     placed = {form for person in people for form in person.forms}
-    titles = [Person([f], f.uses, f.gender) for f in forms if not (f in placed or f.name.words)]
-    called = [p for p in people + titles if is_called_out(p.uses) and not p.speaks_in]
+    kin = (form for form in forms if form.name.title in KIN_NOUNS and not form.name.words)
+    relatives = [Person([form], form.uses, form.gender) for form in kin if form not in placed]
+    called = [p for p in people + relatives if is_called_out(p.uses) and not p.speaks_in]
     if not called:
         return
     says = tokens.among(tokens.word, SPEECH_VERB_FORMS)

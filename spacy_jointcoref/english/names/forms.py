@@ -60,7 +60,7 @@ def forms_of(uses: list[Use], spelling: Spelling) -> list[Form]:
         by_text[text].uses.append(use)
     for form in list(by_name.values()):
         plain = by_name.get(_plain_name(form, spelling))
-        if plain and plain is not form:
+        if plain and plain is not form and _is_person(form, spelling):
             plain.uses = sorted(plain.uses + by_name.pop(form.name).uses)
     husbands = {name.words for name in by_name if name.title_gender == MASCULINE}
     for form in by_name.values():

@@ -111,19 +111,19 @@ def test_servants_call_a_son_by_mr_and_his_given_name(cast_of):
 
 
 def test_a_narrator_may_vary_a_name_within_a_sentence(cast_of):
-    text = "Honor Quill came home. " + "Honor sat down, for Miss Quill was tired. " * 12
-    assert cast_of(text) == [["honor quill", "honor", "miss quill"]]
+    text = "Edith Penhale came home. " + "Edith sat down, for Miss Penhale was tired. " * 12
+    assert cast_of(text) == [["edith penhale", "edith", "miss penhale"]]
 
 
 def test_sisters_who_meet_are_two(cast_of):
-    text = "Edith Quill came home. " + "Edith poured the tea for Miss Quill. " * 12
-    assert cast_of(text) == [["edith quill", "edith"], ["miss quill"]]
+    text = "Edith Penhale came home. " + "Edith poured the tea for Miss Penhale. " * 12
+    assert cast_of(text) == [["edith penhale", "edith"], ["miss penhale"]]
 
 
 def test_a_plain_surname_is_the_fathers(cast_of):
-    text = "Miss Edith Quill met Mr. Hugh Quill. Quill knew that Hugh Quill was hated. "
-    daughter, father = cast_of(text + "Edith waited. Nobody wrote to Quill. " * 12)
-    assert "quill" in father and "quill" not in daughter
+    text = "Miss Edith Penhale met Mr. Hugh Penhale. Penhale knew that Hugh Penhale was hated. "
+    daughter, father = cast_of(text + "Edith waited. Penhale said he was ill. " * 12)
+    assert "penhale" in father and "penhale" not in daughter
 
 
 @pytest.mark.parametrize("call", ["Mother", "Bunty"])
@@ -143,6 +143,7 @@ def test_a_bystander_does_not_take_the_narrators_name(cast_of):
         ("Dr. Ian Royce came. “Ask Doc Royce.”", [["dr. ian royce", "doc royce"]]),
         ("Hugh Orde sang. Fat Hugh Orde slept. " * 3, [["hugh orde", "fat hugh orde"]]),
         ("Mrs. John Orde came. Mrs. Orde sat.", [["mrs. john orde", "mrs. orde"]]),
+        ("Victoria said she had sailed on Lake Victoria.", [["victoria"]]),
         ("Us'd said he was cold. " * 12, []),
     ],
 )
