@@ -96,6 +96,10 @@ NAMES = [
     ("{A boy called Hugo|a} came. {He|a} sat.", ". Hugo sat."),
     ("We saw {the city of Leeds|a}. {It|a} is big.", ". Leeds is big."),
     ("He wanted {an Anne Hale|a}. {She|a} sat.", ". Anne Hale sat."),
+    (
+        "{Royal Mint|a} cuts jobs\n\nStaff at {the Royal Mint|a} met. {It|a} said little.",
+        ". The Royal Mint said little.",
+    ),
     ("{Acme Widgets|a}, Inc. grew. {It|a} hired.", ". Acme Widgets, Inc. hired."),
     ("{Mr Hale|a} ate. {Mr Hale|a} ate. {Upper Hale|a} is far. {He|a} sat.", ". Mr Hale sat."),
     (

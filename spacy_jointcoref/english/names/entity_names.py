@@ -83,7 +83,12 @@ def usual_name(names: Sequence[str], is_person: bool) -> str:
 
     compared = [words for words, _ in counts.most_common(_MOST_COMPARED)] + [introduction]
     full = max(filter(is_full_form, compared), key=counts.__getitem__, default=usual)
-    return max(spellings[full], key=lambda name: (not name.isupper(), spellings[full][name]))
+    return max(spellings[full], key=lambda name: _fitness(name, spellings[full][name]))
+
+
+def _fitness(name: str, count: int) -> tuple[bool, float]:
+    """A headline or a compound drops the article, so a use with it counts for more."""
+    return not name.isupper(), count * (2.5 if name.lower().startswith("the ") else 1)
 
 
 def share_a_word(name: str, other: str) -> bool:
