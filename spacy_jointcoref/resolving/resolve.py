@@ -52,7 +52,7 @@ def resolve(
         solutions,
         labels,
         antecedents,
-        confidences(scores, labels, antecedents, must_links, preferred),
+        confidences(scores, labels, antecedents, constraints.merged, preferred),
         entity_types(mentions, labels, model.encoder, stated),
         withdrawn,
         corrected_boundaries(scores, labels),
