@@ -41,7 +41,7 @@ class Choices(NamedTuple):
 
 CHOICES = {
     STANDARD: Choices(Thresholds(0.7, 0.6), 1.5, 1.1, 1.5),
-    ACCURATE: Choices(Thresholds(0.7, 0.5), 1.5, 1.1, 1.5),
+    ACCURATE: Choices(Thresholds(0.75, 0.75), 1.0, 0.6, 0.9),
 }
 _INDEFINITES = ("bare", "a", "possessed")
 # Regrouping was learned for the light model's scores, which need more mending than the mix's.
