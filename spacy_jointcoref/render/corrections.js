@@ -49,7 +49,8 @@ class Corrections {
     resize: (mention, span) => {
       const links = this.links.filter((link) => otherEnd(link, mention));
       for (const { key } of links) this.history.put(this.#links, key, undefined);
-      this.#assign(this.#judgedSame(span), this.#entityFor(mention));
+      // A newer model may have the new boundaries already.
+      this.#assign(this.#judgedSame(span), this.entityOf(mention) ?? this.#entityFor(span));
       this.#assign([mention], undefined);
       for (const link of links) {
         const ends = [link.subject, otherEnd(link, link.subject)].map((end) => (end === mention ? span : end));
@@ -180,14 +181,20 @@ class Corrections {
 
   // Makes a record's edits again. Its other entities may be an older model's, so only a checked
   // record's are taken.
-  restore({ entities, links, edits, checked }) {
+  restore({ entities, links, edits = [], checked }) {
     for (const map of [this.#links, this.#steps, this.#entityOf]) {
       for (const key of [...map.keys()]) this.history.put(map, key, this.#resolved.get(key));
     }
     for (const [mention, entity] of this.#resolved) this.history.put(this.#entityOf, mention, entity);
     this.regroup();
-    const steps = edits ?? links.map((link) => [link.right ? "same" : "different", link.anaphor, link.antecedent]);
-    for (const [action, ...extents] of steps) this.apply(action, ...extents.map((extent) => this.span(...extent)));
+    const spans = (...extents) => extents.map((extent) => this.span(...extent));
+    for (const [action, ...extents] of edits) this.apply(action, ...spans(...extents));
+    // What a merge takes back depends on the model's entities, so the saved judgements decide.
+    const saved = new Map(links.map((link) => [`${link.antecedent} ${link.anaphor}`, link]));
+    this.#withdraw((link) => saved.get(link.key)?.right !== link.right);
+    for (const [key, link] of saved) {
+      if (!this.#links.has(key)) this.apply(link.right ? "same" : "different", ...spans(link.anaphor, link.antecedent));
+    }
     if (checked) {
       this.#assign(this.mentions, ALONE);
       for (const { id, mentions } of entities) this.#assign(mentions.map(({ start, end }) => this.span(start, end)), id);

@@ -221,6 +221,16 @@ def test_a_newer_page_takes_only_what_the_user_did(edit, keeps_edits):
     ]
 
 
+def test_new_boundaries_that_a_newer_model_has_too_keep_its_links(edit):
+    editor = edit("The big {desk|a} grew. {It|a} hired.")
+    editor.click("desk")
+    editor.press("a Shift+ArrowLeft Shift+ArrowLeft b")
+    editor.save()
+    editor = edit("{The big desk|a} grew. {It|a} hired.")
+    editor.open(editor.path)
+    assert entities(editor.save()[0]) == ["The big desk It"]
+
+
 def test_a_drag_may_start_at_the_first_letter_of_a_mention(edit):
     editor = edit(STORY)
     box = editor.page.locator(".text").get_by_text("its", exact=True).bounding_box()

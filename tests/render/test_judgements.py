@@ -102,4 +102,5 @@ def test_any_series_of_edits(show, seed):
             before = after
         assert (same["entities"], same["links"]) == (steps[-1]["entities"], steps[-1]["links"])
         assert_agreement(newer)
+        assert newer["links"] == steps[-1]["links"]
     assert withdrawals
