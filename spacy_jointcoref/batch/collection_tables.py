@@ -1,7 +1,7 @@
 """The two tables of `jointcoref entities`. Mentions stay in the journal, which is read twice."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ _MENTIONS = ("entity", "document", "start", "end", "text", "confidence", "senten
 
 class Collection:
     def __init__(
-        self, lines: Path, known: Iterable[KnownName], find: str | None, min_confidence: float
+        self, lines: Path, known: Sequence[KnownName], find: str | None, min_confidence: float
     ) -> None:
         self._lines, self._min_confidence = lines, min_confidence
         self._bearers: list[Bearer] = []

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from ..english.names.across import Bearer, Identity, KnownName, Linking
 from ..english.names.keys import key_of, spelling_key
 from ..english.words.lists import GENDERS, NEUTER, PRONOUNS, word_set
+from ..english.words.personal_names import NAME_PARTICLES
 from ..english.words.tables import key_of as checksum
 from ..errors import CorefError
 from ..files.records import Record
@@ -25,6 +26,8 @@ _OFFICES = word_set(
 )
 """None of these is a common surname, as "King" and "Judge" are."""
 _ARTICLE = re.compile(r"^(?:the|an?|\.) ")
+_DESCRIPTION = re.compile(rf"^(?:(?!(?:{'|'.join(NAME_PARTICLES)}) )[a-z'’-]+ )+(?=[A-Z])")
+"""As in "the troubled Tarn Bank"."""
 
 
 class LinkedMention(NamedTuple):
@@ -94,11 +97,13 @@ def bearers_of(records: Iterable[Record], document: int, of_text: int) -> Iterat
 
 
 def link(
-    bearers: list[Bearer], known_names: Iterable[KnownName]
+    bearers: list[Bearer], known_names: Collection[KnownName]
 ) -> list[tuple[LinkedEntity, list[Bearer]]]:
     """Each entity, as yet without mentions, and its bearers. The most mentioned come first."""
     taken = Counter(spelling_key(bearer.names[0]) for bearer in bearers)
-    identities = Linking([b for b in bearers if not _is_list(b, taken)], known_names).identities
+    listed = {spelling_key(entry["name"]) for entry in known_names}
+    single = [b for b in bearers if not _is_list(b, taken) or spelling_key(b.names[0]) in listed]
+    identities = Linking(single, known_names).identities
     linked = [(_describe(identity, taken), identity.bearers) for identity in identities]
     key_of.cache_clear()
 
@@ -110,12 +115,15 @@ def link(
 
 
 def goes_by(entity: LinkedEntity, name: str) -> bool:
-    """Whether this is one of its names, or for a person a part of one."""
-    return any(
-        key_of(own, False).name.words == key_of(name, False).name.words
-        or (entity.type == "person" and key_of(own, True).holds(key_of(name, True)))
-        for own in (entity.name, *entity.aliases)
-    )
+    """Whether this is one of its names; or for a person, a part of one or another full form."""
+    names = (entity.name, *entity.aliases)
+    if any(key_of(own, False).name.words == key_of(name, False).name.words for own in names):
+        return True
+    sought, keys = key_of(name, True), [key_of(own, True) for own in names]
+    is_part = any(key.holds(sought) and {*sought.name.words} <= {*key.name.words} for key in keys)
+    # An alias will not do for this, since "I. Lund" fits both Ida and Ivo.
+    is_other_form = sought.is_full and keys[0].is_full and keys[0].fits(sought)
+    return entity.type in ("person", "unknown") and (is_part or is_other_form)
 
 
 def _is_list(bearer: Bearer, taken: Counter[str]) -> bool:
@@ -159,7 +167,9 @@ def _names(record: Record) -> list[str]:
     """Its proper names. An office is none, since it has many holders."""
     names = (record["name"], *filter(_is_capitalised, record["aliases"]))
     own = (name for name in names if record["type"] != "person" or not _is_office(name))
-    return [_ARTICLE.sub("", name) for name in own if any(map(str.isalnum, name))]
+    bare = [_ARTICLE.sub("", name) for name in own if any(map(str.isalnum, name))]
+    # "north Wales" is not Wales.
+    return bare if record["type"] == "place" else [_DESCRIPTION.sub("", name) for name in bare]
 
 
 def _is_office(name: str) -> bool:

@@ -14,6 +14,7 @@ KINDS = {
     "it": ("organization", "neuter"),
     "": ("organization", "neuter"),
     "?": ("unknown", "unknown"),
+    "where": ("place", "neuter"),
     "when": ("time", "neuter"),
 }
 
@@ -63,6 +64,7 @@ def groups(*documents, known=()):
         ),
         ("Orvane Holdings/it", "Orvane/it"),
         ("Orvane/it", "Orvane/it", "Orvane", "Orvane/who"),
+        ("Orvane GmbH/who", "Orvane/it"),
         ("Jean-Luc O’Dea/he", "Jean Luc O'Dea/he"),
     ],
 )
@@ -129,6 +131,19 @@ def test_an_office_is_no_name():
     assert [(e.name, e.aliases) for e, _ in found] == [("Ivo King", []), ("Una Quill", [])]
 
 
+def test_what_describes_a_name_is_no_part_of_it():
+    names = ["the troubled Tarn Rail", "Tarn Rail", "north Wales/where", "van Quill/he"]
+    records = [record(name) | {"is_named": True} for name in names]
+    found = link(list(bearers_of(records, 0, 0)), [])
+    assert [entity.name for entity, _ in found] == ["Tarn Rail", "north Wales", "van Quill"]
+
+
+def test_a_known_name_is_no_list():
+    documents = ["Quill and Okafor/who"]
+    assert not linked(documents)
+    assert linked(documents, [{"name": "Quill and Okafor"}])
+
+
 def test_times_and_descriptions_are_left_out():
     assert linked(["Monday/when + the plan + we/who"]) == []
 
@@ -167,12 +182,12 @@ def test_the_order_of_the_documents_changes_nothing(seed):
     assert result() == expected
 
 
-@pytest.mark.parametrize(
-    ("name", "found"),
-    [("søren núñez", True), ("SOREN NUNEZ", True), ("Nunez", True), ("Ana Núñez", False)],
-)
-def test_who_goes_by_a_name(name, found):
-    assert goes_by(LinkedEntity("Søren K. Núñez", "person", ["Núñez"]), name) is found
+@pytest.mark.parametrize("kind", ["person", "unknown"])
+def test_who_goes_by_a_name(kind):
+    entity = LinkedEntity("Søren K. Núñez", kind, ["Núñez", "S. Núñez"])
+    names = ["søren núñez", "SOREN NUNEZ", "Nunez", "Soren", "Soren Karl Lund Nunez"]
+    others = ["Ana Núñez", "Sara Núñez", "Smith"]
+    assert [name for name in names + others if goes_by(entity, name)] == names
 
 
 def test_docs_are_read_once_and_let_go(annotate):

@@ -188,13 +188,11 @@ def test_a_name_that_the_finder_misses_is_an_entity_too(base, component):
 
 @pytest.mark.parametrize("weights", ["light", "standard"])
 def test_a_type_comes_from_all_the_mentions(base, component, weights):
-    resolver = component(weights=weights)
-    doc = resolver(
-        base(
-            "Morgan Keegan raised its fees in Kenya. Oduya said that she had opened an office in "
-            "Mombasa."
-        )
-    )
+    doc = base("Morgan Keegan raised its fees in Kenya. Oduya said that she had been to Mombasa.")
+    # The links are given, since only the types are tested.
+    doc.spans["coref_must_link_1"] = [doc[:2], doc[3:4]]
+    doc.spans["coref_cannot_link_1"] = [doc[:2], doc[8:9]]
+    doc = component(weights=weights)(doc)
     types = {e.name: e.type for e in find_entities(doc, singletons=True) if e.is_named}
     assert [name for name in types if types[name] == "person"] == ["Oduya"]
     assert (len(types), types["Kenya"], types["Mombasa"]) == (4, "place", "place")

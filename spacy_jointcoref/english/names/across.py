@@ -161,9 +161,8 @@ class Linking:
             if len(fitting) == 1 and (not clues or fitting.issubset(plain)):
                 shares[next(iter(fitting))].append(bearer)
             else:
-                shares[max(scores, key=scores.__getitem__) if first >= least else None].append(
-                    bearer
-                )
+                best = max(scores, key=scores.__getitem__) if first >= least else None
+                shares[best].append(bearer)
         return shares
 
     def _by_clues(self, bearers: list[Bearer], weights: dict[str, float]) -> list[list[Bearer]]:
@@ -197,7 +196,7 @@ def _may_own(owner: Identity, key: Key, documents: set[int], gender: int) -> boo
         return all(o.holds(key) for o in same) and any(o.holds(key) for o in owner.keys)
     full = [other for other in owner.keys if other.is_full] or owner.keys
     titles = {other.name.title for other in owner.keys}
-    if not (all if key.is_full else any)(o.holds(key) or key.holds(o) for o in full):
+    if not (all if key.is_full else any)(map(key.fits, full)):
         return False
     if not key.is_full and any(titles_clash(title, other) for other in titles):
         return False

@@ -11,7 +11,7 @@ from ..words.lists import NAME_FILLERS
 from ..words.personal_names import PersonalName, formal_names, may_be_one_person, read_name
 
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"", "\u200b\u200e\u200f\ufeff")
 _SPELLED_OUT = {
     "&": "and", "centre": "center", "co": "company", "corp": "corporation", "dept": "department",
     "inc": "incorporated", "ltd": "limited", "mt": "mount", "st": "saint", "the": "",
@@ -40,6 +40,9 @@ class Key(NamedTuple):
         if own.words == short.words:
             return own.suffix == short.suffix or not (own.suffix and short.suffix)
         return short.words in self.short_forms()
+
+    def fits(self, other: "Key") -> bool:
+        return self.holds(other) or other.holds(self)
 
     def short_forms(self) -> set[tuple[str, ...]]:
         """What the name is filed under. A name that it holds has one of these as its `look_ups`."""
@@ -80,7 +83,9 @@ def key_of(name: str, is_person: bool) -> Key:
     """Whatever its letter case, accents and punctuation."""
     plain = unicodedata.normalize("NFKD", name.casefold()).translate(_UNACCENTED)
     words = [*map(sys.intern, _WORD.findall(_UNSPOKEN.sub("", plain)))] or [name]
-    if is_person and all(word.isalpha() and word != "and" for word in words):
+    # "Sa" and "Co" are surnames too.
+    is_firm = "and" in words or (words[-1] in LEGAL_FORMS and len(words[-1]) > 2)
+    if is_person and not is_firm and all(map(str.isalpha, words)):
         read = read_name(words[words[0] == "the" and len(words) > 1 :])
         return Key(True, read if read.words else PersonalName("", (read.title,)))
     words = [*filter(None, (_SPELLED_OUT.get(word, word) for word in words))] or words
