@@ -3,7 +3,7 @@
 import math
 import zlib
 from base64 import b64encode
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import count, islice
 from typing import Any
@@ -13,13 +13,14 @@ from spacy.tokens import Span
 from ..english.rules.registry import RULES
 from ..model.features.registry import FEATURES
 from ..model.own_words import TERM as OWN_WORDS
+from ..model.scores import Contributions
 from .key import Extent
 from .page import compact_json
 
 _CANDIDATES_SHOWN, _REASONS_SHOWN = 4, 4
 _TERMS_KEPT = 16
 """A link has over a hundred, most of them tiny."""
-_LEAST_REASON = 0.05
+_LEAST_REASON = 0.02
 _OTHER_CONSTRAINTS = {
     "user_links": "Your own links decide this.",
     "known_names": "Your known names decide this.",
@@ -27,19 +28,15 @@ _OTHER_CONSTRAINTS = {
 }
 
 
-def pack_explanations(explanations: deque[Any]) -> str:
-    """Compressed JSON, in which each string stands once and values are hundredths.
-
-    It empties the queue as it goes, since an explanation that has been read holds all its terms.
-    """
+def pack_explanations(explanations: list[Any]) -> str:
+    """Compressed JSON, in which each string stands once and values are hundredths."""
     strings: dict[str, int] = defaultdict(count().__next__)
     packer = zlib.compressobj()
     packed = bytearray(packer.compress(b'{"mentions":{'))
-    while explanations:
-        explanation = explanations.popleft()
+    for number, explanation in enumerate(explanations):
         start, end = explanation.mention.start_char, explanation.mention.end_char
         member = f'"{start},{end}":{compact_json(_packed(explanation, strings))}'
-        packed += packer.compress((member + "," * bool(explanations)).encode())
+        packed += packer.compress(("," * bool(number) + member).encode())
     packed += packer.compress(f'}},"strings":{compact_json(list(strings))}}}'.encode())
     return b64encode(packed + packer.flush()).decode()
 
@@ -56,24 +53,25 @@ def _packed(explanation: Any, strings: dict[str, int]) -> dict[str, Any]:
         return None if name is None else strings[_rule_in_words(name)]
 
     shown = explanation.candidates[:_CANDIDATES_SHOWN]
+    terms = [candidate.contributions for candidate in shown]
     candidates = [
         {
             "at": extent_of(candidate.span),
             "chosen": candidate is shown[0],
             "score": _hundredths(candidate.score),
             "rule": rule(candidate.constraint),
-            "reasons": numbered([*ranking, *_reasons(candidate)]),
-            "terms": numbered(islice(candidate.contributions.items(), _TERMS_KEPT)),
-            "smaller": max(len(candidate.contributions) - _TERMS_KEPT, 0),
+            "reasons": numbered([*ranking, *_reasons(own, candidate.span is None)]),
+            "terms": numbered(islice(own.items(), _TERMS_KEPT)),
+            "smaller": max(len(own) - _TERMS_KEPT, 0),
         }
-        for candidate, ranking in zip(shown, _rankings(shown), strict=True)
+        for candidate, own, ranking in zip(shown, terms, _rankings(terms), strict=True)
     ]
     return {"candidates": candidates, "rule": rule(explanation.constraint)}
 
 
-def _rankings(candidates: list[Any]) -> list[list[tuple[str, float]]]:
+def _rankings(terms: list[Contributions]) -> list[list[tuple[str, float]]]:
     """The encoder's score has no parts to name, so each candidate is told its place by it."""
-    scores = [c.contributions.get("encoder" if c.span else "encoder_prior") for c in candidates]
+    scores = [own.get("encoder", own.get("encoder_prior")) for own in terms]
     ranked = sorted((score for score in scores if score is not None), reverse=True)
     places = ("first", "second", "third", "fourth")
     sentence = f"By the sense of the passage, the encoder ranks it {{}} of these {len(ranked)}"
@@ -85,10 +83,10 @@ def _rankings(candidates: list[Any]) -> list[list[tuple[str, float]]]:
     ]
 
 
-def _reasons(candidate: Any) -> list[tuple[str, float]]:
+def _reasons(terms: Contributions, is_root: bool) -> list[tuple[str, float]]:
     totals: Counter[str] = Counter()
-    for term, value in candidate.contributions.items():
-        if sentence := _term_in_words(term, candidate.span is None):
+    for term, value in terms.items():
+        if sentence := _term_in_words(term, is_root):
             totals[sentence] += value
     largest = sorted(totals.items(), key=lambda item: -abs(item[1]))[:_REASONS_SHOWN]
     return [(sentence, value) for sentence, value in largest if abs(value) >= _LEAST_REASON]

@@ -1,6 +1,5 @@
 """The page that shows clusters, explains them, and lets a user correct them."""
 
-from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,7 +13,7 @@ from ..results.entity import find_entities
 from ..results.index import Index, index_of
 from ..text.clusters import SPEAKERS_KEY
 from .explanations import extent_of, pack_explanations
-from .key import Extent, Fault, find_faults
+from .key import Extent, find_faults
 from .page import build_page
 
 _PARTS = "history corrections saves explanations frame sheet modes editor"
@@ -60,8 +59,14 @@ def _as_docs(docs: Doc | Iterable[Doc], argument: str) -> list[Doc]:
 
 
 def _describe(doc: Doc, name: str, resolver: Any, key: Doc | None) -> _Facts:
+    # First, since resolving a long Doc again needs the most memory.
+    packed, links = _explained(resolver.explain_all(doc)) if resolver is not None else (None, [])
     index = index_of(doc, thorough=True)
     mentions = _mentions(index)
+    for extent, antecedent, is_pronoun in links:
+        # A Doc does not list the pronouns that are linked to nothing.
+        if extent in mentions or is_pronoun:
+            mentions.setdefault(extent, {"traits": "pronoun"})["antecedent"] = antecedent
     entities = find_entities(doc, singletons=True)
     document = {
         "id": name,
@@ -70,15 +75,14 @@ def _describe(doc: Doc, name: str, resolver: Any, key: Doc | None) -> _Facts:
         "words": _word_steps(doc),
         "names": {entity.id: entity.name for entity in entities if entity.id is not None},
         "hasKey": key is not None,
+        "explanations": packed,
     }
     if turns := filter_spans(doc.spans.get(SPEAKERS_KEY, ())):
         document["turns"] = [{"speaker": turn.label_, "text": turn.text} for turn in turns]
-    if resolver is not None:
-        explanations = deque(resolver.explain_all(doc))
-        _add_antecedents(mentions, explanations)
-        document["explanations"] = pack_explanations(explanations)
     if key is not None:
-        _add_faults(mentions, find_faults(doc, key))
+        # The key's mentions that the Doc lacks are added too.
+        for extent, (fault, earlier) in find_faults(doc, key).items():
+            mentions.setdefault(extent, {}).update(fault=fault, keyAntecedent=earlier)
     return document | {"mentions": [{"at": at, **facts} for at, facts in mentions.items()]}
 
 
@@ -105,21 +109,13 @@ def _mentions(index: Index) -> dict[Extent, _Facts]:
     return mentions
 
 
-def _add_antecedents(mentions: dict[Extent, _Facts], explanations: Iterable[Any]) -> None:
-    """A Doc does not list the pronouns that are linked to nothing, so those are added too."""
-    for explanation in explanations:
-        span = explanation.mention
-        extent = (span.start_char, span.end_char)
-        if len(span) == 1 and span[0].tag_.startswith("PRP"):
-            mentions.setdefault(extent, {"traits": "pronoun"})
-        if extent in mentions and explanation.antecedent is not None:
-            mentions[extent]["antecedent"] = extent_of(explanation.antecedent)
-
-
-def _add_faults(mentions: dict[Extent, _Facts], faults: dict[Extent, Fault]) -> None:
-    """The key's mentions that the Doc lacks are added too."""
-    for extent, fault in faults.items():
-        mentions.setdefault(extent, {}).update(fault=fault.kind, keyAntecedent=fault.key_antecedent)
+def _explained(explanations: list[Any]) -> tuple[str, list[tuple[Any, Extent | None, bool]]]:
+    """Packed; and each mention with its antecedent, and whether it is a pronoun."""
+    packed, links = pack_explanations(explanations), []
+    for each in explanations:
+        is_pronoun = len(each.mention) == 1 and each.mention[0].tag_.startswith("PRP")
+        links.append((extent_of(each.mention), extent_of(each.antecedent), is_pronoun))
+    return packed, links
 
 
 def _word_steps(doc: Doc) -> list[int]:

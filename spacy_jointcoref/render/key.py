@@ -1,7 +1,5 @@
 """Compares a Doc's links with those of a key."""
 
-from dataclasses import dataclass
-
 from spacy.tokens import Doc
 
 from ..errors import CorefError
@@ -11,15 +9,8 @@ Extent = tuple[int, int]
 """Characters, since a key may be split into other tokens."""
 
 
-@dataclass(frozen=True, slots=True)
-class Fault:
-    kind: str
-    """missed: the key links the mention back and the Doc does not. wrong: both do, to different
-    entities. spurious: only the Doc does."""
-    key_antecedent: Extent | None
-
-
-def find_faults(doc: Doc, key: Doc) -> dict[Extent, Fault]:
+def find_faults(doc: Doc, key: Doc) -> dict[Extent, tuple[str, Extent | None]]:
+    """Each faulty mention's kind of fault, and its antecedent in the key."""
     if index_of(key, thorough=True).text != index_of(doc).text:
         raise CorefError(
             f"The key's text ({key[:8].text!r}...) is not the Doc's ({doc[:8].text!r}...). "
@@ -32,7 +23,7 @@ def find_faults(doc: Doc, key: Doc) -> dict[Extent, Fault]:
         for extent in cluster:
             key_entities.setdefault(extent, set()).add(number)
 
-    faults = {extent: Fault("missed", earlier) for extent, earlier in key_antecedents.items()}
+    faults = {extent: ("missed", earlier) for extent, earlier in key_antecedents.items()}
     for cluster in _clusters(doc):
         entities_so_far = set(key_entities.get(cluster[0], ()))
         for extent in cluster[1:]:
@@ -41,7 +32,7 @@ def find_faults(doc: Doc, key: Doc) -> dict[Extent, Fault]:
                 faults.pop(extent, None)
             else:
                 antecedent = key_antecedents.get(extent)
-                faults[extent] = Fault("wrong" if antecedent else "spurious", antecedent)
+                faults[extent] = "wrong" if antecedent else "spurious", antecedent
             entities_so_far |= entities
     return faults
 

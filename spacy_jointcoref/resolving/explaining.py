@@ -1,7 +1,8 @@
 """Builds explanations from an analysis of one Doc."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import count
 
 import numpy as np
 from spacy.tokens import Span
@@ -43,16 +44,16 @@ def explain_mentions(analysis: Analysis, numbers: Iterable[int]) -> list[Explana
     of_pairs = _contributions([terms.of_pairs for terms in scores.terms], every)
     of_roots = _contributions([t.of_roots for t in scores.terms], np.array(numbers, dtype=np.int64))
     rules, spans = _Rules(analysis), analysis.spans
-    explanations = []
-    for number, pairs, of_root in zip(numbers, shown, of_roots, strict=True):
+    explanations, pair_places = [], count()
+    for place, (number, pairs) in enumerate(zip(numbers, shown, strict=True)):
         chosen = int(analysis.antecedents[number])
-        options = {-1: Candidate(None, float(scores.roots[number]), of_root)}
+        options = {-1: Candidate(None, float(scores.roots[number]), None, of_roots, place)}
         for pair in pairs:
-            j = int(graph.j[pair])
+            j, score = int(graph.j[pair]), float(scores.pairs[pair])
             rule = rules.joining(j, number) or rules.separating(j, number)
-            options[j] = Candidate(spans[j], float(scores.pairs[pair]), next(of_pairs), rule)
+            options[j] = Candidate(spans[j], score, rule, of_pairs, next(pair_places))
         if chosen not in options:  # joined by a rule or a chain, and never scored
-            options[chosen] = Candidate(spans[chosen], 0.0, {}, rules.joining(chosen, number))
+            options[chosen] = Candidate(spans[chosen], 0.0, rules.joining(chosen, number))
         made = options.pop(chosen)
         others = sorted(options.values(), key=lambda candidate: -candidate.score)
         better = [candidate for candidate in others if candidate.score > made.score]
@@ -72,8 +73,8 @@ def explain_mentions(analysis: Analysis, numbers: Iterable[int]) -> list[Explana
 
 def _contributions(
     scorers: list[Callable[[Ints], list[Contributions]]], which: Ints
-) -> Iterator[Callable[[], Contributions]]:
-    """They cost far more than the scores, so each block of them is worked out on first use."""
+) -> Callable[[int], Contributions]:
+    """They cost far more than the scores, so only the last few blocks that were read are kept."""
 
     @lru_cache(maxsize=4)
     def block(first: int) -> list[list[Contributions]]:
@@ -86,7 +87,7 @@ def _contributions(
             total[name] = total.get(name, 0.0) + value
         return dict(sorted(total.items(), key=lambda item: -abs(item[1])))
 
-    return (partial(one, number) for number in range(len(which)))
+    return one
 
 
 def _pairs_shown(analysis: Analysis, numbers: list[int]) -> list[list[int]]:

@@ -2,39 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from spacy.tokens import Span
 
-
-class _OnFirstUse:
-    """A field that may be given as a function, which is called when the field is first read."""
-
-    def __get__(self, owner: Any, kind: type | None = None) -> dict[str, float]:
-        if owner is None:
-            raise AttributeError("The field has no default.")
-        if callable(value := vars(owner)["contributions"]):
-            value = vars(owner)["contributions"] = value()
-        return value
-
-    def __set__(self, owner: Any, value: dict[str, float] | Callable[[], dict[str, float]]) -> None:
-        vars(owner)["contributions"] = value
+from ..model.scores import Contributions
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Candidate:
     """One choice that a mention had."""
 
     span: Span | None
     """The antecedent, or None for starting a new entity."""
     score: float
-    contributions: _OnFirstUse = _OnFirstUse()
-    """By term, largest first. They add up to the score. A link that was never scored has none."""
     constraint: str | None = None
     """The rule that forced this choice, or ruled it out."""
+    _split: Callable[[int], Contributions] | None = field(default=None, repr=False, compare=False)
+    _number: int = field(default=0, repr=False, compare=False)
+
+    @property
+    def contributions(self) -> dict[str, float]:
+        """By term, largest first. They add up to the score. A link never scored has none."""
+        return self._split(self._number) if self._split else {}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Explanation:
     """What `Resolver.explain` returns. Print it to read the choices and their reasons."""
 

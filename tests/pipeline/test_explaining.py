@@ -36,7 +36,7 @@ def test_the_antecedent_and_the_runners_up(nlp, phrase):
 
 
 @pytest.mark.parametrize(
-    ("words", "reason"), [("It", "pleonastic_it"), ("$9,000", "numbers"), ("gave", "not_found")]
+    ("words", "reason"), [("It", "pleonastic_it"), ("$9,000", "numbers"), ("sent", "not_found")]
 )
 def test_why_a_phrase_is_no_mention(nlp, phrase, words, reason):
     assert nlp.get_pipe("joint_coref").explain(phrase(nlp(TEXT), words)).dropped_by == reason
