@@ -6,15 +6,13 @@ import re
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from spacy.language import Language
 
 from .. import __version__
 from ..batch.loading import RESOLVER, names_of
 from ..errors import FormatError
 from ..files.outputs import beside, replacing
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 _WRITTEN = "written-by-train.json"
 """The checksum of each file that was saved."""
@@ -41,7 +39,7 @@ def check_folder(output: Path) -> bool:
     return bool(written)
 
 
-def save_pipeline(nlp: "Language", output: Path) -> None:
+def save_pipeline(nlp: Language, output: Path) -> None:
     _describe(nlp, output.resolve().name)
     with replacing(output) as folder:
         nlp.to_disk(folder)
@@ -60,7 +58,7 @@ def _checksum(file: Path) -> str:
     return sha256(file.read_bytes()).hexdigest()
 
 
-def _describe(nlp: "Language", name: str) -> None:
+def _describe(nlp: Language, name: str) -> None:
     """Under a name of its own, so that its package does not replace the base."""
     others = [r for r in nlp.meta.get("requirements", ()) if not r.startswith("spacy-jointcoref")]
     resolvers = names_of(nlp, RESOLVER)

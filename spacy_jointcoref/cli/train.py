@@ -78,6 +78,12 @@ def train(
         tested = [examples[n] for n in held] or examples
         title = "held out from training" if held else "that it trained on, which flatters it"
     sample = [Example(doc, doc) for doc in bundled_sample(nlp.vocab, HELD_OUT)]
+    # The earlier pipeline may have learned the held-out documents, so the new one must have too.
+    known = tested if dev else examples
+    if replaces:
+        resolver.from_disk(output / resolver.name)
+        earlier, sample_earlier = _scores(resolver, known), _scores(resolver, sample)
+        resolver.model = start
 
     before, sample_before = _scores(resolver, tested), _scores(resolver, sample)
     untouched_before = _resolved(resolver, untouched)
@@ -95,14 +101,16 @@ def train(
         _report_changes(untouched_before, _resolved(resolver, untouched))
 
     gain = _gain(before, after)
-    has_forgotten = _gain(sample_before, sample_after) < -_NOISE_OF_SAMPLE
     if gain <= 0:
-        warn(f"training did not help on the {counted(len(judged))} scored. Correct some more.")
-    if has_forgotten:
+        effect = "made the model worse" if gain else "did not help"
+        warn(f"training {effect} on the {counted(len(judged))} scored. Correct some more.")
+    if _gain(sample_before, sample_after) < -_NOISE_OF_SAMPLE:
         warn("the model has got worse on other kinds of text. Use it only on texts like yours.")
-    # The earlier pipeline may have learned the held-out documents, so the new one must have too.
-    known = tested if dev else examples
-    if replaces and (gain < 0 or has_forgotten or _is_beaten(resolver, output, known)):
+    if replaces and (
+        gain < 0
+        or _gain(sample_earlier, sample_after) < -_NOISE_OF_SAMPLE
+        or _gain(earlier, _scores(resolver, known)) < 0
+    ):
         raise CorefError(
             "The new pipeline scores worse than the one that it started from or would replace, so "
             f"{output} is left as it was. To keep both, give another --output."
@@ -135,12 +143,9 @@ def _teaches(document: Document) -> bool:
 def _rehearsed(corpus: list[Document]) -> list[Document]:
     """Some of the untouched documents."""
     untouched = [document for document in corpus if not _teaches(document)]
-    share = _MOST_WORDS_REHEARSED / max(sum(len(document.words) for document in untouched), 1)
-    return (
-        untouched
-        if share >= 1
-        else random.Random(0).sample(untouched, math.ceil(share * len(untouched)))
-    )
+    words = max(sum(len(document.words) for document in untouched), _MOST_WORDS_REHEARSED)
+    count = math.ceil(len(untouched) * _MOST_WORDS_REHEARSED / words)
+    return random.Random(0).sample(untouched, count)
 
 
 def _has_links(document: Document) -> bool:
@@ -181,13 +186,6 @@ def _scores(resolver: Any, examples: list[Example]) -> dict[str, float]:
         "Judged links right": sum(agreed) / len(agreed) if agreed else None,
     }
     return {name: round(100 * score, 1) for name, score in scores.items() if score is not None}
-
-
-def _is_beaten(resolver: Any, earlier: Path, examples: list[Example]) -> bool:
-    new, own = resolver.model, _scores(resolver, examples)
-    other = _scores(resolver.from_disk(earlier / resolver.name), examples)
-    resolver.model = new
-    return _gain(other, own) < 0
 
 
 def _gain(before: dict[str, float], after: dict[str, float]) -> float:

@@ -82,11 +82,14 @@ def evidence(m: Mentions) -> tuple[Ints, Floats]:
     columns = np.column_stack([*of_any_mention, *(c * (names.head >= 0) for c in of_name)])
     # A pronoun's surroundings would only blur what it says itself.
     columns[m.kind == PRONOUN, 1:] = 0
-    slots = np.arange(columns.shape[1]) * len(KINDS) + m.kind[:, None]
+    # In place, since a book's table is large and comes when resolving holds the most.
+    columns *= 251
+    columns += np.arange(columns.shape[1]) * len(KINDS) + m.kind[:, None]
+    columns %= N_ROWS
     vectors = np.hstack(
         [m.word_vectors[words] for words in (wording.lemma, second, syntax.governor_word)]
     )
-    return (columns * 251 + slots) % N_ROWS, vectors * (m.kind != PRONOUN)[:, None]
+    return columns, vectors * (m.kind != PRONOUN)[:, None]
 
 
 def pooling(entity: Ints, kind: Ints) -> Any:
@@ -100,8 +103,7 @@ def entity_types(mentions: Mentions, labels: Ints, encoder: Any, stated: Stated 
     """For each mention, its entity's place in `TYPES`."""
     if not len(mentions):
         return labels
-    weights, (rows, vectors) = _weights(), evidence(mentions)
-    logits = weights["rows"][rows].sum(axis=1) + vectors @ weights["vectors"]
+    logits = _logits(*evidence(mentions))
     if encoder:
         merging = np.eye(len(TYPES) - 1)[list(map(type_number, ENTITY_TYPES[1:]))]
         read = np.log(softmax(encoder.types(mentions)[:, 1:], axis=1) @ merging + _ENCODER_DOUBT)
@@ -122,6 +124,10 @@ def entity_types(mentions: Mentions, labels: Ints, encoder: Any, stated: Stated 
         # A known "she" is a person, and a known "it" is none.
         types[labels[stated.gender > 0]] = mentions.agreement.type[stated.gender > 0]
     return types[labels]
+
+
+def _logits(rows: Ints, vectors: Floats) -> Floats:
+    return _weights()["rows"][rows].sum(axis=1) + vectors @ _weights()["vectors"]
 
 
 @cache

@@ -25,12 +25,12 @@ from .scores import Gradient, Scores
 
 TERM = "own_words"
 _SLOTS, _CROSSED_SLOTS = 1 << 18, 1 << 20
-SIZE = _SLOTS + _CROSSED_SLOTS
+_SIZE = 2 * _SLOTS + _CROSSED_SLOTS
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 # The inputs' values. All weights cost alike, so a larger value learns faster. Pronouns are in every
-# text, and so is each form of mention, so theirs must learn slowly.
+# text, so theirs must learn slowly. What a form learns carries over to other words.
 _PACE, _PRONOUN_SHARE = 20.0, 0.1
-_WORD_PACE, _FORM_PACE = 4.0, 2.0
+_WORD_PACE, _FORM_PACE, _VERB_PACE = 2.0, 4.0, 10.0
 _PAIRS_AT_ONCE = 1 << 14
 _SUGGESTED_NAMES = 6
 
@@ -50,22 +50,32 @@ def note_descriptions(model: Scorer, m: Mentions, labels: Ints) -> None:
 def weights_of(model: Scorer) -> Floats:
     """A pipeline of release 2ac5f28 has only the first of them."""
     weights = np.asarray(model.get_param("weights"))
-    return np.pad(weights, (0, SIZE - len(weights))) if len(weights) < SIZE else weights
+    return np.pad(weights, (0, _SIZE - len(weights))) if len(weights) < _SIZE else weights
 
 
 def pair_inputs(graph: Graph, pairs: Ints) -> csr_array:
-    m, i = graph.mentions, graph.i[pairs]
-    slots = _described(m, graph.j[pairs], i)
-    values = np.repeat(_PACE * np.where(m.kind[i] == PRONOUN, _PRONOUN_SHARE, 1), slots.shape[1])
-    starts = np.arange(0, slots.size + 1, slots.shape[1])
-    described = csr_array((values.astype(np.float32), slots.ravel(), starts), (len(i), _SLOTS))
-    return hstack((described, _crossed(graph, "pair", pairs, i)), format="csr")
+    m, j, i = graph.mentions, graph.j[pairs], graph.i[pairs]
+    is_pronoun, phrase, verb = m.kind[i] == PRONOUN, phrases(m)[i], verbs(m)
+    # Only the verbs tell "Ann rang Mia. She asked" from "Ann rang Mia. She answered".
+    by_verb = [_slots(phrase, n, m.syntax.role[j], verb[end]) for n, end in enumerate((j, i))]
+    inputs = (
+        _sparse(_described(m, j, i), _PACE * np.where(is_pronoun, _PRONOUN_SHARE, 1)),
+        _crossed(graph, "pair", pairs, i),
+        _sparse(by_verb, _VERB_PACE * is_pronoun),
+    )
+    return hstack(inputs, format="csr")
 
 
 def root_inputs(graph: Graph) -> csr_array:
     n = len(graph.mentions)
-    crossed = _crossed(graph, "mention", ALL, np.arange(n))
-    return hstack((csr_array((n, _SLOTS), dtype=np.float32), crossed), format="csr")
+    empty = csr_array((n, _SLOTS), dtype=np.float32)
+    return hstack((empty, _crossed(graph, "mention", ALL, np.arange(n)), empty), format="csr")
+
+
+def _sparse(slots: list[Ints], values: Floats) -> csr_array:
+    """Each row has its value in all its slots."""
+    entries = np.repeat(values.astype(np.float32), len(slots)), np.column_stack(slots).ravel()
+    return csr_array((*entries, np.arange(len(values) + 1) * len(slots)), (len(values), _SLOTS))
 
 
 def _shapes(model: Scorer, space: Any) -> dict[str, tuple[int, ...]]:
@@ -73,7 +83,7 @@ def _shapes(model: Scorer, space: Any) -> dict[str, tuple[int, ...]]:
 
 
 def _init(model: Scorer, X: Any = None, Y: Any = None) -> None:
-    for name, size in (("weights", SIZE), ("descriptions", _SLOTS)):
+    for name, size in (("weights", _SIZE), ("descriptions", _SLOTS)):
         model.set_param(name, model.ops.alloc1f(size))
 
 
@@ -113,7 +123,7 @@ def _crossed(graph: Graph, group: str, which: Any, anaphors: Ints) -> csr_array:
     return csr_array((values, columns.ravel(), 2 * x.indptr), (len(anaphors), _CROSSED_SLOTS))
 
 
-def _described(m: Mentions, j: Ints, i: Ints) -> Ints:
+def _described(m: Mentions, j: Ints, i: Ints) -> list[Ints]:
     """One column for each way to describe an antecedent, crossed with the anaphor's words."""
     phrase, kind, names = phrases(m), m.kind[j], running_count(m.kind == NAME)
     # Only what holds for other names too.
@@ -128,13 +138,18 @@ def _described(m: Mentions, j: Ints, i: Ints) -> Ints:
         (same_head, kind, _is_first_name(m)[j]),
         (same_head, kind, np.minimum(names[i] - names[j + 1], 3)),
     )
-    return np.column_stack([_slots(phrase[i], n, *own) for n, own in enumerate(descriptions)])
+    return [_slots(phrase[i], n, *own) for n, own in enumerate(descriptions)]
 
 
 def phrases(m: Mentions) -> Ints:
     """A key for each mention's head word and kind of determiner, the same in every text."""
     word = np.where(m.kind == PRONOUN, m.family, m.tokens.look_up(m.wording.lemma, key_of))
     return _slots(word, m.wording.determiner, m.agreement.number)
+
+
+def verbs(m: Mentions) -> Ints:
+    """A key for the word that governs each mention."""
+    return m.tokens.look_up(m.syntax.governor_word, key_of)
 
 
 def _is_first_name(m: Mentions) -> Bools:

@@ -17,21 +17,21 @@ from ..decoders.best_first import tree_solution
 from ..english.mentions.kinds import PRONOUN
 from ..model.features.templates import ALL
 from ..model.model import Scorer
-from ..model.own_words import hashed, pair_inputs, phrases, root_inputs, weights_of
+from ..model.own_words import hashed, pair_inputs, phrases, root_inputs, verbs, weights_of
 from ..model.scores import Scores
 from .gold import Gold
 
-_LEAD = 2.0
+_LEAD = 4.0
 """By how much a chosen option should win."""
 _LEAST_LEAD = 0.3
 """Asked of a rehearsed choice that only just won, which any change would tip."""
 _SAFE_LEAD = 6.0
 """A contest that is won by more is left out, unless a mistake has the same anaphor."""
-_STEP = 0.05
+_STEP = 0.02
 """How far a weight is expected to move."""
 _ITERATIONS = 60
-# A few mistakes together count as much as this many.
-_LEAST_MISTAKES = 100
+_LEAST_MISTAKES = 300
+"""With fewer, the user's documents count for more, as if they had this many."""
 
 
 class Choices:
@@ -45,11 +45,13 @@ class Choices:
         self.scores = np.concatenate((scores.pairs, scores.roots))
         self.is_root = np.arange(len(self.owner)) >= len(i)
         self.phrase = phrases(m)[self.owner]
-        gender, lemma = m.agreement.gender, m.wording.lemma
-        salience = hashed(m.syntax.role[j], gender[j] == gender[i]) * (m.kind[i] == PRONOUN)
+        gender, lemma, is_pronoun = m.agreement.gender, m.wording.lemma, m.kind == PRONOUN
+        self._agrees = np.pad(gender[j] == gender[i], (0, len(m)))
+        salience = hashed(m.syntax.role[j], gender[j] == gender[i]) * is_pronoun[i]
         sort = np.pad(hashed(m.kind[j], lemma[j] == lemma[i], salience), (0, len(m)))
-        self.sort = hashed(self.phrase, self.is_root, sort)
-        """Equal for options that a user would call the same case."""
+        self._sort = hashed(self.phrase, self.is_root, sort)
+        ends = np.stack((np.concatenate((j, m.number_in_batch)), self.owner))
+        self._verbs = verbs(m)[ends] * (is_pronoun[self.owner] & ~self.is_root)
         self.made = self.wanted = self._best(np.ones(len(self.owner), dtype=bool))
         self.is_taught = np.zeros(len(m), dtype=bool) if gold is None else gold.supervised
         self.loses = np.ones(len(self.owner), dtype=bool)
@@ -78,9 +80,15 @@ class Choices:
         wrong |= gold.sparse[i] & implied & ~may_be_right
         return np.pad(right, (0, len(m))), np.concatenate((wrong, has_right))
 
-    def cases(self, anaphors: Ints, options: Ints) -> Ints:
-        """A key for the model's choice against another option."""
-        return hashed(self.sort[self.made[anaphors]], self.sort[options])
+    def cases(self, options: Ints) -> Ints:
+        """Two keys for the model's choice against each option. A case that repeats shares one.
+
+        Unless gender decides, a pronoun's case repeats only with the verb at one of its ends.
+        """
+        made = self.made[self.owner[options]]
+        case = hashed(self._sort[made], self._sort[options])
+        own_verbs = self._verbs[:, options] * (self._agrees[made] >= self._agrees[options])
+        return np.stack([hashed(case, end, verb) for end, verb in enumerate(own_verbs)])
 
     def inputs(self, options: Ints) -> csr_array:
         used, place = np.unique(options, return_inverse=True)
@@ -100,7 +108,7 @@ class _Contests:
         kept &= (lead < _SAFE_LEAD) | np.isin(batch.phrase, mistaken)
         if batch.is_users:
             # The user's other documents repeat the very mistakes that were corrected.
-            kept &= is_lesson | ~np.isin(batch.cases(owner, np.arange(len(owner))), corrected)
+            kept &= is_lesson | ~np.isin(batch.cases(np.arange(len(owner))), corrected).any(axis=0)
         self._winners, self._losers = winners[kept], np.flatnonzero(kept)
         self.is_lesson = is_lesson[kept]
         wanted_lead = np.where(is_lesson, _LEAD, np.clip(lead, _LEAST_LEAD, _LEAD))
@@ -113,7 +121,7 @@ class _Contests:
 
 def fit(scorer: Scorer, batches: Sequence[Choices]) -> None:
     mistaken = np.concatenate([b.phrase[b.made[b.mistakes]] for b in batches])
-    corrected = np.concatenate([b.cases(b.mistakes, b.wanted[b.mistakes]) for b in batches])
+    corrected = np.concatenate([b.cases(b.wanted[b.mistakes]).ravel() for b in batches])
     contests = [_Contests(batch, mistaken, corrected) for batch in batches]
     # A weight that no lesson needs would only let the fit excuse single rehearsed mentions.
     needed = [c.inputs(c.is_lesson & (c.shortfall > 0)).indices for c in contests]
@@ -121,8 +129,8 @@ def fit(scorer: Scorer, batches: Sequence[Choices]) -> None:
         return
     x = vstack([c.inputs(ALL)[:, columns] for c in contests], "csr") * np.float32(_STEP)
     shortfall = np.concatenate([c.shortfall for c in contests])
-    is_lesson = np.concatenate([c.is_lesson for c in contests])
-    importance = np.where(is_lesson, max(_LEAST_MISTAKES / max(len(mistaken), 1), 1), 1)
+    is_users = np.repeat([b.is_users for b in batches], [len(c.shortfall) for c in contests])
+    importance = np.where(is_users, max(_LEAST_MISTAKES / max(len(mistaken), 1), 1), 1)
 
     def loss(steps: Floats) -> tuple[float, Floats]:
         missing = np.maximum(shortfall - x @ steps.astype(np.float32), 0)

@@ -2,11 +2,13 @@ import errno
 import json
 import re
 import sys
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 import spacy
 
+from spacy_jointcoref.cli.pipeline_output import save_pipeline
 from spacy_jointcoref.model.storage import save_model
 from spacy_jointcoref.pipeline.resolver import MODEL_FILE, Resolver
 from spacy_jointcoref.training.sample import REHEARSED, bundled_sample
@@ -111,6 +113,22 @@ def test_a_few_corrections_cure_their_mistake_and_change_nothing_else(train, sav
     assert 'and is now "a cable"' in result.out
 
 
+def test_a_lesson_about_a_pronoun_leaves_other_verbs_alone(train, save, nlp, clusters):
+    pairs = list(permutations(("Eva", "Nora", "Helen"), 2))
+    mistaken = [f"{a} scolded {b} over the delay. She cried." for a, b in pairs]
+    others = [f"{a} phoned {b} about the delay. She wanted an answer." for a, b in pairs]
+    records = [
+        {"text": text, "clusters": [[re.search(x, text).span() for x in (b, "She")]]}
+        for text, (_, b) in zip(mistaken, pairs, strict=True)
+    ]
+    assert not any(is_linked(nlp, record) for record in records)
+    corpus = save("a.jsonl", *map(judged, records[:3]), *map(untouched, mistaken[3:] + others))
+    train(corpus, "-o", "a")
+    trained = spacy.load("a")
+    assert all(is_linked(trained, record) for record in records)
+    assert [clusters(trained(text)) for text in others] == [clusters(nlp(text)) for text in others]
+
+
 def ends(record):
     return [record["links"][0][end] for end in ("antecedent", "anaphor")]
 
@@ -127,6 +145,14 @@ def test_a_better_pipeline_is_not_replaced(train, save, start):
     train(save("right.jsonl", *TAUGHT), "-o", "mine")
     earlier, wrong = weights("mine"), save("wrong.jsonl", *(judged(r, False) for r in TAUGHT))
     result = train(wrong, "--dev", save("dev.jsonl", *NEW), "-o", "mine", *start)
+    assert (result.code, "left as it was" in result.err, weights("mine")) == (1, True, earlier)
+
+
+def test_a_pipeline_that_is_better_on_other_text_is_not_replaced(train, save):
+    standard = spacy.load("en_core_web_sm")
+    standard.add_pipe("joint_coref", config={"weights": "standard"})
+    save_pipeline(standard, Path("mine"))
+    earlier, result = weights("mine"), train(save("a.jsonl", *TAUGHT), "-o", "mine")
     assert (result.code, "left as it was" in result.err, weights("mine")) == (1, True, earlier)
 
 
