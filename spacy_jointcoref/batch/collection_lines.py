@@ -3,7 +3,6 @@
 import json
 import re
 from bisect import bisect_left, bisect_right
-from typing import Any
 
 from spacy.tokens import Doc
 
@@ -35,8 +34,9 @@ def stored_line(content: Content) -> bytes:
     if isinstance(content, FormatError):
         return b""
     try:
-        if isinstance(content, Document) and "optimal" in _stored_info(content):
-            return doc_line(content, content.original["spacy"])
+        doc = content.original.get("spacy") if isinstance(content, Document) else None
+        if doc is not None and "optimal" in read_info(doc):
+            return doc_line(content, doc)
         if SOLVER not in content.fields:
             return b""
         records, text = content.fields["entities"], content.text
@@ -49,10 +49,6 @@ def stored_line(content: Content) -> bytes:
     except (AttributeError, KeyError, TypeError, ValueError):
         # Another program has changed the answer, so it is worked out again.
         return b""
-
-
-def _stored_info(document: Document) -> dict[str, Any]:
-    return read_info(document.original["spacy"]) if "spacy" in document.original else {}
 
 
 def _line(content: RawText | Document, text: str, records: list[Record], **flags: bool) -> bytes:

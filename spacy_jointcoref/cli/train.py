@@ -12,6 +12,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from spacy.util import minibatch
 
 from ..batch.inputs import RawText
 from ..batch.loading import RESOLVER, Settings, load_pipeline, names_of
@@ -165,8 +166,7 @@ def _examples(nlp: Language, documents: list[Document]) -> list[Example]:
     """From the text alone, because the model must learn from the parses that it will meet."""
     examples: list[Example] = []
     with progress() as advance:
-        for first in range(0, len(documents), _PARSED_AT_ONCE):
-            batch = documents[first : first + _PARSED_AT_ONCE]
+        for batch in minibatch(documents, _PARSED_AT_ONCE):
             docs = parse_contents(nlp, [RawText(d.key, d.text, d.char_turns()) for d in batch])
             examples += map(make_example, docs, batch)
             advance(len(batch))
@@ -180,7 +180,7 @@ def _resolved(resolver: Any, examples: list[Example]) -> list[Doc]:
 def _scores(resolver: Any, examples: list[Example]) -> dict[str, float]:
     docs = _resolved(resolver, examples)
     resolved = [Example(doc, e.reference) for doc, e in zip(docs, examples, strict=True)]
-    agreed = judged_links(resolved)
+    agreed = list(judged_links(resolved))
     scores = {
         "CoNLL F1": score_coref(resolved, prefix=resolver.prefix)["coref_f"],
         "Judged links right": sum(agreed) / len(agreed) if agreed else None,

@@ -65,13 +65,9 @@ function commandButton(name) {
 
 // Selecting
 
-function leaveMode() {
-  mode?.close();
-  mode = undefined;
-}
-
 function select(target, mention) {
-  leaveMode();
+  mode?.close?.();
+  mode = undefined;
   const former = sheet;
   [sheet, selected] = [target, target.corrections.has(mention) ? mention : undefined];
   for (const one of new Set([former, sheet])) {
@@ -178,9 +174,10 @@ function describe(mention) {
   const keyAntecedent = mention.keyAntecedent && corrections.span(...mention.keyAntecedent);
   const actions = (...names) => element("p", "actions", ...names.map((name) => commandButton(name)));
   const rest = leftBehind();
+  const question = rest && `Does the rest of ${named(rest)} (${counted(corrections.chainOf(rest).length, "mention")}) come along?`;
   return [
     element("h2", "", `“${text.quote(mention)}”`),
-    rest && element("div", "question", element("h3", "", questionOfRest()), sheet.snippet(rest), actions("along", "apart")),
+    rest && element("div", "question", element("h3", "", question), sheet.snippet(rest), actions("along", "apart")),
     element("p", "hint", mention.traits?.replaceAll(" ", " · ")),
     entity === ALONE ? element("p", "", "In no cluster.") : element("p", "", sheet.chip("span", mention), sureness),
     mention.fault && element("p", "", FAULTS[mention.fault], keyAntecedent && ` The key links it to “${text.quote(keyAntecedent)}”.`),
@@ -190,11 +187,6 @@ function describe(mention) {
     actions("move", "merge", "split", "remove"),
     ...explain(mention, sheet.explanations, text),
   ];
-}
-
-function questionOfRest() {
-  const count = sheet.corrections.chainOf(leftBehind()).length;
-  return `Does the rest of ${named(leftBehind())} (${counted(count, "mention")}) come along?`;
 }
 
 // Editing

@@ -72,7 +72,7 @@ def _describe(doc: Doc, name: str, resolver: Any, key: Doc | None) -> _Facts:
         "id": name,
         "fields": _other_columns(doc, name),
         "text": index.text,
-        "words": _word_steps(doc),
+        "words": [(word.idx, word.idx + len(word)) for word in doc if not word.is_space],
         "names": {entity.id: entity.name for entity in entities if entity.id is not None},
         "hasKey": key is not None,
         "explanations": packed,
@@ -116,13 +116,3 @@ def _explained(explanations: list[Any]) -> tuple[str, list[tuple[Any, Extent | N
         is_pronoun = len(each.mention) == 1 and each.mention[0].tag_.startswith("PRP")
         links.append((extent_of(each.mention), extent_of(each.antecedent), is_pronoun))
     return packed, links
-
-
-def _word_steps(doc: Doc) -> list[int]:
-    """Each word's gap from the last, and its length, so that a new mention is whole tokens."""
-    steps, end = [], 0
-    for token in doc:
-        if not token.is_space:
-            steps += [token.idx - end, len(token)]
-            end = token.idx + len(token)
-    return steps

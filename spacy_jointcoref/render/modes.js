@@ -28,8 +28,6 @@ class Choice {
     return Boolean(step) || chooses;
   }
 
-  close() {}
-
   filter() {
     this.options = this.matching(this.search.value.trim().toLowerCase()).slice(0, OPTIONS_SHOWN);
     const items = this.options.map((option, place) => {

@@ -6,11 +6,11 @@ class Sheet {
   #marksOf = new Map();
   #mentionAt = new WeakMap();
   #drawn = new Map(); // how each mention looks now
-  #words;
 
   constructor(source, history) {
     this.corrections = new Corrections(source, history);
     this.text = this.corrections.text;
+    this.words = source.words.map(([start, end]) => ({ start, end })); // a new mention is whole tokens
     this.blocks = this.text.blocks();
     this.body = fill(element("div", "text"), this.blocks.map((block) => block.node));
     this.legend = withAttributes(element("ul", "entities"), { "aria-label": "Entities" });
@@ -79,17 +79,6 @@ class Sheet {
 
   chip(tag, mention) {
     return this.#colour(element(tag, "chip", this.corrections.nameOf(mention)), mention);
-  }
-
-  get words() {
-    if (!this.#words) {
-      const steps = this.corrections.source.words;
-      this.#words = [];
-      for (let i = 0, end = 0; i < steps.length; i += 2) {
-        this.#words.push({ start: end + steps[i], end: (end += steps[i] + steps[i + 1]) });
-      }
-    }
-    return this.#words;
   }
 
   // The numbers of the first and last word that a stretch of text touches.

@@ -106,12 +106,8 @@ def link(
     identities = Linking(single, known_names).identities
     linked = [(_describe(identity, taken), identity.bearers) for identity in identities]
     key_of.cache_clear()
-
-    def rank(pair: tuple[LinkedEntity, list[Bearer]]) -> Any:
-        entity, own = pair
-        return -sum(b.mentions for b in own), entity.name, min(b.checksum for b in own)
-
-    return sorted(linked, key=rank)
+    linked.sort(key=lambda pair: (pair[0].name, min(b.checksum for b in pair[1])))
+    return sorted(linked, key=lambda pair: -sum(b.mentions for b in pair[1]))
 
 
 def goes_by(entity: LinkedEntity, name: str) -> bool:

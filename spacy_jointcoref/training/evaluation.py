@@ -1,6 +1,6 @@
 """The scorer that `spacy train` and `spacy evaluate` call."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -43,20 +43,16 @@ def score_coref(
     return {name: value if pairs else None for name, value in result.items()}
 
 
-def judged_links(examples: Iterable[Example]) -> list[bool]:
+def judged_links(examples: Iterable[Example]) -> Iterator[bool]:
     """For each link that a user judged singly, whether the clusters agree with it."""
-    agreed = []
-    for example in examples:
-        reference = example.reference
-        if read_info(reference).get("scope") == LINKS:
-            clusters = enumerate(read_clusters(example.predicted))
-            entity = {(s.start_char, s.end_char): n for n, group in clusters for s in group}
-            wrong = groups_under(reference, CANNOT_LINK_PREFIX)
-            for groups, is_right in ((read_clusters(reference), True), (wrong, False)):
-                for group in groups:
-                    for a, b in pairwise((span.start_char, span.end_char) for span in group):
-                        agreed.append((entity.get(a, -1) == entity.get(b, -2)) == is_right)
-    return agreed
+    for example in (e for e in examples if read_info(e.reference).get("scope") == LINKS):
+        clusters = enumerate(read_clusters(example.predicted))
+        entity = {(s.start_char, s.end_char): n for n, group in clusters for s in group}
+        wrong = groups_under(example.reference, CANNOT_LINK_PREFIX)
+        for groups, is_right in ((read_clusters(example.reference), True), (wrong, False)):
+            for group in groups:
+                for a, b in pairwise((span.start_char, span.end_char) for span in group):
+                    yield (entity.get(a, -1) == entity.get(b, -2)) == is_right
 
 
 def changed_links(before: Doc, after: Doc) -> list[tuple[Span, Span | None, Span | None]]:

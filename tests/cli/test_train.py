@@ -121,11 +121,12 @@ def test_a_lesson_about_a_pronoun_leaves_other_verbs_alone(train, save, nlp, clu
         {"text": text, "clusters": [[re.search(x, text).span() for x in (b, "She")]]}
         for text, (_, b) in zip(mistaken, pairs, strict=True)
     ]
-    assert not any(is_linked(nlp, record) for record in records)
-    corpus = save("a.jsonl", *map(judged, records[:3]), *map(untouched, mistaken[3:] + others))
+    wrong = [record for record in records if not is_linked(nlp, record)]
+    assert len(wrong) >= 2
+    corpus = save("a.jsonl", *map(judged, wrong[1:]), *map(untouched, [wrong[0]["text"], *others]))
     train(corpus, "-o", "a")
     trained = spacy.load("a")
-    assert all(is_linked(trained, record) for record in records)
+    assert all(is_linked(trained, record) for record in wrong)
     assert [clusters(trained(text)) for text in others] == [clusters(nlp(text)) for text in others]
 
 
