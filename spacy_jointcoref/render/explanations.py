@@ -3,7 +3,7 @@
 import math
 import zlib
 from base64 import b64encode
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import lru_cache
 from itertools import count, islice
 from typing import Any
@@ -84,7 +84,7 @@ def _rankings(terms: list[Contributions]) -> list[list[tuple[str, float]]]:
 
 
 def _reasons(terms: Contributions, is_root: bool) -> list[tuple[str, float]]:
-    totals: Counter[str] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     for term, value in terms.items():
         if sentence := _term_in_words(term, is_root):
             totals[sentence] += value

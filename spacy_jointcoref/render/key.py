@@ -23,6 +23,7 @@ def find_faults(doc: Doc, key: Doc) -> dict[Extent, tuple[str, Extent | None]]:
         for extent in cluster:
             key_entities.setdefault(extent, set()).add(number)
 
+    faults: dict[Extent, tuple[str, Extent | None]]
     faults = {extent: ("missed", earlier) for extent, earlier in key_antecedents.items()}
     for cluster in _clusters(doc):
         entities_so_far = set(key_entities.get(cluster[0], ()))
