@@ -108,7 +108,8 @@ class Encoder:
 
     def types(self, m: Mentions) -> Floats:
         """For each mention, the logit of each of `ENTITY_TYPES`."""
-        return self.read(m).vectors.mention @ self.learned["to_type"]
+        # A matrix product would first copy a whole book's vectors in single precision.
+        return np.einsum("mv,vt->mt", self.read(m).vectors.mention, self.learned["to_type"])
 
     def gains(self, graph: Graph) -> Floats:
         """How far each pair outscores a new entity, before the mix."""
