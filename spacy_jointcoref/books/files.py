@@ -33,11 +33,8 @@ def edited_tables(folder: Path) -> list[Path]:
     """Those of an earlier run that are not as it wrote them. Its page holds their checksums."""
     *tables, _, page = (folder / name for name in FILE_NAMES)
     written = page.read_bytes() if page.exists() else b""
-    return [
-        path
-        for path in tables
-        if path.exists() and sha256(path.read_bytes()).hexdigest().encode() not in written
-    ]
+    checksums = {path: sha256(path.read_bytes()).hexdigest() for path in tables if path.exists()}
+    return [path for path, checksum in checksums.items() if checksum.encode() not in written]
 
 
 def _cast_table(book: Book) -> str:

@@ -31,9 +31,7 @@ class Tie(NamedTuple):
 
 
 def find_ties(book: Book) -> list[Tie]:
-    spoken = Counter(
-        (line.speaker, line.addressee) for line in book.lines if line.speaker and line.addressee
-    )
+    spoken = Counter((q.speaker, q.addressee) for q in book.lines if q.speaker and q.addressee)
     shared = Counter(pair for present in _appearances(book) for pair in permutations(present, 2))
     rank = {character: number for number, character in enumerate(book.cast)}
     pairs = sorted({*spoken, *shared}, key=lambda pair: (rank[pair[0]], rank[pair[1]]))

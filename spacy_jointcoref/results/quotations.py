@@ -59,7 +59,6 @@ def find_quotations(doc: Doc) -> list[Quotation]:
         turn = index.turns[number]
         name = speaker_name(turn, namer)
         span = doc[turn.start : turn.end]
-        quotations.append(
-            Quotation(span, entity_at(speaker), entity_at(addressee), confidence * bool(name), name)
-        )
+        parties = entity_at(speaker), entity_at(addressee)
+        quotations.append(Quotation(span, *parties, confidence * bool(name), name))
     return quotations

@@ -4,6 +4,7 @@ The entity recogniser misses or mislabels many personal names, so this starts fr
 """
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -70,9 +71,8 @@ class Spelling:
         sense = lexicon["supersense"][rows]
         self.is_common: Bools = (sense > 0) | (lexicon["verb_supersense"][rows] > 0)
         self.is_person_noun: Bools = sense == NOUN_SUPERSENSES.index("person")
-        self.is_given_name: Bools = np.where(
-            self.is_common, np.isin(self.name_gender, CLEAR_GENDERS), self.name_gender > 0
-        )
+        is_clear = np.isin(self.name_gender, CLEAR_GENDERS)
+        self.is_given_name: Bools = np.where(self.is_common, is_clear, self.name_gender > 0)
         """This and the columns above have one value a distinct word of the batch."""
         self.opens_block = is_run_start(tokens.block)
         self.previous: Ints = np.where(self.opens_block, 0, rolled(tokens.word, 1))
@@ -110,10 +110,7 @@ class Spelling:
     def _capitalised(self) -> Bools:
         """At the start of a sentence, a capital says nothing, so the rest of the Doc decides."""
         tokens = self.tokens
-        is_initials = np.zeros(len(tokens), dtype=bool)
-        is_initials[tokens.upper] = tokens.look_up(
-            tokens.word[tokens.upper], lambda word: bool(_INITIALS.fullmatch(word)), bool
-        )
+        is_initials = tokens.look_up(tokens.word * tokens.upper, _INITIALS.fullmatch, bool)
         proper = TAG.among(tokens.tag, NAME_TAGS)
         capital = tokens.capitalised & (~tokens.upper | is_initials)
         capital &= ~self._is_function_word | self._after_title
@@ -160,9 +157,8 @@ class Spelling:
         describes = tokens.among(tokens.word, ENDEARMENTS | {"young"})
         describes &= ~(tokens.among(self.previous, ("the",)) & tokens.capitalised)  # "the Old Man"
         begins_person = tokens.ent_begins & (tokens.ent_type == ENTITY["PERSON"])
-        next_is_name = rolled(begins_person, -1) | (
-            rolled(given, -1) & self.is_person_noun[tokens.word]
-        )
+        next_is_name = rolled(given, -1) & self.is_person_noun[tokens.word]
+        next_is_name |= rolled(begins_person, -1)
         may_describe = next_is_name & self.is_common[tokens.word]
         may_describe &= self.is_person_noun[tokens.word] | (self.name_gender[tokens.word] == 0)
         is_other_word = TAG.among(tokens.tag, "RB IN UH JJ") & (tokens.ent_type == 0)
@@ -170,11 +166,9 @@ class Spelling:
         may_describe |= is_other_word & tokens.among(self.previous, _BEFORE_SENTENCE)
         rows = np.flatnonzero(may_describe & ~given & ~self.is_title & tokens.capitalised)
         # Words that keep coming back together are a name, such as "Long John".
-        pairs = (tokens.word * len(tokens.strings) + rolled(tokens.word, -1)) * len(tokens.docs)
-        _, pair, counts = np.unique(
-            (pairs + tokens.doc)[rows], return_inverse=True, return_counts=True
-        )
-        describes[rows[counts[pair] < 3]] = True
+        pairs = np.array((tokens.word, rolled(tokens.word, -1), tokens.doc)).T[rows].tolist()
+        counts = Counter(map(tuple, pairs))
+        describes[rows[[counts[tuple(pair)] < 3 for pair in pairs]]] = True
         after = np.maximum.accumulate(describes * np.arange(1, len(tokens) + 1))
         return np.where(end - start > 1, np.maximum(after[end - 2], start), start)
 

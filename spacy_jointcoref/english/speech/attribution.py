@@ -52,14 +52,10 @@ class Attribution:
 
 def attribute(tokens: Tokens, speech: Speech, cast: Cast) -> Attribution:
     segments = speech.segments
-    result = Attribution(
-        [Party(s.speaker, s.label_row, 0, 1.0) for s in segments],
-        [
-            Party(s.addressed.speaker, s.addressed.label_row, 0, 1.0) if s.addressed else Party()
-            for s in segments
-        ],
-        [segment.source for segment in segments],
-    )
+    speakers = [Party(s.speaker, s.label_row, 0, 1.0) for s in segments]
+    addressed = (segment.addressed for segment in segments)
+    addressees = [Party(s.speaker, s.label_row, 0, 1.0) if s else Party() for s in addressed]
+    result = Attribution(speakers, addressees, [segment.source for segment in segments])
     holders = [(-1, whole) for whole in speech.narrations] + list(enumerate(segments))
     holders = [(n, holder) for n, holder in holders if holder.inner and not holder.inner[0].label]
     if holders:

@@ -100,13 +100,9 @@ class Scene:
         return fit
 
     def _of_gender(self, gender: int) -> Floats:
-        return np.array(
-            [
-                1.0 if gender in (0, member.gender) else 0.5 if not member.gender
-                else 0.002 if member.is_gender_sure else 0.05
-                for member in self.members
-            ]
-        )  # fmt: skip
+        own, is_sure = np.array([(m.gender, m.is_gender_sure) for m in self.members]).T
+        fits = (own == gender) | (gender == 0)
+        return np.select([fits, own == 0, is_sure > 0], [1.0, 0.5, 0.002], 0.05)
 
     def _of_pronoun(self, word: str) -> Floats:
         if word not in self._fits:

@@ -95,9 +95,8 @@ def _transcript_turns(
     label_ranges: list[tuple[int, int, int]],
 ) -> list[Segment]:
     turns = tokens.layouts[number].turns
-    labels = tokens.rows_touched(
-        number, [(t.label_start, t.label_start + len(t.label)) for t in turns]
-    ).tolist()
+    written = [(turn.label_start, turn.label_start + len(turn.label)) for turn in turns]
+    labels = tokens.rows_touched(number, written).tolist()
     bodies = tokens.rows_touched(number, [(turn.start, turn.end) for turn in turns]).tolist()
     segments, named = [], dict[str | None, Segment]()
     for turn, (first, last), (start, end) in zip(turns, labels, bodies, strict=True):

@@ -229,8 +229,7 @@ class Participants:
     def _talkativeness(self, utterances: list[Utterance]) -> Floats:
         """Those whom the tags often name are the likelier to say the other lines too."""
         rows = [row for utterance in utterances for row in utterance.tags[:1]]
-        named = [
-            self.number_of(r) for r in rows if self.text.person[r] or self.text.words[r] == "i"
-        ]
+        text = self.text
+        named = [self.number_of(row) for row in rows if text.person[row] or text.words[row] == "i"]
         counts = np.bincount(np.array(named, dtype=int), minlength=len(self.members)) + 1
         return (counts / np.sqrt(counts.max())) ** 0.25

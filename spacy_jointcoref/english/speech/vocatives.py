@@ -95,6 +95,9 @@ def narrator_names(
 ) -> list[int]:
     """The cast's names for an "I" who tells the story: others use them, and the narration not."""
     is_own = [any(text.words[row] == "i" for row in u.tags) for u in utterances]
+    if not any(is_own):
+        return []
+    is_reply = [False, *(u.pause < _LONGEST_EXCHANGE for u in utterances[1:]), False]
     votes: Counter[int] = Counter()
     other_calls: Counter[int] = Counter()
     for place, (utterance, call) in enumerate(zip(utterances, calls, strict=True)):
@@ -103,16 +106,12 @@ def narrator_names(
             votes.subtract(dict.fromkeys(called, 2))
             votes[call.introduced] += 2
             continue
-        answers = place > 0 and is_own[place - 1] and utterance.pause < _LONGEST_EXCHANGE
-        is_answered = (
-            any(is_own[place + 1 : place + 2]) and utterances[place + 1].pause < _LONGEST_EXCHANGE
-        )
+        answers = is_reply[place] and is_own[place - 1]
+        is_answered = is_reply[place + 1] and is_own[place + 1]
         if answers or is_answered or any(text.words[row] == "me" for row in utterance.listeners):
             votes.update(called)
         else:
             other_calls.update(called)
-    if not any(is_own):
-        return []
     for number in set(text.person[holder.start : holder.end]) - {0}:
         for use in text.cast.people[number].uses:
             if not use.is_spoken and _introduces(text.words, use.start):
