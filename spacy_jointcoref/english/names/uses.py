@@ -127,7 +127,7 @@ class Spelling:
         is_name = self.is_title | (within > lower) | (proper & (4 * within >= lower))
         is_no_word = (lower == 0) & ~self.is_common[tokens.word]
         is_name |= self.is_subject & (given | (is_no_word & (tokens.tag == TAG["NN"])))
-        is_name |= given & is_no_word & self._is_nominal
+        is_name |= given & is_no_word & (self._is_nominal | rolled(proper, -1))
         is_name &= ~tokens.among(tokens.word, SPEECH_VERB_FORMS) | (within > 0)
         return capital & (~opens | is_name)
 

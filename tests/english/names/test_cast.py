@@ -23,6 +23,7 @@ def cast_of(mentions_of):
     ("text", "people"),
     [
         ("Anna Lee spoke. Ms Lee left. Anna waved.", [["anna lee", "ms lee", "anna"]]),
+        ("Ilse Moreau runs the mill. Moreau is busy.", [["ilse moreau", "moreau"]]),
         ("Mr Hale opened the shop. Dr Hale came later.", [["mr hale"], ["dr hale"]]),
         (
             "Mr Dane and Mrs Dane sat. Mrs John Dane came.",
