@@ -19,6 +19,8 @@ _MOST_MESSAGES = 12
 _LAST_ANSWER, _EARLIER_ANSWER, _QUESTION = 250, 80, 500
 """The characters that are kept of a message, so that a usual chat fits the encoder's window."""
 _MOST_READ = 20_000
+_LAST_RESORT = 0.5
+"""A search for a bare pronoun finds nothing, so a name that is likelier than not will do."""
 
 
 def resolve_turn(
@@ -49,8 +51,10 @@ def resolve_turn(
         turns.append(next(asked) if role == asker else ("assistant", _shortened(said, size)))
         size = size if role == asker else _EARLIER_ANSWER
     resolved, has_pronoun = _resolve_last(nlp, [("user", last), *turns], options)
-    if has_pronoun and not resolved.edits and 0 < len(questions) < len(turns):
+    if has_pronoun and not resolved.edits and questions:
         # The answers' nouns may have drawn the doubt, and the questions alone show the topic.
+        least = _LAST_RESORT if min_confidence is None else min_confidence
+        options = replace(options, min_confidence=least)
         resolved, _ = _resolve_last(nlp, [("user", last), *questions], options)
     return resolved
 

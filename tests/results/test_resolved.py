@@ -124,6 +124,7 @@ NAMES = [
     ),
 ]
 LEFT_ALONE = [
+    "{The wasps|a} built a nest. Why is {it|a:0.9} grey?",
     "",
     "{He|a} yawned as {he|a} read.",
     "{The boys|a} came, and we fed {them|a} all.",

@@ -133,6 +133,8 @@ class _Rewriter:
             # One speaker's "we" is not another's.
             other = self.index.turn_at(source.head)
             return not other or self.namer.same_voice(source.head, pronoun.head)
+        if word in ("it", "its") and source and not name.is_proper and pronoun.confidence < 1:
+            return source.number != "plural"
         if SUBJECT_FORMS.get(word) not in ("he", "she") or source is None:
             return True
         if name.is_plural and " and " in name.text:
