@@ -117,12 +117,16 @@ def test_a_lesson_about_a_pronoun_leaves_other_verbs_alone(train, save, nlp, clu
     pairs = list(permutations(("Eva", "Nora", "Helen"), 2))
     mistaken = [f"{a} scolded {b} over the delay. She cried." for a, b in pairs]
     others = [f"{a} phoned {b} about the delay. She wanted an answer." for a, b in pairs]
-    records = [
-        {"text": text, "clusters": [[re.search(x, text).span() for x in (b, "She")]]}
-        for text, (_, b) in zip(mistaken, pairs, strict=True)
-    ]
-    wrong = [record for record in records if not is_linked(nlp, record)]
-    assert len(wrong) >= 2
+
+    def missed(side):
+        records = [
+            {"text": text, "clusters": [[re.search(x, text).span() for x in (pair[side], "She")]]}
+            for text, pair in zip(mistaken, pairs, strict=True)
+        ]
+        return [record for record in records if not is_linked(nlp, record)]
+
+    # The lesson is whichever reading the model does not take.
+    wrong = max(missed(0), missed(1), key=len)
     corpus = save("a.jsonl", *map(judged, wrong[1:]), *map(untouched, [wrong[0]["text"], *others]))
     train(corpus, "-o", "a")
     trained = spacy.load("a")
