@@ -19,8 +19,8 @@ _MOST_MESSAGES = 12
 _LAST_ANSWER, _EARLIER_ANSWER, _QUESTION = 250, 80, 500
 """The characters that are kept of a message, so that a usual chat fits the encoder's window."""
 _MOST_READ = 20_000
-_LAST_RESORT = 0.5
-"""A search for a bare pronoun finds nothing, so a name that is likelier than not will do."""
+_LAST_RESORT = 0.4
+"""A search for a bare pronoun finds nothing, so the likeliest topic will do."""
 
 
 def resolve_turn(
@@ -45,18 +45,35 @@ def resolve_turn(
     latest = _latest_first(messages)
     asker, last = next(latest, ("", ""))
     history = list(islice(latest, _MOST_MESSAGES))
+    # A long answer's nouns draw the doubt, so each try reads other parts, until a name is pasted.
     questions = [("user", _shortened(said, _QUESTION)) for role, said in history if role == asker]
-    turns, asked, size = [], iter(questions), _LAST_ANSWER
-    for role, said in history:
-        turns.append(next(asked) if role == asker else ("assistant", _shortened(said, size)))
-        size = size if role == asker else _EARLIER_ANSWER
-    resolved, has_pronoun = _resolve_last(nlp, [("user", last), *turns], options)
-    if has_pronoun and not resolved.edits and questions:
-        # The answers' nouns may have drawn the doubt, and the questions alone show the topic.
-        least = _LAST_RESORT if min_confidence is None else min_confidence
-        options = replace(options, min_confidence=least)
-        resolved, _ = _resolve_last(nlp, [("user", last), *questions], options)
+    last_resort = _LAST_RESORT if min_confidence is None else min_confidence
+    tries = (
+        (_with_answers(history, asker, reads_long=False), min_confidence),
+        (_with_answers(history, asker, reads_long=True), min_confidence),
+        (tuple(questions), last_resort),
+    )
+    for turns, least in dict.fromkeys(tries):
+        own = replace(options, min_confidence=least)
+        resolved, has_pronoun = _resolve_last(nlp, [("user", last), *turns], own)
+        if resolved.edits or not has_pronoun:
+            break
     return resolved
+
+
+def _with_answers(
+    history: list[tuple[str, str]], asker: str, *, reads_long: bool
+) -> tuple[tuple[str, str], ...]:
+    """The questions, the last answer, and the earlier answers: the short ones, or all."""
+    turns, size = [], _LAST_ANSWER
+    for role, said in history:
+        if role == asker:
+            turns.append(("user", _shortened(said, _QUESTION)))
+            continue
+        if reads_long or size == _LAST_ANSWER or len(said) <= _LAST_ANSWER:
+            turns.append(("assistant", _shortened(said, size)))
+        size = _EARLIER_ANSWER
+    return tuple(turns)
 
 
 def _resolve_last(

@@ -101,3 +101,9 @@ def test_a_longer_chat_gives_the_model_no_more_to_read(light, monkeypatch):
 def test_bad_messages(light, messages):
     with pytest.raises(CorefError, match="role"):
         resolve_turn(light, messages)
+
+
+def test_a_name_that_opens_a_long_earlier_answer_is_found(light):
+    answer = "Nadia Boulanger taught there. " + "The lessons were long and hard. " * 10
+    asked = chat("Who taught at the school?", answer, "Was the school large?", "No.", QUESTION)
+    assert resolve_turn(light, asked).text == RESOLVED
