@@ -40,7 +40,7 @@ class Choices(NamedTuple):
 
 
 CHOICES = {
-    STANDARD: Choices(Thresholds(0.7, 0.6), 1.5, 1.1, 1.5),
+    STANDARD: Choices(Thresholds(0.7, 0.6), 1.0, 0.8, 1.1),
     ACCURATE: Choices(Thresholds(0.75, 0.75), 1.0, 0.6, 0.9),
 }
 _INDEFINITES = ("bare", "a", "possessed")

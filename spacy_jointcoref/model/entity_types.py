@@ -27,7 +27,7 @@ _ENCODER_DOUBT = 0.01
 _NAMESAKES = 0.7
 """The share of a name's evidence that comes from all its uses, even in other clusters."""
 _LEAST_SURE = 0.5
-_LEAST_SURE_OF_PERSON = 0.75
+_LEAST_SURE_OF_PERSON = 0.83
 """With an encoder, which takes most strange names for people's."""
 
 
