@@ -27,7 +27,7 @@ vars:
   # For `benchmark`: names of cases, with commas. Empty: all.
   cases: ""
   # For `retrieval`: "light", "standard" or "accurate".
-  weights: "light"
+  weights: "standard"
   archives: "https://codeload.github.com"
 
 # Archives, because a git asset cannot name a commit. The first command that reads one checks its

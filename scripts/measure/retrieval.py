@@ -207,4 +207,4 @@ class Bm25:
 
 
 if __name__ == "__main__":
-    run(main, data="", weights="light", size="500", base="en_core_web_sm")
+    run(main, data="", weights="standard", size="500", base="en_core_web_sm")
