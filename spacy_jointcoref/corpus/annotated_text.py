@@ -81,7 +81,8 @@ class AnnotatedText:
 
     def set_words(self, text: str, offsets: list[Range]) -> None:
         """The inverse of `text` and `offsets`."""
-        gaps = zip([0, *(b for _, b in offsets)], [*(a for a, _ in offsets), len(text)], strict=True)
+        edges = [0, *(edge for word in offsets for edge in word), len(text)]
+        gaps = zip(edges[::2], edges[1::2], strict=True)
         self.words = [text[start:end] for start, end in offsets]
         self.indent, *self.spaces = (text[start:end] for start, end in gaps)
 

@@ -157,6 +157,8 @@ def _has_one_tree_a_sentence(document: AnnotatedText) -> bool:
         return False
     roots = follow(np.array(heads)).tolist()
     return all(
-        start <= (root := roots[start]) < end and heads[root] == root and {*roots[start:end]} == {root}
+        start <= (root := roots[start]) < end
+        and heads[root] == root
+        and {*roots[start:end]} == {root}
         for start, end in document.sentences()
     )
