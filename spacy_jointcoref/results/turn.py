@@ -44,15 +44,13 @@ def resolve_turn(
     options = Options(min_confidence, first_and_second_person, descriptions, once)
     latest = _latest_first(messages)
     asker, last = next(latest, ("", ""))
-    history = list(islice(latest, _MOST_MESSAGES))
-    # A long answer's nouns draw the doubt, so each try reads other parts, until a name is pasted.
-    questions = [("user", _shortened(said, _QUESTION)) for role, said in history if role == asker]
+    history = list(_openings(islice(latest, _MOST_MESSAGES), asker))
+    every = tuple(turn for turn, _ in history)
+    brief = tuple(turn for turn, is_long_earlier in history if not is_long_earlier)
+    questions = tuple((role, said) for role, said in every if role == "user")
     last_resort = _LAST_RESORT if min_confidence is None else min_confidence
-    tries = (
-        (_with_answers(history, asker, reads_long=False), min_confidence),
-        (_with_answers(history, asker, reads_long=True), min_confidence),
-        (tuple(questions), last_resort),
-    )
+    # A long answer's nouns draw the doubt, so each try reads other parts, until a name is pasted.
+    tries = ((brief, min_confidence), (every, min_confidence), (questions, last_resort))
     for turns, least in dict.fromkeys(tries):
         own = replace(options, min_confidence=least)
         resolved, has_pronoun = _resolve_last(nlp, [("user", last), *turns], own)
@@ -61,19 +59,18 @@ def resolve_turn(
     return resolved
 
 
-def _with_answers(
-    history: list[tuple[str, str]], asker: str, *, reads_long: bool
-) -> tuple[tuple[str, str], ...]:
-    """The questions, the last answer, and the earlier answers: the short ones, or all."""
-    turns, size = [], _LAST_ANSWER
+def _openings(
+    history: Iterable[tuple[str, str]], asker: str
+) -> Iterator[tuple[tuple[str, str], bool]]:
+    """Each message as a shortened turn, and whether it is a long answer before the last answer."""
+    is_earlier = False
     for role, said in history:
         if role == asker:
-            turns.append(("user", _shortened(said, _QUESTION)))
-            continue
-        if reads_long or size == _LAST_ANSWER or len(said) <= _LAST_ANSWER:
-            turns.append(("assistant", _shortened(said, size)))
-        size = _EARLIER_ANSWER
-    return tuple(turns)
+            yield ("user", _shortened(said, _QUESTION)), False
+        else:
+            opening = _shortened(said, _EARLIER_ANSWER if is_earlier else _LAST_ANSWER)
+            yield ("assistant", opening), is_earlier and len(said) > _LAST_ANSWER
+            is_earlier = True
 
 
 def _resolve_last(
