@@ -14,7 +14,7 @@ from . import options as o
 from .book import book
 from .convert import convert
 from .entities import entities
-from .messages import note, print_result, progress, say
+from .messages import bad_document_reporter, note, print_result, progress, say
 from .resolve import resolve
 from .score import score
 
@@ -91,9 +91,7 @@ def annotate(
     """
     from ..batch.annotating import annotate_files
 
-    def report(error: str) -> None:
-        say(f"{'skipped' if skip_bad else 'error'}: {error}")
-
+    report = bad_document_reporter(skip_bad)
     options = {name: value for name, value in context.params.items() if name != "inputs"}
     with progress() as advance:
         totals = annotate_files(inputs, **options, notify=note, on_error=report, progress=advance)

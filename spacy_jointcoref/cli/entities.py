@@ -10,7 +10,7 @@ import typer
 from ..batch.loading import DEFAULT_PIPELINE, make_settings
 from ..errors import FormatError, UsageError, counted
 from . import options as o
-from .messages import note, progress, say
+from .messages import bad_document_reporter, note, progress, say
 
 
 def entities(
@@ -53,9 +53,7 @@ def entities(
     from ..files.finding import passed_over
     from ..files.outputs import check_output, keep_copy, replacing
 
-    def report(error: str) -> None:
-        say(f"{'skipped' if skip_bad else 'error'}: {error}")
-
+    report = bad_document_reporter(skip_bad)
     if find is not None and not any(map(str.isalnum, find)):
         raise UsageError('--find needs a name, as in --find "Ilse Brandt".')
     if output.exists() and not output.is_dir():

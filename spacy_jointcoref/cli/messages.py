@@ -72,3 +72,7 @@ class BadDocuments:
             raise error
         self.count += 1
         say(f"skipped: {error}")
+
+
+def bad_document_reporter(skip_bad: bool) -> Callable[[str], None]:
+    return lambda error: say(f"{'skipped' if skip_bad else 'error'}: {error}")
