@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -30,7 +29,9 @@ class Totals:
     losses: Counter[str] = field(default_factory=Counter)
     unread: int = 0
 
-    def add(self, size: int, written: int, errors: list[str], losses: Any, unread: int) -> None:
+    def add(
+        self, size: int, written: int, errors: list[str], losses: dict[str, int], unread: int
+    ) -> None:
         self.batches += 1
         self.size += size
         self.written += written

@@ -88,6 +88,7 @@ BODIES = word_set(
     "act administration agency authority bill board bureau centre center commission committee "
     "council department institute ministry office subcommittee"
 )
+"""Their names often list what they deal with."""
 POSTS = word_set(
     "ambassador archbishop bishop chairman chairwoman chancellor chief commissioner director envoy "
     "general governor head king leader mayor member minister premier president queen secretary "

@@ -59,7 +59,6 @@ NEVER_LAST = SHORTENED_TITLES | word_set("a an and or of the to in for with & no
 BEFORE_A_ROLE = word_set("a an ex former fellow retired veteran")
 """After these, the first of three capitalised words says what someone is."""
 BEFORE_AS_WITH_NO_ROLE = word_set("far known long many much same soon such to well")
-"""Their names often list what they deal with."""
 DONE_TO_THINGS = word_set(
     "acquire build establish found headquarter incorporate launch manufacture own publish run write"
 )
